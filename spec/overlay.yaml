@@ -1,0 +1,104 @@
+# What the published spec leaves out or has not caught up with. Additions test
+# for their own absence, so a newer spec that has them needs no edit here;
+# `make spec-update` lists the actions that no longer change anything.
+overlay: 1.0.0
+x-speakeasy-jsonpath: rfc9535
+info:
+  title: Corrections to the Origin API spec
+  version: "2026-10-26"
+actions:
+  # Changes to the API after 2026-10-14.
+
+  - description: ListCommits takes path.
+    target: $.paths.*[?@.operationId == 'OriginService_ListCommits' && !@.parameters[?@.name == 'path']]
+    update:
+      parameters:
+        - name: path
+          in: query
+          description: Keeps commits that touch this file or directory. A `..` segment is refused.
+          schema: {type: string}
+
+  - description: ListPullRequests takes mergeCommitShas.
+    target: $.paths.*[?@.operationId == 'OriginService_ListPullRequests' && !@.parameters[?@.name == 'mergeCommitShas']]
+    update:
+      parameters:
+        - name: mergeCommitShas
+          in: query
+          description: Keeps pull requests merged as one of these commits, at most 100. Needs state merged or all.
+          schema: {type: array, items: {type: string}}
+
+  - description: ListPullRequests takes mergedSince.
+    target: $.paths.*[?@.operationId == 'OriginService_ListPullRequests' && !@.parameters[?@.name == 'mergedSince']]
+    update:
+      parameters:
+        - name: mergedSince
+          in: query
+          description: Earliest merge time, inclusive, in RFC 3339. Needs state merged or all.
+          schema: {type: string}
+
+  - description: ListPullRequests takes mergedUntil.
+    target: $.paths.*[?@.operationId == 'OriginService_ListPullRequests' && !@.parameters[?@.name == 'mergedUntil']]
+    update:
+      parameters:
+        - name: mergedUntil
+          in: query
+          description: Latest merge time, inclusive, in RFC 3339. Needs state merged or all.
+          schema: {type: string}
+
+  - description: CreateRepo accepts an installation that covers all repositories.
+    target: $.paths.*[?@.operationId == 'OriginService_CreateRepo' && !@['x-origin-scopes'].tokenTypes[?@ == 'installation']]
+    update:
+      x-origin-scopes:
+        tokenTypes: [installation]
+
+  - description: A ruleset's bypass actor can be a group, which replaces team.
+    target: $.components.schemas['RulesetBypassActor','RulesetBypassActorInput'].properties
+    update:
+      group:
+        $ref: '#/components/schemas/OriginGroup'
+
+  # 64-bit integers travel as strings, which the spec does not mark.
+
+  - description: A pull request's number in a path is a 64-bit integer.
+    target: $.paths.*.*.parameters[?@.name == 'pullNumber'].schema
+    update: {format: int64}
+
+  - description: Pull request and version numbers are 64-bit integers.
+    target: $.components.schemas['PullRequest','PullRequestReference','PullRequestVersion','PullRequestVersionReference','ParentPullRequestSelector'].properties.number
+    update: {format: int64}
+
+  - description: A version number in a request is a 64-bit integer.
+    target: $.paths.*.*.requestBody.content.*.schema.properties.versionNumber
+    update: {format: int64}
+
+  - description: The numbers of merged pull requests are 64-bit integers.
+    target: $.components.schemas.MergePullRequestResponse.properties.mergedPullNumbers.items
+    update: {format: int64}
+
+  - description: A file's size is a 64-bit integer.
+    target: $.components.schemas.Content.properties.size
+    update: {format: int64}
+
+  # How values really travel.
+
+  - description: File contents are base64.
+    target: $.components.schemas['Content','Blob'].properties.content
+    update: {format: byte}
+
+  - description: A git ref in a path keeps its slashes.
+    target: $.paths.*.*.parameters[?@.in == 'path' && @.name == 'ref']
+    update: {x-path-value: segments}
+
+  - description: Label names and emoji in a path are free text.
+    target: $.paths.*.*.parameters[?@.in == 'path' && (@.name == 'labelName' || @.name == 'emoji')]
+    update: {x-path-value: text}
+
+  - description: Matching refs may come as a bare array.
+    target: $.components.schemas.ListMatchingGitRefsResponse
+    update: {x-bare-array: refs}
+
+  - description: The tarball routes answer with an archive.
+    target: $.paths.*[?@.operationId == 'OriginService_GetRepoTarball' || @.operationId == 'OriginService_GetRepoTarball_2'].responses['200'].content
+    update:
+      application/gzip:
+        schema: {type: string, format: binary}
