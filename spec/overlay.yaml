@@ -81,10 +81,6 @@ actions:
 
   # How values really travel.
 
-  - description: File contents are base64.
-    target: $.components.schemas['Content','Blob'].properties.content
-    update: {format: byte}
-
   - description: A git ref in a path keeps its slashes.
     target: $.paths.*.*.parameters[?@.in == 'path' && @.name == 'ref']
     update: {x-path-value: segments}

@@ -1,0 +1,68 @@
+// Package repos decides which repositories a server may touch.
+package repos
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An Allowlist is a set of owner/name patterns, matched without regard to case
+// as Origin matches names. The zero value allows every repository.
+type Allowlist struct {
+	patterns []pattern
+}
+
+type pattern struct {
+	owner, name string
+}
+
+// byID is the owner under which Origin takes a repository's id for its name.
+const byID = "_"
+
+var patternSyntax = regexp.MustCompile(`^([a-z0-9._*-]+)/([a-z0-9._*-]+)$`)
+
+// Parse reads patterns of the form owner/name, in which * stands for any run
+// of characters.
+func Parse(patterns []string) (Allowlist, error) {
+	var list Allowlist
+	for _, text := range patterns {
+		parts := patternSyntax.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+		if parts == nil || parts[1] == byID {
+			return Allowlist{}, fmt.Errorf("%q is not a repository pattern: write owner/name, such as acme/web or acme/tools-*", text)
+		}
+		list.patterns = append(list.patterns, pattern{parts[1], parts[2]})
+	}
+	return list, nil
+}
+
+// Restricted reports whether any repository is out of bounds.
+func (l Allowlist) Restricted() bool { return len(l.patterns) > 0 }
+
+// Allows reports whether the repository may be touched. With an empty name it
+// reports whether any of the owner's repositories may be. A restricted list
+// allows no repository that is named by id, since any could hide behind one.
+func (l Allowlist) Allows(owner, name string) bool {
+	return !l.Restricted() || owner != "" && owner != byID && slices.ContainsFunc(l.patterns, func(p pattern) bool {
+		return matches(p.owner, owner) && (name == "" || matches(p.name, name))
+	})
+}
+
+// AllowsFullName is [Allowlist.Allows] for "owner/name" or "owner".
+func (l Allowlist) AllowsFullName(fullName string) bool {
+	owner, name, _ := strings.Cut(fullName, "/")
+	return l.Allows(owner, name)
+}
+
+// AllowsAllOf reports whether every repository of the owner may be touched.
+func (l Allowlist) AllowsAllOf(owner string) bool {
+	// Only a pattern of stars alone matches a name that is a star.
+	return l.Allows(owner, "*")
+}
+
+func matches(pattern, name string) bool {
+	matched, _ := path.Match(pattern, strings.ToLower(name)) // Parse admits no malformed pattern.
+	return matched
+}

@@ -1,0 +1,83 @@
+package upstream
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+
+	"origin-mcp/internal/fault"
+	"origin-mcp/internal/wire"
+)
+
+// MaxReply is the most that Origin may send in answer to one request, counted
+// after decompression.
+const MaxReply = 32 << 20
+
+var errTooLarge = errors.New("too large")
+
+// An answer is a response that has been read whole, into a pooled buffer.
+type answer struct {
+	status int
+	header http.Header
+	body   *wire.Writer
+}
+
+// receive reads a response, and returns it if it is a success.
+func receive(ctx context.Context, response *http.Response) (answer, error) {
+	a := answer{response.StatusCode, response.Header, wire.GetWriter()}
+	var failure *fault.Failure
+	switch err := a.read(response); {
+	case errors.Is(err, errTooLarge):
+		failure = unreadable("Origin's reply is larger than %d MiB; ask for less", MaxReply>>20)
+	case err != nil:
+		failure = connectionFailure(ctx, err)
+	case a.status/100 != 2:
+		failure = a.refusal()
+	default:
+		return a, nil
+	}
+	a.body.Release()
+	return answer{}, a.identify(failure)
+}
+
+func (a answer) read(response *http.Response) error {
+	if response.ContentLength > MaxReply {
+		return errTooLarge
+	}
+	// With room to spare, the read that finds the end needs no more.
+	buffer := bytes.NewBuffer(slices.Grow(a.body.Buf, int(response.ContentLength)+1+bytes.MinRead))
+	n, err := buffer.ReadFrom(io.LimitReader(response.Body, MaxReply+1))
+	a.body.Buf = buffer.Bytes()
+	if n > MaxReply {
+		return errTooLarge
+	}
+	return err
+}
+
+// decode fills reply and releases the answer.
+func (a answer) decode(operation *Operation, reply wire.Decoder) error {
+	defer a.body.Release()
+	body := bytes.TrimSpace(a.body.Buf)
+	switch {
+	case operation.NoContent && len(body) == 0:
+		body = []byte("{}")
+	case operation.BareArray != "" && bytes.HasPrefix(body, []byte("[")):
+		body = fmt.Appendf(nil, `{"%s":%s}`, operation.BareArray, body)
+	}
+	if err := wire.Unmarshal(body, reply); err != nil {
+		return a.identify(unreadable("Origin's reply to %s (HTTP %d) is not the JSON that its API describes: %.200v", operation.ID, a.status, err))
+	}
+	return nil
+}
+
+// identify gives the failure Origin's request ID, if it has none yet.
+func (a answer) identify(failure *fault.Failure) error {
+	if failure.RequestID == "" {
+		failure.RequestID = a.header.Get("X-Request-Id")
+	}
+	return failure
+}
