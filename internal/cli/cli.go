@@ -1,0 +1,116 @@
+// Package cli is origin-mcp's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
+
+	"origin-mcp/internal/server"
+)
+
+// The exit statuses besides 0.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// System is a command's standard streams.
+type System struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+type commands struct {
+	Serve      serveCommand      `cmd:"" help:"Serve MCP over HTTP, to callers who bring their own tokens."`
+	Stdio      stdioCommand      `cmd:"" help:"Serve MCP on stdin and stdout, with the credential in the environment."`
+	Config     configCommand     `cmd:"" help:"Print the settings for an MCP client."`
+	Doctor     doctorCommand     `cmd:"" help:"Check the credential, and say which tools are hidden and why."`
+	Tools      toolsCommand      `cmd:"" help:"List the tools, or show one, as JSON."`
+	Call       callCommand       `cmd:"" help:"Run a tool and print its result as JSON."`
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
+	Version    kong.VersionFlag  `env:"-" help:"Print the version."`
+}
+
+const description = `An MCP server for the Origin code forge.
+
+Examples:
+
+	export CURSOR_API_KEY=crsr_...
+	origin-mcp doctor
+	origin-mcp config claude-code > .mcp.json
+	origin-mcp call get_repository owner=acme name=web
+	origin-mcp serve --read-only
+
+Every flag is also a variable: --read-only is ORIGIN_MCP_READ_ONLY.`
+
+// A usageError is the fault of the command line, not of the work.
+type usageError struct{ error }
+
+// Run runs the command that args name, and returns the exit status. The end of
+// ctx asks it to finish what it is doing and stop.
+func Run(ctx context.Context, args []string, system System) int {
+	// --help, --version and completion do their work while parsing, and ask to exit.
+	status := -1
+	parser := kong.Must(new(commands),
+		kong.Name(server.Name),
+		kong.Description(description),
+		kong.DefaultEnvars("ORIGIN_MCP"),
+		kong.Vars{"version": server.Name + " " + server.Version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Writers(system.Stdout, system.Stderr),
+		kong.Exit(func(code int) { status = code }),
+		kong.Bind(system),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if kongplete.Complete(parser, kongplete.WithPredictors(predictors)); status >= 0 {
+		return status
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if status >= 0 {
+		return status
+	}
+	if err != nil {
+		err = usageError{fmt.Errorf("%w (see %s --help)", err, server.Name)}
+	} else if err = command.Run(); err == nil {
+		return 0
+	}
+	fmt.Fprintf(system.Stderr, "%s: %v\n", server.Name, err)
+	if _, ok := errors.AsType[usageError](err); ok {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+// serverFlags are those of every command that has tools.
+type serverFlags struct {
+	server.ToolFlags   `group:"Tools"`
+	server.OriginFlags `group:"Origin"`
+}
+
+// open makes a Server of the flags, once adjust has added the command's own.
+func (f *serverFlags) open(adjust func(*server.Config)) (*server.Server, error) {
+	// An unset shell variable must not lift the restriction that it was to name.
+	for flag, list := range map[string][]string{"--repos": f.Repos, "--tools": f.Tools} {
+		if list != nil && len(list) == 0 {
+			return nil, usageError{fmt.Errorf("%s is empty: name some, or leave it out", flag)}
+		}
+	}
+	config := server.Defaults()
+	config.ToolFlags, config.OriginFlags = f.ToolFlags, f.OriginFlags
+	if adjust != nil {
+		adjust(&config)
+	}
+	s, err := server.New(config)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return s, nil
+}

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"origin-mcp/internal/catalog"
+	"origin-mcp/internal/credential"
+	"origin-mcp/internal/fault"
+	"origin-mcp/internal/server"
+	"origin-mcp/internal/token"
+)
+
+type doctorCommand struct {
+	Server serverFlags `embed:""`
+}
+
+func (*doctorCommand) Help() string {
+	return `Give it the flags that you give stdio. It prints no secret, and exits with 1 if a check fails.
+
+Examples:
+
+	origin-mcp doctor
+	origin-mcp doctor --toolsets all --read-only`
+}
+
+func (c *doctorCommand) Run(ctx context.Context, system System) error {
+	s, err := c.Server.open(nil)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.Server.Timeout)
+	defer cancel()
+	r := report{out: system.Stdout}
+	info := r.examine(ctx, s, c.Server.OriginURL)
+	r.listTools(s.Catalog, info)
+	if r.failed {
+		return errors.New("a check failed")
+	}
+	return nil
+}
+
+// A report prints findings as they are made.
+type report struct {
+	out    io.Writer
+	failed bool
+}
+
+func (r *report) line(mark, subject, format string, values ...any) {
+	fmt.Fprintf(r.out, "%-4s  %-10s  %s\n", mark, subject, fmt.Sprintf(format, values...))
+}
+
+func (r *report) fail(subject string, problem error, fix string) {
+	r.failed = true
+	r.line("FAIL", subject, "%v", problem)
+	r.line("", "", "Fix: %s.", fix)
+}
+
+// examine follows the credential as far as it works, and returns what is known.
+func (r *report) examine(ctx context.Context, s *server.Server, originURL string) token.Info {
+	source, err := s.Credential(os.Getenv)
+	if err != nil {
+		r.fail("credential", err, "export it in this shell; an API key, from Cursor's dashboard, is the simplest and stays signed in")
+		return token.Info{}
+	}
+	r.line("ok", "credential", "found in %s", source.Variable)
+
+	secret, err := source.Token(ctx)
+	if err != nil {
+		r.fail("token", err, remedy(err, source))
+		return source.Info
+	}
+	r.line("ok", "token", "kind %s; %s", source.Info.Kind, expiry(source))
+
+	switch budget, err := s.Budget(ctx, secret); {
+	case err != nil:
+		r.fail("origin", fmt.Errorf("%s: %w", originURL, err), remedy(err, source))
+	case budget.Limit > 0 && budget.Remaining == 0:
+		r.fail("origin", fmt.Errorf("%s accepts it, but none of its %d points is left", originURL, budget.Limit), "wait a minute")
+	default:
+		r.line("ok", "origin", "%s accepts it; %d of %d points left this minute", originURL, budget.Remaining, budget.Limit)
+	}
+	return source.Info
+}
+
+func expiry(source *credential.Source) string {
+	expires := source.Expires()
+	left := time.Until(expires).Round(time.Second)
+	when := fmt.Sprintf("expires in %s, at %s", left, expires.Format(time.RFC3339))
+	switch {
+	case expires.IsZero():
+		when = "does not say when it expires"
+	case left <= 0:
+		when = fmt.Sprintf("expired %s ago by this machine's clock", -left)
+	}
+	if source.Renews() {
+		return when + "; renewed automatically"
+	}
+	return when + "; cannot be renewed, unlike " + credential.APIKeyVariable
+}
+
+func remedy(err error, source *credential.Source) string {
+	refused := fault.Is(err, fault.Unauthenticated)
+	switch app := source.Variable == credential.AppIDVariable; {
+	case refused && app:
+		return "check that " + credential.PrivateKeyVariable + " is a current key of the app in " + credential.AppIDVariable + ", and this machine's clock"
+	case refused && source.Renews():
+		return "make a new API key in Cursor's dashboard, and put it in " + source.Variable
+	case refused:
+		return "put a fresh token in " + source.Variable + ", or unset it and set " + credential.APIKeyVariable
+	case app && fault.Is(err, fault.NotFound):
+		return "check that " + credential.InstallationVariable + " is an installation of this app"
+	case fault.Is(err, fault.PermissionDenied):
+		return "ask an administrator to give this account access to Origin"
+	case fault.Is(err, fault.ResourceExhausted):
+		return "wait a minute"
+	}
+	return "check the network, --origin-url and --auth-url; behind a proxy set HTTPS_PROXY, and for a private CA SSL_CERT_FILE"
+}
+
+func (r *report) listTools(tools *catalog.Catalog, info token.Info) {
+	hidden := tools.Hidden(info)
+	r.line("", "tools", "%d listed, %d hidden", len(tools.ToolNames())-len(hidden), len(hidden))
+	var reasons []string
+	names := map[string][]string{}
+	for _, t := range hidden {
+		if names[t.Reason] == nil {
+			reasons = append(reasons, t.Reason)
+		}
+		names[t.Reason] = append(names[t.Reason], t.Name)
+	}
+	for _, reason := range reasons {
+		r.line("", "hidden", "%s: %s", reason, strings.Join(names[reason], ", "))
+	}
+}

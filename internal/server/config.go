@@ -1,0 +1,116 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"origin-mcp/internal/tool"
+	"origin-mcp/internal/upstream"
+)
+
+// Config is everything that a [Server] is made from. Start from [Defaults], or
+// let kong fill in the groups of flags.
+type Config struct {
+	OriginFlags
+	ToolFlags
+	HTTPFlags
+	LogFlags
+	// LogTo receives the log. Nil discards it.
+	LogTo io.Writer
+	// Catalog, unless nil, takes the place of the generated tools.
+	Catalog []tool.Tool
+}
+
+// OriginFlags say where Origin is.
+type OriginFlags struct {
+	OriginURL string `default:"https://api.cursor.com" placeholder:"URL" help:"Origin's address, without /v1/origin (default: ${default})."`
+	AuthURL   string `placeholder:"URL" help:"Where API keys are exchanged for tokens (default: Cursor's service if --origin-url is Cursor's, else --origin-url)."`
+}
+
+// ToolFlags choose the tools and what they may do.
+type ToolFlags struct {
+	Toolsets              []string      `placeholder:"NAME" predictor:"toolset" help:"Toolsets to offer: default, all, or names (default: default, unless --tools is given)."`
+	Tools                 []string      `placeholder:"NAME" predictor:"tool" help:"Tools to offer: these alone, or with --toolsets, these as well."`
+	ExcludeTools          []string      `placeholder:"NAME" predictor:"tool" help:"Tools to withhold, whatever else names them."`
+	ReadOnly              bool          `help:"Withhold every tool that writes."`
+	Repos                 []string      `placeholder:"OWNER/NAME" help:"Refuse every repository but these. * stands for any characters."`
+	Scopes                []string      `placeholder:"SCOPE" help:"The scopes that callers have. Tools that need another are not listed."`
+	CommitAuthor          string        `placeholder:"\"NAME <EMAIL>\"" help:"The author of a commit that names none."`
+	CommitToDefaultBranch bool          `help:"Let commit_files commit to a repository's default branch."`
+	AttachmentHosts       []string      `default:"cursor.com" placeholder:"HOST" help:"The hosts that attachments may be fetched from (default: ${default})."`
+	Timeout               time.Duration `default:"50s" help:"The deadline for a request's tool calls."`
+}
+
+// HTTPFlags say who is admitted over HTTP, and how many.
+type HTTPFlags struct {
+	AllowOrigin      []string `placeholder:"ORIGIN" help:"Browser origins to admit, such as https://app.example.com."`
+	AllowHost        []string `placeholder:"HOST" help:"Host names to accept on a loopback socket, for a reverse proxy on the same machine."`
+	MaxCalls         int      `default:"4096" help:"The most calls in flight. Each 32 KiB of a request counts as one more."`
+	MaxCallsPerToken int      `default:"1024" help:"The most calls in flight for one token."`
+	MaxTokens        int      `default:"10000" help:"The most accepted tokens to remember."`
+}
+
+// LogFlags choose what is logged.
+type LogFlags struct {
+	Log string `default:"calls" enum:"calls,writes" help:"Log all calls, or only writes."`
+}
+
+// ListenFlags say where [Server.ListenAndServe] listens.
+type ListenFlags struct {
+	Listen        string        `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to serve on; port 0 picks a free one (default: ${default})."`
+	MetricsListen string        `placeholder:"ADDR" help:"The address to serve Prometheus metrics on (default: none)."`
+	TLSCert       string        `placeholder:"FILE" predictor:"file" help:"Serve HTTPS with this PEM certificate chain."`
+	TLSKey        string        `placeholder:"FILE" predictor:"file" help:"The certificate's PEM private key."`
+	ReadTimeout   time.Duration `default:"30s" help:"How long a client may take to send a request, and to take its reply."`
+	DrainDelay    time.Duration `default:"0s" help:"How long to keep accepting connections after SIGTERM, while /readyz fails."`
+}
+
+// Defaults returns the configuration of a server that is given no flags.
+func Defaults() Config {
+	var config Config
+	for _, flags := range []any{&config.OriginFlags, &config.ToolFlags, &config.HTTPFlags, &config.LogFlags} {
+		if err := kong.ApplyDefaults(flags); err != nil {
+			panic(err) // A tag above is malformed.
+		}
+	}
+	return config
+}
+
+const (
+	cursorOriginHost = "api.cursor.com"
+	cursorAuthURL    = "https://api2.cursor.sh"
+)
+
+// ExchangeURL returns where API keys are sent: never to a host that the user
+// has not chosen, unless Origin itself is Cursor's.
+func (f OriginFlags) ExchangeURL() string {
+	if f.AuthURL != "" {
+		return f.AuthURL
+	}
+	if u, err := url.Parse(f.OriginURL); err == nil && strings.EqualFold(strings.TrimSuffix(u.Host, ":443"), cursorOriginHost) {
+		return cursorAuthURL
+	}
+	return f.OriginURL
+}
+
+func (c *Config) check() error {
+	if err := upstream.CheckURL(c.OriginURL); err != nil {
+		return fmt.Errorf("--origin-url: %w", err)
+	}
+	if err := upstream.CheckURL(c.ExchangeURL()); err != nil {
+		return fmt.Errorf("--auth-url: %w", err)
+	}
+	switch {
+	case c.Timeout <= 0:
+		return errors.New("--timeout must be positive, such as 50s")
+	case min(c.MaxCalls, c.MaxCallsPerToken, c.MaxTokens) < 1:
+		return errors.New("--max-calls, --max-calls-per-token and --max-tokens must each be at least 1")
+	}
+	return nil
+}

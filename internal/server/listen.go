@@ -1,0 +1,139 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"origin-mcp/internal/telemetry"
+	"origin-mcp/internal/transport/streamable"
+)
+
+const (
+	maxHeaderBytes = 32 << 10
+	maxHeaderTime  = 10 * time.Second
+	// idleTimeout outlasts load balancers' own, so that it is they who close an
+	// idle connection, never the server just as they use it.
+	idleTimeout = 2 * time.Minute
+
+	// acceptGrace is for connections that the kernel has taken to be accepted,
+	// and sendGrace for every open connection to send one last request.
+	acceptGrace = 250 * time.Millisecond
+	sendGrace   = 750 * time.Millisecond
+)
+
+// ListenAndServe serves HTTP until ctx ends, and then drains.
+func (s *Server) ListenAndServe(ctx context.Context, flags ListenFlags) error {
+	defer s.Close()
+	server, err := s.httpServer(flags)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", flags.Listen)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	defer listener.Close()
+
+	scheme, serve := "http", server.Serve
+	if server.TLSConfig != nil {
+		scheme, serve = "https", func(l net.Listener) error { return server.ServeTLS(l, "", "") }
+	}
+	address := listener.Addr().String()
+	about := []string{"address", address, "url", scheme + "://" + address + streamable.Path, "version", Version()}
+	if flags.MetricsListen != "" {
+		metrics, err := s.serveMetrics(flags.MetricsListen)
+		if err != nil {
+			return fmt.Errorf("--metrics-listen: %w", err)
+		}
+		defer metrics.Close()
+		about = append(about, "metrics_url", "http://"+metrics.Addr+"/metrics")
+	}
+	s.dispatcher.Log.Info("listening", about...)
+
+	failed := make(chan error, 1)
+	go func() { failed <- serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		return s.drain(server, listener, flags.DrainDelay)
+	}
+}
+
+func (s *Server) httpServer(flags ListenFlags) (*http.Server, error) {
+	if flags.ReadTimeout <= 0 {
+		return nil, errors.New("--read-timeout must be positive, such as 30s")
+	}
+	server := &http.Server{
+		Handler:           s.handler,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ReadHeaderTimeout: min(maxHeaderTime, flags.ReadTimeout),
+		ReadTimeout:       flags.ReadTimeout,
+		// It runs from the headers' end, so it spans the token's check, the
+		// body, the calls and the reply.
+		WriteTimeout: s.issuers.Timeout + s.config.Timeout + 2*flags.ReadTimeout,
+		IdleTimeout:  idleTimeout,
+		ErrorLog:     s.dispatcher.Log.Standard(),
+	}
+	if flags.TLSCert+flags.TLSKey == "" {
+		return server, nil
+	}
+	if flags.TLSCert == "" || flags.TLSKey == "" {
+		return nil, errors.New("--tls-cert and --tls-key go together: give both")
+	}
+	certificate, err := tls.LoadX509KeyPair(flags.TLSCert, flags.TLSKey)
+	if err != nil {
+		return nil, fmt.Errorf("--tls-cert and --tls-key: %w", err)
+	}
+	server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
+	return server, nil
+}
+
+// serveMetrics turns the metrics on, and serves them until the result is closed.
+func (s *Server) serveMetrics(address string) (*http.Server, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	metrics := telemetry.NewMetrics()
+	metrics.Gauge("origin_mcp_calls_in_flight", s.calls.InUse)
+	metrics.Gauge("origin_mcp_cached_tokens", s.verifier.Cached)
+	s.dispatcher.Metrics = metrics
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", metrics)
+	server := &http.Server{Addr: listener.Addr().String(), Handler: mux, ReadTimeout: maxHeaderTime, IdleTimeout: idleTimeout}
+	go func() { _ = server.Serve(listener) }() // It ends when it is closed.
+	return server, nil
+}
+
+// drain stops the server without losing a call. Shutdown alone would: it resets
+// the connections in the kernel's queue, and drops a request that arrives on an
+// idle one, and a load balancer cannot know that such a POST is safe to resend.
+// So each step leaves clients only failures that they can see coming.
+func (s *Server) drain(server *http.Server, listener net.Listener, delay time.Duration) error {
+	log := s.dispatcher.Log
+	s.handler.Drain()
+	log.Info("draining")
+	time.Sleep(delay)
+
+	if err := holdNewConnections(listener); err != nil {
+		log.Info("new connections may be reset as the listener closes", "reason", err.Error())
+	}
+	time.Sleep(acceptGrace)
+	_ = listener.Close()
+	time.Sleep(sendGrace)
+
+	ctx, cancel := context.WithTimeout(context.Background(), server.WriteTimeout)
+	defer cancel()
+	if err := server.Shutdown(ctx); err != nil {
+		return fmt.Errorf("some calls did not end in time: %w", err)
+	}
+	log.Info("stopped")
+	return nil
+}
