@@ -52,3 +52,11 @@ func Is(err error, code Code) bool {
 	f, ok := errors.AsType[*Failure](err)
 	return ok && f.Code == code
 }
+
+// Prefix puts context in front of a [Failure]'s message, and returns err.
+func Prefix(err error, context string) error {
+	if f, ok := errors.AsType[*Failure](err); ok {
+		f.Message = context + ": " + f.Message
+	}
+	return err
+}

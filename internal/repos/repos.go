@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"origin-mcp/internal/fault"
 )
 
 // An Allowlist is a set of owner/name patterns, matched without regard to case
@@ -19,8 +21,8 @@ type pattern struct {
 	owner, name string
 }
 
-// byID is the owner under which Origin takes a repository's id for its name.
-const byID = "_"
+// ByID is the owner under which Origin takes a repository's id for its name.
+const ByID = "_"
 
 var patternSyntax = regexp.MustCompile(`^([a-z0-9._*-]+)/([a-z0-9._*-]+)$`)
 
@@ -30,7 +32,7 @@ func Parse(patterns []string) (Allowlist, error) {
 	var list Allowlist
 	for _, text := range patterns {
 		parts := patternSyntax.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
-		if parts == nil || parts[1] == byID {
+		if parts == nil || parts[1] == ByID {
 			return Allowlist{}, fmt.Errorf("%q is not a repository pattern: write owner/name, such as acme/web or acme/tools-*", text)
 		}
 		list.patterns = append(list.patterns, pattern{parts[1], parts[2]})
@@ -45,7 +47,7 @@ func (l Allowlist) Restricted() bool { return len(l.patterns) > 0 }
 // reports whether any of the owner's repositories may be. A restricted list
 // allows no repository that is named by id, since any could hide behind one.
 func (l Allowlist) Allows(owner, name string) bool {
-	return !l.Restricted() || owner != "" && owner != byID && slices.ContainsFunc(l.patterns, func(p pattern) bool {
+	return !l.Restricted() || owner != "" && owner != ByID && slices.ContainsFunc(l.patterns, func(p pattern) bool {
 		return matches(p.owner, owner) && (name == "" || matches(p.name, name))
 	})
 }
@@ -60,6 +62,15 @@ func (l Allowlist) AllowsFullName(fullName string) bool {
 func (l Allowlist) AllowsAllOf(owner string) bool {
 	// Only a pattern of stars alone matches a name that is a star.
 	return l.Allows(owner, "*")
+}
+
+// Refusal returns the failure for a repository, or with an empty name a
+// namespace, that the list does not allow.
+func (Allowlist) Refusal(owner, name string) error {
+	if name == "" {
+		return fault.New(fault.PermissionDenied, "this server's --repos setting does not include the namespace %.100s", owner)
+	}
+	return fault.New(fault.PermissionDenied, "this server's --repos setting does not include the repository %.100s/%.100s", owner, name)
 }
 
 func matches(pattern, name string) bool {

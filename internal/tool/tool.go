@@ -67,3 +67,17 @@ type Image struct {
 	MIMEType string
 	Data     []byte
 }
+
+// Finish ends a call with what its handler returned.
+func (c *Call) Finish(result wire.Encoder, err error) error {
+	if err == nil {
+		result.Encode(c.Result)
+	}
+	return err
+}
+
+// FinishWithImage is [Call.Finish] for a handler that may return an image.
+func (c *Call) FinishWithImage(result wire.Encoder, image *Image, err error) error {
+	c.Image = image
+	return c.Finish(result, err)
+}

@@ -113,6 +113,12 @@ func unreadable(format string, values ...any) *fault.Failure {
 	return &fault.Failure{Code: fault.Unknown, Message: fmt.Sprintf(format, values...), MayHaveApplied: true}
 }
 
+// PageLoop returns the failure for a page token that leads back to a page
+// already read, which a caller would follow for ever.
+func PageLoop() error {
+	return fault.New(fault.Unknown, "Origin's page tokens go in a loop, so the list cannot be read to its end")
+}
+
 // connectionFailure interprets an error from sending a request or reading its
 // response.
 func connectionFailure(ctx context.Context, err error) *fault.Failure {

@@ -25,21 +25,13 @@ func (c *Client) guard(request *Request) error {
 	owner, name := request.Owner, request.Name
 	switch {
 	case !c.repos.Restricted():
-		return nil
-	case name != "":
-		if c.repos.Allows(owner, name) {
-			return nil
-		}
-		return fault.New(fault.PermissionDenied, "this server's --repos setting does not include the repository %.100s/%.100s", owner, name)
-	case owner != "":
-		if c.repos.AllowsAllOf(owner) || request.Unscoped && c.repos.Allows(owner, "") {
-			return nil
-		}
-		return fault.New(fault.PermissionDenied, "this server's --repos setting does not include the namespace %.100s", owner)
-	case request.Unscoped:
-		return nil
+	case owner == "" && !request.Unscoped:
+		return fault.New(fault.PermissionDenied, "%s is not confined to one repository, so this server's --repos setting rules it out", request.Operation.ID)
+	case owner == "":
+	case !c.repos.Allows(owner, name), name == "" && !request.Unscoped && !c.repos.AllowsAllOf(owner):
+		return c.repos.Refusal(owner, name)
 	}
-	return fault.New(fault.PermissionDenied, "%s is not confined to one repository, so this server's --repos setting rules it out", request.Operation.ID)
+	return nil
 }
 
 // problem says why the value cannot go in a path, or returns "". Escaping alone

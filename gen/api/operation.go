@@ -1,0 +1,142 @@
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+)
+
+const jsonType = "application/json"
+
+var servicePrefix = regexp.MustCompile(`^[A-Za-z]+Service_`)
+
+func (c *converter) operation(route, method string, item *openapi3.PathItem) *Operation {
+	source := item.GetOperation(method)
+	o := &Operation{
+		Name:        servicePrefix.ReplaceAllString(source.OperationID, ""),
+		Method:      method,
+		Path:        route,
+		Description: cmp.Or(source.Description, source.Summary),
+		At:          Location{"paths", route, strings.ToLower(method)},
+	}
+	o.readScopes(source)
+	for i, p := range item.Parameters {
+		if source.Parameters.GetByInAndName(p.Value.In, p.Value.Name) == nil {
+			c.parameter(o, p.Value, Location{"paths", route, "parameters", strconv.Itoa(i)})
+		}
+	}
+	for i, p := range source.Parameters {
+		c.parameter(o, p.Value, o.At.to("parameters", strconv.Itoa(i)))
+	}
+	slices.SortFunc(o.PathParams, func(a, b *Field) int {
+		return strings.Index(route, "{"+a.Name+"}") - strings.Index(route, "{"+b.Name+"}")
+	})
+	if source.RequestBody != nil {
+		c.body(o, source.RequestBody.Value.Content)
+	}
+	c.reply(o, source.Responses)
+	return o
+}
+
+func (o *Operation) obstacle(at Location, format string, values ...any) {
+	o.Obstacles = append(o.Obstacles, Obstacle{at, fmt.Sprintf(format, values...)})
+}
+
+func (o *Operation) readScopes(source *openapi3.Operation) {
+	const key = "x-origin-scopes"
+	var access struct {
+		TokenTypes, Scopes []string
+		Ambient            bool
+	}
+	data, _ := json.Marshal(source.Extensions[key]) // It came from JSON.
+	if err := json.Unmarshal(data, &access); err != nil {
+		o.obstacle(o.At.to(key), "its %s is not a mapping of tokenTypes, scopes and ambient", key)
+	}
+	o.TokenKinds, o.Scopes, o.Ambient = access.TokenTypes, access.Scopes, access.Ambient
+}
+
+func (c *converter) parameter(o *Operation, p *openapi3.Parameter, at Location) {
+	if p.Schema == nil {
+		o.obstacle(at, "its parameter %q has no schema", p.Name)
+		return
+	}
+	f := &Field{
+		Name:        p.Name,
+		Description: p.Description,
+		Schema:      c.schema(p.Schema, at.to("schema")),
+		Required:    p.Required,
+		Style:       p.Style,
+		Explode:     p.Explode,
+	}
+	f.PathValue, _ = p.Extensions["x-path-value"].(string)
+	kind := f.Schema.Kind
+	switch {
+	case p.In != openapi3.ParameterInPath && p.In != openapi3.ParameterInQuery:
+		o.obstacle(at, "its parameter %q goes in a %s, and only the path and the query are supported", p.Name, p.In)
+	case p.In == openapi3.ParameterInPath && (kind != String && kind != Integer || p.Style != "" && p.Style != openapi3.SerializationSimple):
+		o.obstacle(at, "its path parameter %q is not a plain string or integer", p.Name)
+	case !slices.Contains([]string{"", "segments", "text"}, f.PathValue):
+		o.obstacle(at, "the x-path-value of its parameter %q is neither segments nor text", p.Name)
+	case p.In == openapi3.ParameterInPath:
+		o.PathParams = append(o.PathParams, f)
+	case kind.IsScalar() || kind == List && f.Schema.Items.Kind.IsScalar():
+		o.QueryParams = append(o.QueryParams, f)
+	default:
+		o.obstacle(at, "its query parameter %q is neither a single value nor a list of them", p.Name)
+	}
+}
+
+func (c *converter) body(o *Operation, content openapi3.Content) {
+	at := o.At.to("requestBody", "content")
+	media := content[jsonType]
+	if media == nil || media.Schema == nil {
+		o.obstacle(at, "its body is not JSON with a schema, but %s", strings.Join(slices.Sorted(maps.Keys(content)), ", "))
+		return
+	}
+	o.Body = c.schema(media.Schema, at.to(jsonType, "schema"))
+	if s := media.Schema.Value; o.Body.Kind == FreeForm && s.AdditionalProperties == (openapi3.AdditionalProperties{}) && len(s.AnyOf)+len(s.OneOf) == 0 {
+		// A bare `type: object` is what remains of a message whose fields are all in the path.
+		o.Body = &Schema{At: o.Body.At, Kind: Object}
+	}
+}
+
+func (c *converter) reply(o *Operation, responses *openapi3.Responses) {
+	succeeds := false
+	for _, status := range slices.Sorted(maps.Keys(responses.Map())) {
+		if !strings.HasPrefix(status, "2") {
+			continue
+		}
+		succeeds = true
+		at := o.At.to("responses", status)
+		content := responses.Value(status).Value.Content
+		o.NoContent = o.NoContent || len(content) == 0
+		for _, mediaType := range slices.Sorted(maps.Keys(content)) {
+			if mediaType != jsonType || content[mediaType].Schema == nil {
+				o.obstacle(at, "it answers with %s, and a tool's result must be JSON with a schema", mediaType)
+				continue
+			}
+			switch reply := c.schema(content[mediaType].Schema, at.to("content", jsonType, "schema")); {
+			case o.Reply != nil && o.Reply != reply:
+				o.obstacle(at, "its successful replies have different schemas")
+			case reply.Kind != Object && reply.Kind != FreeForm && reply.Kind != List:
+				o.obstacle(at, "it answers with a %s, not an object or a list", reply.Kind)
+			default:
+				o.Reply = reply
+			}
+		}
+	}
+	if !succeeds {
+		o.obstacle(o.At.to("responses"), "it has no 2xx response")
+	}
+	if o.Reply != nil && o.Reply.Kind == List {
+		const items = "items"
+		o.Reply = &Schema{At: o.Reply.At, Kind: Object, BareArray: items, Fields: []*Field{{Name: items, Schema: o.Reply}}}
+	}
+}

@@ -1,0 +1,93 @@
+// Package diag gathers the compiler's complaints, so that a maintainer sees
+// all of them at once, each under the line that it is about.
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"origin-mcp/internal/suggest"
+)
+
+// A File is a source text that positions point into.
+type File struct {
+	Name  string
+	lines []string
+}
+
+// NewFile returns a File that messages call name.
+func NewFile(name, text string) *File {
+	return &File{name, strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")}
+}
+
+// A Pos is a place in a file, counted from 1. The zero value is nowhere.
+type Pos struct {
+	File         *File
+	Line, Column int
+}
+
+// IsSet reports whether p is somewhere. For a value in the manifest, that means
+// that its key was written.
+func (p Pos) IsSet() bool { return p.File != nil }
+
+func (p Pos) String() string {
+	return fmt.Sprintf("%s:%d:%d", p.File.Name, p.Line, p.Column)
+}
+
+// excerpt shows p's line, and a caret under its column.
+func (p Pos) excerpt() string {
+	const width = 160
+	if p.Line < 1 || p.Line > len(p.File.lines) {
+		return ""
+	}
+	line := []rune(strings.ReplaceAll(p.File.lines[p.Line-1], "\t", " "))
+	column := min(max(p.Column-1, 0), len(line))
+	start := max(column-width*3/4, 0)
+	return fmt.Sprintf("\n    %s\n    %s^", string(line[start:min(len(line), start+width)]), strings.Repeat(" ", column-start))
+}
+
+// A Problem is one mistake.
+type Problem struct {
+	Pos     Pos
+	Message string
+}
+
+// A List is the mistakes found so far.
+type List []Problem
+
+// Addf records a mistake.
+func (l *List) Addf(pos Pos, format string, values ...any) {
+	*l = append(*l, Problem{pos, fmt.Sprintf(format, values...)})
+}
+
+// Unknown records a name that is not among the valid ones of its kind.
+func (l *List) Unknown(pos Pos, kind, name string, valid []string) {
+	l.Addf(pos, "unknown %s %q%s", kind, name, suggest.Hint(name, valid))
+}
+
+// Err returns the list in order of position, or nil if it is empty. A mistake
+// in something that is used twice appears once.
+func (l List) Err() error {
+	if len(l) == 0 {
+		return nil
+	}
+	slices.SortFunc(l, func(a, b Problem) int {
+		return cmp.Or(
+			cmp.Compare(a.Pos.File.Name, b.Pos.File.Name),
+			cmp.Compare(a.Pos.Line, b.Pos.Line),
+			cmp.Compare(a.Pos.Column, b.Pos.Column),
+			cmp.Compare(a.Message, b.Message),
+		)
+	})
+	return slices.Compact(l)
+}
+
+func (l List) Error() string {
+	lines := make([]string, len(l))
+	for i, p := range l {
+		lines[i] = fmt.Sprintf("%s: %s%s", p.Pos, p.Message, p.Pos.excerpt())
+	}
+	return strings.Join(lines, "\n")
+}

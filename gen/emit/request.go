@@ -1,0 +1,167 @@
+package emit
+
+import (
+	"fmt"
+	"strings"
+
+	"origin-mcp/gen/api"
+	"origin-mcp/gen/model"
+)
+
+// sender writes the function that makes a request and decodes the reply.
+func (s *source) sender(name string, r *model.Request) {
+	signature := fmt.Sprintf("func %s(ctx context.Context, s *upstream.Session, a *%s) (*%s, error)", name, r.Args.GoName, r.Result.GoName)
+	s.block(signature, func() {
+		s.block("request := &upstream.Request", func() { s.requestFields(r) })
+		s.linef("reply := new(%s)", r.Result.GoName)
+		s.block("if err := s.Do(ctx, request, reply); err != nil", func() { s.linef("return nil, err") })
+		if r.PageToken != nil {
+			next := "reply." + r.Result.Member(model.NextPageToken).Field
+			s.block(fmt.Sprintf(`if %s != "" && %[1]s == %s`, next, plain(r.PageToken)), func() { s.linef("return nil, upstream.PageLoop()") })
+		}
+		for _, m := range r.Result.Members {
+			if m.OnlyAllowed != nil {
+				s.linef("reply.%s = slices.DeleteFunc(reply.%[1]s, func(item %s) bool {", m.Field, goType(m.Type.Items))
+				s.linef("return !s.Repos().AllowsFullName(item.%s)\n})", m.OnlyAllowed.Field)
+			}
+		}
+		s.linef("return reply, nil")
+	})
+	s.linef("")
+}
+
+func (s *source) requestFields(r *model.Request) {
+	s.linef("Operation: &%s,", operationVar(r.Operation))
+	if r.Owner != nil {
+		s.linef("Owner: %s,", plain(r.Owner))
+	}
+	if r.Repository != nil {
+		s.linef("Name: %s,", plain(r.Repository))
+	}
+	if r.Unscoped {
+		s.linef("Unscoped: true,")
+	}
+	var guarded []string
+	for _, b := range r.Path {
+		if b.Param.Type.Kind == api.String {
+			kind := map[string]string{"segments": ", Kind: upstream.Segments", "text": ", Kind: upstream.Text"}[b.Field.PathValue]
+			guarded = append(guarded, fmt.Sprintf("{Param: %q, Value: %s%s},\n", b.Param.Name, plain(b.Param), kind))
+		}
+	}
+	if guarded != nil {
+		s.linef("Path: []upstream.PathValue{\n%s},", strings.Join(guarded, ""))
+	}
+	body := "_"
+	if r.Body != nil {
+		body = "body"
+		s.linef("Body: func(w *wire.Writer) {")
+		s.body("w", r.Body)
+		s.linef("},")
+	}
+	s.linef("Build: func(server string, %s io.Reader) (*http.Request, error) {\nreturn %s\n},", body, building(r))
+}
+
+// building returns the call to the operation's request builder.
+func building(r *model.Request) string {
+	o := r.Operation
+	builder, arguments := "rest.New"+o.GoName+"Request", []string{"server"}
+	for _, b := range r.Path {
+		arguments = append(arguments, plain(b.Param))
+	}
+	if len(o.QueryParams) > 0 {
+		fields := ""
+		for _, b := range r.Query {
+			fields += fmt.Sprintf("\n%s: %s,", o.QueryFields[b.Field.Name], queryValue(b))
+		}
+		if fields == "" {
+			arguments = append(arguments, "nil")
+		} else {
+			arguments = append(arguments, "&rest."+o.GoName+"Params{"+fields+"\n}")
+		}
+	}
+	if r.Body != nil {
+		builder, arguments = builder+"WithBody", append(arguments, `"application/json"`, "body")
+	}
+	return builder + "(" + strings.Join(arguments, ", ") + ")"
+}
+
+// plain returns the expression for what is sent for a parameter, never a pointer.
+func plain(p *model.Param) string {
+	if p.Pointer {
+		return sent(p, "wire.Value(a."+p.Field+")")
+	}
+	return sent(p, "a."+p.Field)
+}
+
+// queryValue returns the expression for a field of the builder's parameters,
+// which is a pointer unless the spec requires it.
+func queryValue(b model.Binding) string {
+	switch p := b.Param; {
+	case b.Field.Required:
+		return plain(p)
+	case p.Type.Kind == api.List:
+		return "wire.NonEmpty(" + plain(p) + ")"
+	case p.Constant != nil || p.Default != nil || p.Required && p.Type.Kind != api.String:
+		return fmt.Sprintf("new(%s(%s))", goType(p.Type), plain(p))
+	case p.Pointer && p.Type.Kind != api.String:
+		return "a." + p.Field
+	default:
+		return "wire.NonZero(" + plain(p) + ")"
+	}
+}
+
+func operationVar(o *model.Operation) string { return "op" + o.GoName }
+
+func operationsFile(p *model.Program) ([]byte, error) {
+	var s source
+	for _, o := range p.Operations {
+		s.comment("%s is %s %s.", operationVar(o), o.Method, o.Path)
+		s.block("var "+operationVar(o)+" = upstream.Operation", func() {
+			s.linef("ID: %q,", o.Name)
+			if len(o.Scopes) > 0 {
+				s.linef("Scopes: []string{%s},", quoted(o.Scopes))
+			}
+			if o.Safe {
+				s.linef("Safe: true,")
+			}
+			if o.Reply != nil && o.Reply.BareArray != "" {
+				s.linef("BareArray: %q,", o.Reply.BareArray)
+			}
+			if o.NoContent {
+				s.linef("NoContent: true,")
+			}
+		})
+		s.linef("")
+	}
+	return s.file()
+}
+
+// callsFile holds the manifest's named calls.
+func callsFile(p *model.Program) ([]byte, error) {
+	var s source
+	for _, call := range p.Calls {
+		s.inputStruct(call.Args, "is what ["+call.GoName+"] sends.")
+		s.comment("%s calls %s.", call.GoName, call.Operation.Name)
+		s.sender(call.GoName, call)
+		s.comment("%sCaller is the calls of any hook that may use [%[1]s].", call.GoName)
+		s.block("type "+call.GoName+"Caller interface", func() { s.linef("%s%s", call.GoName, callSignature(call)) })
+		s.linef("")
+		for _, shape := range call.Shapes {
+			s.shape(shape)
+		}
+	}
+	return s.file()
+}
+
+func callSignature(r *model.Request) string {
+	return fmt.Sprintf("(ctx context.Context, a *%s) (*%s, error)", r.Args.GoName, r.Result.GoName)
+}
+
+// shapesFile holds the named shapes, and those of whole replies.
+func shapesFile(p *model.Program) ([]byte, error) {
+	var s source
+	for _, shape := range p.Shapes {
+		s.shape(shape)
+	}
+	return s.file()
+}

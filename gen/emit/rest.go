@@ -1,0 +1,74 @@
+package emit
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/oapi-codegen/oapi-codegen/v2/pkg/codegen"
+
+	"origin-mcp/gen/api"
+	"origin-mcp/gen/model"
+)
+
+// restClient has oapi-codegen write the client for the operations in use.
+//
+// It is given their routes and parameters only. Bodies and replies pass through
+// the generated encoders and decoders, so its reflection-based models of them
+// would be dead weight.
+func restClient(p *model.Program) ([]byte, error) {
+	document := &openapi3.T{OpenAPI: "3.0.3", Info: &openapi3.Info{}, Paths: openapi3.NewPaths()}
+	for _, o := range p.Operations {
+		route, operation := restOperation(o)
+		document.AddOperation(route, o.Method, operation)
+	}
+	code, err := codegen.Generate(document, codegen.Configuration{
+		PackageName: "rest",
+		Generate:    codegen.GenerateOptions{Client: true, Models: true},
+		OutputOptions: codegen.OutputOptions{
+			UserTemplates: map[string]string{"client-with-responses.tmpl": "{{\"\"}}\n"},
+		},
+		// Otherwise the header depends on how the compiler was built.
+		NoVCSVersionOverride: new("v2"),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("oapi-codegen: %w", err)
+	}
+	return []byte(code), nil
+}
+
+func restOperation(o *model.Operation) (route string, operation *openapi3.Operation) {
+	route, operation = o.Path, &openapi3.Operation{OperationID: o.GoName, Responses: openapi3.NewResponses()}
+	for _, f := range o.PathParams {
+		// The builder has variables of its own, such as body and server.
+		name := "the" + model.Exported(f.Name)
+		route = strings.Replace(route, "{"+f.Name+"}", "{"+name+"}", 1)
+		operation.AddParameter(openapi3.NewPathParameter(name).WithSchema(restSchema(f.Schema)))
+	}
+	for _, f := range o.QueryParams {
+		param := openapi3.NewQueryParameter(f.Name).WithRequired(f.Required).WithSchema(restSchema(f.Schema))
+		param.Style, param.Explode = f.Style, f.Explode
+		param.Extensions = map[string]any{"x-go-name": o.QueryFields[f.Name]}
+		operation.AddParameter(param)
+	}
+	if o.Body != nil {
+		content := openapi3.Content{"application/octet-stream": openapi3.NewMediaType()}
+		operation.RequestBody = &openapi3.RequestBodyRef{Value: openapi3.NewRequestBody().WithContent(content)}
+	}
+	return route, operation
+}
+
+// restSchema gives a parameter the Go type that the handlers hold it in.
+func restSchema(s *api.Schema) *openapi3.Schema {
+	switch s.Kind {
+	case api.List:
+		return openapi3.NewArraySchema().WithItems(restSchema(s.Items))
+	case api.Integer:
+		return openapi3.NewInt64Schema()
+	case api.Number:
+		return openapi3.NewFloat64Schema().WithFormat("double")
+	case api.Boolean:
+		return openapi3.NewBoolSchema()
+	}
+	return openapi3.NewStringSchema()
+}

@@ -1,0 +1,132 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"origin-mcp/gen/api"
+	"origin-mcp/gen/diag"
+	"origin-mcp/gen/manifest"
+)
+
+// A pickedKey identifies a list of fields, so that one which is repeated through
+// a YAML alias is one Go type.
+type pickedKey struct {
+	firstField diag.Pos
+	schema     *api.Schema
+}
+
+// inputType returns the type of an argument that fills a slot.
+func (r *resolver) inputType(s *api.Schema, name string, fields manifest.Params, at site) *Type {
+	t := &Type{Kind: s.Kind, Quoted: s.Quoted}
+	switch {
+	case s.Kind == api.List:
+		t.Items = r.inputType(s.Items, singular(name), fields, at)
+	case s.Kind == api.Object && len(fields) > 0:
+		t.Input = r.pickedInput(s, name, fields, at)
+	case len(fields) > 0:
+		r.problems.Addf(fields[0].Name.Pos, "fields needs an object whose members the spec lists, but %q has type %s", name, s.Kind)
+	case s.Kind == api.Object:
+		t.Input = r.wholeInput(s, name, at)
+	case s.Kind == api.FreeForm:
+		t.Schema = s
+	case s.Kind == api.Anything:
+		r.refuse(at.operation, at.pos, api.Obstacle{At: s.At, Reason: fmt.Sprintf(
+			"%q may have more than one type, which common clients refuse in a tool's input", name)})
+	}
+	return t
+}
+
+// wholeInput returns the struct that holds all of an object's writable fields.
+func (r *resolver) wholeInput(s *api.Schema, name string, at site) *Input {
+	if in := r.wholeInputs[s]; in != nil {
+		return in
+	}
+	in := r.newInput(Exported(strings.TrimSuffix(cmp.Or(s.Name, name), "Input")), "Input")
+	r.wholeInputs[s] = in
+	var claims []claim
+	for _, slot := range fieldSlots(inBody, s.Fields) {
+		claims = append(claims, claim{Param: manifest.Param{Name: manifest.Text{Pos: at.pos, Value: slot.shortName()}}, slot: &slot})
+	}
+	r.fillInput(in, s, claims, at)
+	return in
+}
+
+// pickedInput returns the struct for the declared fields of an object. The
+// schema is nil if the object is only for a hook.
+func (r *resolver) pickedInput(s *api.Schema, name string, fields manifest.Params, at site) *Input {
+	key := pickedKey{fields[0].Name.Pos, s}
+	if in := r.pickedInputs[key]; in != nil {
+		return in
+	}
+	in := r.newInput(Exported(name), "Arg")
+	r.pickedInputs[key] = in
+	var slots []slot
+	if s != nil {
+		slots = fieldSlots(inBody, s.Fields)
+	}
+	r.fillInput(in, s, r.claims(slots, fields, nil, nil), at)
+	if s != nil {
+		for _, missing := range in.Body.missing(s, "") {
+			r.problems.Addf(key.firstField, "%s requires %q, which nothing supplies; add it to fields", name, missing)
+		}
+	}
+	return in
+}
+
+func (r *resolver) newInput(name, suffix string) *Input {
+	in := &Input{GoName: r.globals.take(name, suffix) + suffix}
+	r.Inputs = append(r.Inputs, in)
+	return in
+}
+
+func (r *resolver) fillInput(in *Input, s *api.Schema, claims []claim, at site) {
+	if s != nil {
+		in.Body = &Node{Required: true}
+	}
+	names := fieldScope()
+	for _, c := range claims {
+		if pos := cmp.Or(firstKey(c.Implies), c.Repository.Pos); pos.IsSet() {
+			r.problems.Addf(pos, "implies and repository are for a tool's own parameters, not for fields")
+		}
+		p := r.param(c, at)
+		if p == nil {
+			continue
+		}
+		// A struct cannot hold itself by value.
+		p.Pointer = p.Pointer || p.Type.Input != nil && !r.completed[p.Type.Input]
+		if c.slot != nil {
+			in.Body.place(*c.slot, p)
+		}
+		if p.Constant == nil {
+			p.Field = names.take(Exported(p.Name))
+			in.Params = append(in.Params, p)
+		}
+	}
+	r.completed[in] = true
+}
+
+// hookType returns the type of a parameter that only a hook reads, or nil.
+func (r *resolver) hookType(p manifest.Param, at site) *Type {
+	if pos := cmp.Or(p.To.Pos, p.Value.Pos, p.Prepend.Pos, firstKey(p.Map)); pos.IsSet() {
+		r.problems.Addf(pos, "%q has a type, so it is never sent: to, value, prepend and map do not apply", p.Name.Value)
+	}
+	t := r.parseType(p.Type)
+	if t == nil {
+		return nil
+	}
+	switch inner := t.Innermost(); {
+	case inner.Kind == api.Object && len(p.Fields) > 0:
+		name := p.Name.Value
+		if t.Kind == api.List {
+			name = singular(name)
+		}
+		inner.Input = r.pickedInput(nil, name, p.Fields, at)
+	case inner.Kind == api.Object:
+		inner.Kind = api.FreeForm
+	case len(p.Fields) > 0:
+		r.problems.Addf(p.Type.Pos, "fields needs type object, but %q has type %s", p.Name.Value, t)
+	}
+	return t
+}

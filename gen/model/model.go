@@ -1,0 +1,312 @@
+// Package model joins the manifest to the spec. It makes every decision and
+// finds every mistake, so that package emit has only to print.
+package model
+
+import (
+	"slices"
+
+	"origin-mcp/gen/api"
+	"origin-mcp/gen/manifest"
+)
+
+// A Program is everything that is generated.
+type Program struct {
+	API      *api.API
+	Toolsets []Toolset
+	Tools    []*Tool
+	Calls    []*Request
+	// Operations are those that a tool or a call uses, in order of first use.
+	Operations []*Operation
+	// Shapes and Inputs are the types that belong to no one tool or call.
+	Shapes   []*Shape
+	Inputs   []*Input
+	Tables   []*Table
+	Patterns []*Pattern
+}
+
+// A Toolset is a group of tools that is turned on together.
+type Toolset struct {
+	Name, Description string
+}
+
+// A Tool is one entry of the tools list.
+type Tool struct {
+	Name, GoName         string
+	Description, Toolset string
+
+	ReadOnly, Destructive, Confirm, Idempotent, OpenWorld, Image bool
+
+	Args *Input
+	// Views has one entry, without a name, if the tool has no views.
+	Views []*View
+	// View is the parameter that chooses among several.
+	View *Param
+}
+
+// A View is one thing that a tool can do.
+type View struct {
+	*Request
+	Hook bool
+	Uses []Use
+	// TokenKinds is nil if the spec does not say.
+	TokenKinds []string
+	Scopes     []string
+}
+
+// A Use is a call that a hook may make.
+type Use struct {
+	*Request
+	Optional bool
+}
+
+// A Request is an operation, bound to arguments and a result.
+type Request struct {
+	// Name is a call's or a view's, and empty for a tool without views.
+	Name, GoName string
+	Operation    *Operation
+	Args         *Input
+	Path, Query  []Binding
+	// Body is nil if the operation takes none.
+	Body *Node
+	// Owner and Repository are the parameters that name the repository, if any.
+	Owner, Repository *Param
+	Unscoped          bool
+	// PageToken is set if the request is for one page of a list.
+	PageToken *Param
+	Result    *Shape
+	// Shapes are the types that were written inside this request's result.
+	Shapes []*Shape
+}
+
+// An Operation is one of the spec's that is in use.
+type Operation struct {
+	*api.Operation
+	GoName string
+	// Safe marks one that only reads.
+	Safe bool
+	// QueryFields gives the Go name of each query parameter.
+	QueryFields map[string]string
+}
+
+// A Binding fills one of an operation's parameters.
+type Binding struct {
+	Field *api.Field
+	Param *Param
+}
+
+// A Node is a value in a request's body: a parameter, or an object of Nodes.
+type Node struct {
+	Key      string
+	Param    *Param
+	Children []*Node
+	// Required says that the object around the node must have it.
+	Required bool
+}
+
+// A Type is the type of a parameter or a member.
+type Type struct {
+	Kind api.Kind
+	// Quoted marks an integer that Origin takes as a string.
+	Quoted bool
+	// Items is set for a list.
+	Items *Type
+	// An object has an Input in arguments, and a Shape in results.
+	Input *Input
+	Shape *Shape
+	// Schema is what the spec says of a free-form object, if anything.
+	Schema *api.Schema
+}
+
+// Innermost returns the type inside any number of lists.
+func (t *Type) Innermost() *Type {
+	for t.Kind == api.List {
+		t = t.Items
+	}
+	return t
+}
+
+func (t *Type) String() string {
+	if t.Kind == api.List {
+		return t.Items.String() + "[]"
+	}
+	return string(t.Kind)
+}
+
+func (t *Type) same(other *Type) bool {
+	if t.Kind == api.List && other.Kind == api.List {
+		return t.Items.same(other.Items)
+	}
+	return t.Kind == other.Kind && t.Input == other.Input && t.Shape == other.Shape
+}
+
+// An Input is a struct of arguments.
+type Input struct {
+	GoName string
+	// Params leaves out constants.
+	Params []*Param
+	// Body is set for an object that is sent as part of a body.
+	Body *Node
+
+	// The rest is only for a tool's own arguments.
+	Aliases                []Alias
+	Owner, Repository      *Param
+	ExactlyOne, AtLeastOne []string
+}
+
+// Offered lists the parameters that a caller can give.
+func (in *Input) Offered() (params []*Param) {
+	for _, p := range in.Params {
+		if !p.Hidden {
+			params = append(params, p)
+		}
+	}
+	return params
+}
+
+// An Alias is a parameter's unlisted name.
+type Alias struct {
+	Name  string
+	Param *Param
+}
+
+// A Param is one argument.
+type Param struct {
+	Name, Field, Description string
+	Type                     *Type
+	Required, Hidden         bool
+	// Pointer marks a field whose zero value does not mean absent.
+	Pointer           bool
+	Default, Constant *manifest.Scalar
+
+	// Limits on items apply to the outermost list; the others, and the rules
+	// below, to the innermost values.
+	api.Limits
+	Format      string
+	Clamp, Trim bool
+	MaxBytes    int64
+	TrimPrefix  string
+	Regexp      *Pattern
+
+	// Prepend and Table change text as it is sent.
+	Prepend string
+	Table   *Table
+
+	Implies []Implication
+	// OnlyIn and RequiredIn name views, if the parameter is not alike in all.
+	OnlyIn, RequiredIn []string
+}
+
+// An Implication is the value that one parameter takes when another is given.
+type Implication struct {
+	Param *Param
+	Value string
+}
+
+// A Shape is a struct in a result.
+type Shape struct {
+	GoName  string
+	Members []*Member
+	// Decoded marks a shape that is read from Origin's replies.
+	Decoded bool
+}
+
+// Member returns the named member, or nil.
+func (s *Shape) Member(name string) *Member {
+	for _, m := range s.Members {
+		if m.Name == name {
+			return m
+		}
+	}
+	return nil
+}
+
+// A Member is one field of a shape.
+type Member struct {
+	Name, Field string
+	Type        *Type
+	Write       Write
+	Pointer     bool
+	// Constant is the text of a member that is the same every time.
+	Constant string
+
+	// Sources is empty if a hook fills the member.
+	Sources []Source
+	Mode    Mode
+	// TrimPrefix, Table and Equals change text as it is read, in that order.
+	TrimPrefix string
+	Table      *Table
+	Equals     string
+
+	// Limit is the most items kept, and Rest the note after a cut.
+	Limit int64
+	Rest  string
+	// Sticky marks the flag that a cut sets, which Origin's own must not clear.
+	Sticky bool
+	// OnlyAllowed is the member of each item that names its repository.
+	OnlyAllowed *Member
+}
+
+// A Source is a path into a reply.
+type Source struct {
+	Steps []Step
+	// Label is the member's value if this source is present, in mode Which.
+	Label string
+}
+
+// ThroughList reports whether the path goes on into a list's items.
+func (s Source) ThroughList() bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Each })
+}
+
+// A Step goes to an object's member.
+type Step struct {
+	Key string
+	// Each marks a list that the path goes on into, item by item.
+	Each bool
+}
+
+// A Mode is what a member takes from its source.
+type Mode uint8
+
+// The modes.
+const (
+	Value Mode = iota
+	Which
+	Present
+	Count
+)
+
+// Write says when a member appears in a result.
+type Write string
+
+// The values of the key write.
+const (
+	Always   Write = "always"
+	NonEmpty Write = "nonEmpty"
+	AsSent   Write = "asSent"
+	Never    Write = "never"
+)
+
+// A Table replaces one text by another.
+type Table struct {
+	GoName  string
+	Entries manifest.Map[manifest.Text]
+	// Otherwise replaces any other text; if empty, other text stays.
+	Otherwise string
+}
+
+// A Pattern is a regular expression.
+type Pattern struct {
+	GoName, Source string
+}
+
+// Names that the API and the results use by convention.
+const (
+	PageSize      = "pageSize"
+	PageToken     = "pageToken"
+	NextPageToken = "nextPageToken"
+	Truncated     = "truncated"
+	Note          = "note"
+	// Warning is added to results by the server.
+	Warning = "warning"
+)

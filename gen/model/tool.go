@@ -1,0 +1,220 @@
+package model
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"origin-mcp/gen/api"
+	"origin-mcp/gen/manifest"
+)
+
+// namePattern is what every common client takes as a tool's name.
+var namePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+
+const nameRule = "a letter, then up to 63 letters, digits, underscores and hyphens"
+
+func (r *resolver) tool(source manifest.Tool) {
+	t := &Tool{
+		Name:        source.Name.Value,
+		GoName:      r.globals.take(Exported(source.Name.Value), "Args", "Result", "Calls"),
+		Description: strings.TrimSpace(source.Description.Value),
+		Toolset:     cmp.Or(source.Toolset.Value, DefaultToolset),
+		OpenWorld:   source.OpenWorld.Value,
+		Image:       source.Image.Value,
+	}
+	r.checkIdentity(t, source)
+	r.flags(t, source)
+
+	args := newArguments(r, t.GoName+"Args")
+	t.Args = args.Input
+	if source.Views == nil {
+		r.view(t, args, source, manifest.Text{}, source.View)
+	} else {
+		r.views(t, args, source)
+	}
+	if len(t.Views) < max(len(source.Views), 1) {
+		return // An operation is unusable, so more complaints would be noise.
+	}
+	args.finish(t.View)
+	args.addAliases()
+	t.Args.ExactlyOne, t.Args.AtLeastOne = args.names(source.ExactlyOne), args.names(source.AtLeastOne)
+	r.scopes(t, source.Scopes)
+	t.Idempotent = t.ReadOnly || !slices.ContainsFunc(t.Views, func(v *View) bool {
+		return v.Operation.Method != http.MethodPut && v.Operation.Method != http.MethodDelete
+	})
+	r.Tools = append(r.Tools, t)
+}
+
+func (r *resolver) checkIdentity(t *Tool, source manifest.Tool) {
+	// A tool's name is also a file's, and some file systems ignore case.
+	folded := strings.ToLower(t.Name)
+	switch first, taken := r.toolNames[folded]; {
+	case !source.Name.IsSet():
+	case !namePattern.MatchString(t.Name):
+		r.problems.Addf(source.Name.Pos, "%q is not a valid tool name: use %s", t.Name, nameRule)
+	case taken:
+		r.problems.Addf(source.Name.Pos, "duplicate tool name %q; the first is on line %d", t.Name, first.Line)
+	default:
+		r.toolNames[folded] = source.Name.Pos
+	}
+	if source.Description.IsSet() && t.Description == "" {
+		r.problems.Addf(source.Description.Pos, "the description is empty; say what the tool is for")
+	}
+	if toolsets := append(r.manifest.Toolsets.Keys(), DefaultToolset); !slices.Contains(toolsets, t.Toolset) {
+		r.problems.Unknown(source.Toolset.Pos, "toolset", t.Toolset, toolsets)
+	}
+}
+
+func (r *resolver) flags(t *Tool, source manifest.Tool) {
+	t.ReadOnly = source.Readonly.Value
+	t.Destructive = source.Destructive.Or(!t.ReadOnly)
+	t.Confirm = source.Confirm.Or(t.Destructive)
+	switch {
+	case t.ReadOnly && t.Destructive:
+		r.problems.Addf(source.Destructive.Pos, "destructive: true contradicts readonly: true")
+	case t.Destructive && !t.Confirm && source.Destructive.IsSet():
+		r.problems.Addf(source.Confirm.Pos, "confirm: false contradicts destructive: true; a destructive tool is always confirmed")
+	case t.Destructive && !t.Confirm:
+		r.problems.Addf(source.Confirm.Pos, "confirm: false needs destructive: false, since a tool that writes is destructive by default")
+	}
+	if t.Image && (!source.Hook.Value || source.Views != nil) {
+		r.problems.Addf(source.Image.Pos, "image needs hook: true, and a tool without views")
+	}
+}
+
+func (r *resolver) views(t *Tool, args *arguments, source manifest.Tool) {
+	if source.Operation.IsSet() || source.Result.IsSet() || source.Hook.IsSet() || source.Unscoped.IsSet() || source.Uses != nil || source.MayUse != nil {
+		r.problems.Addf(source.Pos, "a tool with views has operation, result, hook, uses, mayUse and unscoped in each view, not beside them")
+	}
+	t.View = args.addView(source.Views.Keys())
+	for _, entry := range source.Views {
+		if !namePattern.MatchString(entry.Key.Value) {
+			r.problems.Addf(entry.Key.Pos, "%q is not a valid view name: use %s", entry.Key.Value, nameRule)
+		}
+		r.view(t, args, source, entry.Key, entry.Value)
+	}
+}
+
+func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manifest.Text, source manifest.View) {
+	goName, shared := t.GoName, manifest.Params(nil)
+	if name.IsSet() {
+		goName, shared = r.globals.take(t.GoName+Exported(name.Value), "Args", "Result", "Calls"), tool.Params
+	}
+	args.view, args.hook = name.Value, source.Hook.Value
+	request := r.request(args, source.Call, shared, goName, goName+"Result")
+	if request == nil {
+		return
+	}
+	request.Name = name.Value
+	v := &View{Request: request, Hook: source.Hook.Value}
+	r.checkReach(t, tool, source.Operation, request.Operation)
+
+	for i, name := range slices.Concat(source.Uses, source.MayUse) {
+		call, declared := r.calls[name.Value]
+		switch {
+		case !v.Hook:
+			r.problems.Addf(name.Pos, "only a hook can make calls; add hook: true")
+		case !declared:
+			r.problems.Unknown(name.Pos, "call", name.Value, r.manifest.Calls.Keys())
+		case slices.ContainsFunc(v.Uses, func(u Use) bool { return u.Request == call }):
+			r.problems.Addf(name.Pos, "the call %q is listed twice", name.Value)
+		case call != nil:
+			r.checkReach(t, tool, name, call.Operation)
+			v.Uses = append(v.Uses, Use{call, i >= len(source.Uses)})
+		}
+	}
+	if !v.Hook {
+		r.checkFilled(request.Result, source.Result)
+	}
+	t.Views = append(t.Views, v)
+}
+
+// checkReach reports an operation that the tool must not be able to reach.
+func (r *resolver) checkReach(t *Tool, source manifest.Tool, at manifest.Text, o *Operation) {
+	if reason, barred := r.barred[o.Operation]; barred {
+		r.problems.Addf(at.Pos, "operation %s cannot be a tool: it is barred because %s", o.Name, reason)
+	}
+	if t.ReadOnly && !o.Safe {
+		r.problems.Addf(source.Readonly.Pos, "tool %q is readonly but can reach %s, a %s, which is a write; if it only reads, list it under safe",
+			t.Name, o.Name, o.Method)
+	}
+}
+
+// scopes works out who can use each view.
+func (r *resolver) scopes(t *Tool, declared []manifest.Text) {
+	for _, v := range t.Views {
+		v.require(v.Operation.Operation)
+		for _, use := range v.Uses {
+			if !use.Optional {
+				v.require(use.Operation.Operation)
+			}
+		}
+	}
+	if declared == nil {
+		return
+	}
+	known := KnownScopes(r.API.Scopes)
+	for _, scope := range declared {
+		if known != nil && !slices.Contains(known, scope.Value) {
+			r.problems.Unknown(scope.Pos, "scope", scope.Value, known)
+		}
+	}
+	scopes := manifest.Values(declared)
+	for _, needed := range t.Views[0].Scopes {
+		always := !slices.ContainsFunc(t.Views, func(v *View) bool { return !Covers(v.Scopes, needed) })
+		if always && !Covers(scopes, needed) {
+			at := r.toolNames[strings.ToLower(t.Name)]
+			if len(declared) > 0 {
+				at = declared[0].Pos
+			}
+			r.problems.Addf(cmp.Or(at, r.manifest.Pos), "the scopes of %q do not cover %s, which every call needs", t.Name, needed)
+		}
+	}
+	for _, v := range t.Views {
+		v.Scopes = AddScopes(slices.Clone(scopes), v.Scopes)
+	}
+}
+
+// require narrows the view to the callers who may use o.
+func (v *View) require(o *api.Operation) {
+	if !o.Ambient {
+		v.Scopes = AddScopes(v.Scopes, o.Scopes)
+	}
+	switch {
+	case o.TokenKinds == nil:
+	case v.TokenKinds == nil:
+		v.TokenKinds = slices.Sorted(slices.Values(o.TokenKinds))
+	default:
+		v.TokenKinds = slices.DeleteFunc(v.TokenKinds, func(kind string) bool { return !slices.Contains(o.TokenKinds, kind) })
+	}
+}
+
+// AddScopes adds to held those of more that it does not cover.
+func AddScopes(held, more []string) []string {
+	for _, scope := range more {
+		if !Covers(held, scope) {
+			held = append(held, scope)
+		}
+	}
+	return held
+}
+
+// Covers reports whether the held scopes grant one; write implies read.
+func Covers(held []string, scope string) bool {
+	subject, reads := strings.CutSuffix(scope, ":read")
+	return slices.Contains(held, scope) || reads && slices.Contains(held, subject+":write")
+}
+
+// KnownScopes adds the read scopes that the spec's write scopes imply.
+func KnownScopes(inSpec []string) []string {
+	known := slices.Clone(inSpec)
+	for _, scope := range inSpec {
+		if subject, writes := strings.CutSuffix(scope, ":write"); writes && !slices.Contains(known, subject+":read") {
+			known = append(known, subject+":read")
+		}
+	}
+	return known
+}
