@@ -1,0 +1,128 @@
+package hooks
+
+import (
+	"context"
+	"strings"
+
+	"origin-mcp/generated/tools"
+	"origin-mcp/internal/chunk"
+	"origin-mcp/internal/fault"
+)
+
+func resolveCommit(ctx context.Context, origin resolver, args *tools.CommitReadArgs) (err error) {
+	args.SHA, err = repo{args.Owner, args.Name}.revision(ctx, origin, args.SHA)
+	return err
+}
+
+// CommitReadMetadata takes a ref with a slash too.
+func (*Hooks) CommitReadMetadata(ctx context.Context, origin tools.CommitReadMetadataCalls, args *tools.CommitReadArgs) (*tools.CommitReadMetadataResult, error) {
+	if err := resolveCommit(ctx, origin, args); err != nil {
+		return nil, err
+	}
+	return origin.Send(ctx, args)
+}
+
+// CommitReadFiles lists the changed files, with a patch only for one that is
+// asked for by path.
+func (*Hooks) CommitReadFiles(ctx context.Context, origin tools.CommitReadFilesCalls, args *tools.CommitReadArgs) (*tools.PatchedFiles, error) {
+	if err := resolveCommit(ctx, origin, args); err != nil {
+		return nil, err
+	}
+	changes := diff{args.Path, args.PageSize, args.PageToken, func(size int64, token string) (*tools.PatchedFiles, error) {
+		args.PageSize, args.PageToken = size, token
+		return origin.Send(ctx, args)
+	}}
+	if args.Path != "" {
+		return changes.patches(args.StartLine, args.EndLine, args.StartByte)
+	}
+	page, err := changes.files()
+	if err != nil {
+		return nil, err
+	}
+	for i := range page.Files {
+		page.Files[i].Patch = nil
+	}
+	return page, nil
+}
+
+// CommitReadPatch returns a bounded piece of one page of files' joint patch.
+func (*Hooks) CommitReadPatch(ctx context.Context, origin tools.CommitReadPatchCalls, args *tools.CommitReadArgs) (*tools.CommitReadPatchResult, error) {
+	wanted, err := lineRange(args.StartLine, args.EndLine, args.StartByte)
+	if err == nil {
+		err = resolveCommit(ctx, origin, args)
+	}
+	if err != nil {
+		return nil, err
+	}
+	page, err := diff{args.Path, args.PageSize, args.PageToken, func(size int64, token string) (*tools.PatchedFiles, error) {
+		args.PageSize, args.PageToken = size, token
+		reply, err := origin.Send(ctx, args)
+		if err != nil {
+			return nil, err
+		}
+		return &tools.PatchedFiles{Files: reply.Files, NextPageToken: reply.NextPageToken}, nil
+	}}.files()
+	if err != nil {
+		return nil, err
+	}
+
+	piece := chunk.Lines(unified(page.Files), wanted).Within(maxPatch)
+	result := &tools.CommitReadPatchResult{
+		Patch:         piece.Text,
+		Truncated:     piece.Truncated() || page.NextPageToken != "",
+		TotalLines:    &piece.TotalLines,
+		NextStartLine: piece.NextStartLine,
+		NextStartByte: piece.NextStartByte,
+		NextPageToken: page.NextPageToken,
+		Note:          page.Note,
+	}
+	if page.NextPageToken != "" && page.Note == "" {
+		result.Note = "This covers one page of files. Follow nextStartLine to its end, then start again at line 1 with nextPageToken."
+	}
+	return result, nil
+}
+
+// resolveComparison puts base and head in the one path segment that Origin takes.
+func resolveComparison(ctx context.Context, origin resolver, args *tools.CompareCommitsArgs) error {
+	sides := []struct{ param, ref string }{{"base", args.Base}, {"head", args.Head}}
+	var problems fault.Arguments
+	var slashed []int
+	for i, side := range sides {
+		// More dots would move the boundary between the two.
+		if strings.Contains(side.ref, "..") || strings.Trim(side.ref, ".") != side.ref || strings.ContainsAny(side.ref, `:\`) {
+			problems = append(problems, side.param+`: must be one branch, tag or SHA, which holds no "..", ":" or "\" and has no dot at either end`)
+		}
+		if strings.Contains(side.ref, "/") {
+			slashed = append(slashed, i)
+		}
+	}
+	if problems != nil {
+		return problems
+	}
+	err := each(len(slashed), func(i int) (err error) {
+		side := &sides[slashed[i]]
+		side.ref, err = repo{args.Owner, args.Name}.revision(ctx, origin, side.ref)
+		return err
+	})
+	args.Basehead = span(sides[0].ref, sides[1].ref)
+	return err
+}
+
+// CompareCommitsSummary takes refs with slashes too.
+func (*Hooks) CompareCommitsSummary(ctx context.Context, origin tools.CompareCommitsSummaryCalls, args *tools.CompareCommitsArgs) (*tools.CompareCommitsSummaryResult, error) {
+	if err := resolveComparison(ctx, origin, args); err != nil {
+		return nil, err
+	}
+	return origin.Send(ctx, args)
+}
+
+// CompareCommitsFiles returns the changed files with bounded patches.
+func (*Hooks) CompareCommitsFiles(ctx context.Context, origin tools.CompareCommitsFilesCalls, args *tools.CompareCommitsArgs) (*tools.PatchedFiles, error) {
+	if err := resolveComparison(ctx, origin, args); err != nil {
+		return nil, err
+	}
+	return diff{args.Path, args.PageSize, args.PageToken, func(size int64, token string) (*tools.PatchedFiles, error) {
+		args.PageSize, args.PageToken = size, token
+		return origin.Send(ctx, args)
+	}}.patches(args.StartLine, args.EndLine, args.StartByte)
+}

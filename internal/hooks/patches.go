@@ -1,0 +1,143 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"origin-mcp/generated/tools"
+	"origin-mcp/internal/chunk"
+	"origin-mcp/internal/fault"
+	"origin-mcp/internal/wire"
+)
+
+const (
+	// maxPatch is the most patch text in one result, in bytes. With a page of
+	// file names around it, that stays under the 25,000 tokens that common
+	// clients take.
+	maxPatch = 64 << 10
+	// maxFilePages bounds the search for one file to 150 of a user's 600 points.
+	maxFilePages = 30
+)
+
+// A diff is the changed files of a commit, a comparison or a pull request.
+type diff struct {
+	// path picks one file, if it is not empty.
+	path      string
+	pageSize  int64
+	pageToken string
+	page      func(size int64, token string) (*tools.PatchedFiles, error)
+}
+
+// files returns the page that was asked for, or the one file.
+func (d diff) files() (*tools.PatchedFiles, error) {
+	if d.path == "" {
+		return d.page(d.pageSize, d.pageToken)
+	}
+	found := new(tools.PatchedFiles)
+	// A renamed file answers to its old path, unless another file now has that.
+	var renamed []tools.PatchedFile
+	rest, err := walk(d.pageToken, maxFilePages, func(token string) (string, error) {
+		page, err := d.page(fullPage, token)
+		if err != nil {
+			return "", err
+		}
+		for i, file := range page.Files {
+			if file.Path == d.path {
+				found.Files = page.Files[i : i+1]
+				return "", nil
+			}
+			if file.PreviousFilename == d.path && renamed == nil {
+				renamed = page.Files[i : i+1]
+			}
+		}
+		return page.NextPageToken, nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case found.Files != nil:
+	case rest != "":
+		found.NextPageToken, found.Note = rest, "The path is not among the first 3000 files searched. Ask again with this pageToken to search on."
+	case renamed != nil:
+		found.Files = renamed
+	default:
+		return nil, fault.New(fault.NotFound, "%.500q is not among the changed files", d.path)
+	}
+	return found, nil
+}
+
+// patches returns the files, each with a bounded piece of its patch.
+func (d diff) patches(startLine, endLine, startByte int64) (*tools.PatchedFiles, error) {
+	wanted, err := lineRange(startLine, endLine, startByte)
+	if err != nil {
+		return nil, err
+	}
+	page, err := d.files()
+	if err != nil {
+		return nil, err
+	}
+	pieces, sizes := make([]chunk.Piece, len(page.Files)), make([]int, len(page.Files))
+	for i, file := range page.Files {
+		pieces[i] = chunk.Lines(wire.Value(file.Patch), wanted)
+		sizes[i] = len(pieces[i].Text)
+	}
+	for i, share := range chunk.Share(sizes, maxPatch) {
+		pieces[i] = pieces[i].Within(share)
+		file, piece := &page.Files[i], &pieces[i]
+		file.Patch, file.Truncated = &piece.Text, new(piece.Truncated())
+		file.NextStartLine, file.NextStartByte = piece.NextStartLine, piece.NextStartByte
+		if piece.Truncated() || wanted != (chunk.Range{}) {
+			file.TotalLines = &piece.TotalLines
+		}
+	}
+	if slices.ContainsFunc(pieces, chunk.Piece.Truncated) {
+		page.Note = "For the rest of a truncated patch, ask again with its path, and its nextStartLine as startLine."
+	}
+	return page, nil
+}
+
+// unified joins files' patches into one, under the headers that git writes.
+func unified(files []tools.PatchedFile) string {
+	var out strings.Builder
+	size := 0
+	for _, file := range files {
+		size += len(wire.Value(file.Patch)) + 4*len(file.Path) + 64
+	}
+	out.Grow(size)
+	write := func(parts ...string) {
+		for _, part := range parts {
+			out.WriteString(part)
+		}
+	}
+	for _, file := range files {
+		oldPath := file.Path
+		if file.PreviousFilename != "" {
+			oldPath = file.PreviousFilename
+		}
+		before, after := gitPath("a/", oldPath), gitPath("b/", file.Path)
+		write("diff --git ", before, " ", after, "\n")
+		switch file.Status {
+		case "added":
+			before = "/dev/null"
+		case "removed":
+			after = "/dev/null"
+		case "renamed":
+			write("rename from ", gitPath("", oldPath), "\nrename to ", gitPath("", file.Path), "\n")
+		}
+		if patch := wire.Value(file.Patch); patch != "" {
+			write("--- ", before, "\n+++ ", after, "\n", strings.TrimSuffix(patch, "\n"), "\n")
+		}
+	}
+	return out.String()
+}
+
+var gitEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+
+// gitPath quotes a path as git does, so that a file's name cannot pass for lines
+// of the patch.
+func gitPath(prefix, path string) string {
+	if escaped := gitEscapes.Replace(path); escaped != path {
+		return `"` + prefix + escaped + `"`
+	}
+	return prefix + path
+}

@@ -1,0 +1,67 @@
+package hooks
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"origin-mcp/generated/tools"
+	"origin-mcp/internal/fault"
+)
+
+const branchPrefix = "refs/heads/"
+
+var fullSHA = regexp.MustCompile(`^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$`)
+
+// A resolver can turn a ref into a SHA.
+type resolver interface {
+	tools.GetRefCaller
+	tools.ListCommitsCaller
+}
+
+// branchName returns a branch's short name, from any spelling that Origin takes.
+func branchName(ref string) string {
+	ref = strings.TrimSpace(ref)
+	if name, ok := strings.CutPrefix(ref, branchPrefix); ok {
+		return name
+	}
+	return strings.TrimPrefix(ref, "heads/")
+}
+
+// revision returns a ref in a form that can go in a URL's path, where Origin
+// takes no slash. It calls Origin only if it must.
+func (r repo) revision(ctx context.Context, origin resolver, ref string) (string, error) {
+	if !strings.Contains(ref, "/") {
+		return ref, nil
+	}
+	return r.commitSHA(ctx, origin, ref)
+}
+
+// commitSHA returns the full SHA of the commit that ref names; for the empty
+// ref, the default branch's.
+func (r repo) commitSHA(ctx context.Context, origin resolver, ref string) (string, error) {
+	if fullSHA.MatchString(ref) {
+		return ref, nil
+	}
+	if strings.Contains(ref, "/") && !strings.HasPrefix(ref, "refs/tags/") {
+		branch, err := origin.GetRef(ctx, &tools.GetRefRequest{Owner: r.owner, Name: r.name, Ref: "heads/" + branchName(ref)})
+		if err == nil {
+			return branch.SHA, nil
+		}
+		if !fault.Is(err, fault.NotFound) {
+			return "", err
+		}
+	}
+	// History starts at the commit, whatever kind of name leads there.
+	history, err := origin.ListCommits(ctx, &tools.ListCommitsRequest{Owner: r.owner, Name: r.name, SHA: ref, PageSize: 1})
+	if err != nil {
+		return "", err
+	}
+	if len(history.SHAs) == 0 {
+		return "", fault.New(fault.NotFound, "there is no commit at %.200q; is the repository empty?", ref)
+	}
+	return history.SHAs[0], nil
+}
+
+// span returns the path segment that compares two revisions.
+func span(base, head string) string { return base + "..." + head }
