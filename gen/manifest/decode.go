@@ -148,7 +148,7 @@ func KeysOf[T any]() []Key { return keysOf(reflect.TypeFor[T]()) }
 func keysOf(t reflect.Type) (keys []Key) {
 	for _, field := range reflect.VisibleFields(t) {
 		if doc := field.Tag.Get("doc"); doc != "" {
-			name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
+			name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitzero")
 			keys = append(keys, Key{name, doc, !optional, field.Index})
 		}
 	}

@@ -27,7 +27,7 @@ func (*Hooks) UpdateRuleset(ctx context.Context, origin tools.UpdateRulesetCalls
 	}
 	if args.Rules == nil {
 		for _, rule := range old.Rules {
-			args.Rules = append(args.Rules, tools.RuleArg{RuleType: rule.RuleType, Parameters: rule.Parameters})
+			args.Rules = append(args.Rules, tools.RuleArg(rule))
 		}
 	}
 	if args.BypassActors == nil {
