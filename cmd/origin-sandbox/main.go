@@ -1,0 +1,94 @@
+// Command origin-sandbox runs a local, disposable Origin over real git.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"origin-mcp/internal/sandbox"
+)
+
+// shutdownGrace is how long requests in progress get to finish.
+const shutdownGrace = 3 * time.Second
+
+type options struct {
+	Listen        string         `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on (${default}). Port 0 picks a free one."`
+	Repo          []sandbox.Repo `sep:"none" placeholder:"owner/name=PATH" help:"Serve a temporary copy of the git repository at PATH. Can be repeated."`
+	JSON          bool           `help:"Print the URL and the credentials as one line of JSON."`
+	RateLimit     uint16         `placeholder:"POINTS" help:"Points a minute for each caller. By default nobody is refused."`
+	TokenLifetime time.Duration  `default:"1h" help:"Lifetime of exchanged and minted tokens. Minted ones last 15m at most."`
+}
+
+func (o *options) Validate() error {
+	if o.TokenLifetime <= 0 {
+		return errors.New("--token-lifetime must be positive")
+	}
+	return nil
+}
+
+func main() {
+	var opts options
+	cli := kong.Parse(&opts, kong.Name("origin-sandbox"), kong.Description("Run a local, disposable Origin over real git."))
+	cli.FatalIfErrorf(opts.run())
+}
+
+func (o *options) run() (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	listener, err := net.Listen("tcp", o.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	box, err := sandbox.New(ctx, sandbox.Config{URL: baseURL(listener), Repos: o.Repo, RateLimit: int(o.RateLimit), TokenLifetime: o.TokenLifetime})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, box.Close()) }()
+	if err := o.announce(box.Info); err != nil {
+		return err
+	}
+	return serve(ctx, listener, box)
+}
+
+// baseURL returns an address at which this machine reaches the listener.
+func baseURL(listener net.Listener) string {
+	addr := *listener.Addr().(*net.TCPAddr)
+	if addr.IP.IsUnspecified() {
+		addr.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + addr.String()
+}
+
+func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	_ = server.Shutdown(grace) // whatever has not finished is cut off next
+	return server.Close()
+}
+
+func (o *options) announce(info sandbox.Info) error {
+	if o.JSON {
+		return json.NewEncoder(os.Stdout).Encode(info)
+	}
+	_, err := fmt.Printf("%s\n", info.URL)
+	return err
+}

@@ -1,0 +1,144 @@
+package demo
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"origin-mcp/internal/sandbox/forge"
+)
+
+// web builds acme/web.
+type web struct {
+	Team
+	repo                 *forge.Repo
+	url                  string
+	author, reviewer, ci *forge.Caller
+}
+
+func (t Team) addWeb(f *forge.Forge) error {
+	repo, err := f.Home.CreateRepo("web", "main")
+	if err != nil {
+		return err
+	}
+	w := web{t, repo, f.URL, &forge.Caller{User: t.Author}, &forge.Caller{User: t.Reviewer}, &forge.Caller{App: &f.App}}
+	for _, step := range []func() error{w.addHistory, w.addSettings, w.addRulesets, w.addFailingPull, w.addStack} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w web) addHistory() error {
+	if err := w.replay(w.repo.Git, webHistory); err != nil {
+		return err
+	}
+	w.repo.PushedAt = forge.Now()
+	return w.repo.Git.CreateTag("v1.0.0", w.repo.Git.Tip("main"), w.authorship("Version 1.0.0", time.Hour))
+}
+
+func (w web) addSettings() error {
+	for _, label := range []forge.Label{
+		{Name: "bug", Color: "d73a4a", Description: "Something is wrong"},
+		{Name: "enhancement", Color: "a2eeef", Description: "Something new"},
+		{Name: "needs review", Color: "fbca04", Description: "Waiting for a reviewer"},
+	} {
+		if _, err := w.repo.CreateLabel(label); err != nil {
+			return err
+		}
+	}
+	return errors.Join(
+		w.repo.SetGrant(forge.Grant{Holder: forge.Holder{TeamGroup: forge.Members}, Permission: forge.Read}),
+		w.repo.SetGrant(forge.Grant{Holder: forge.Holder{Group: w.maintainers}, Permission: forge.Write}),
+		w.repo.SetGrant(forge.Grant{Holder: forge.Holder{User: w.Reviewer}, Permission: forge.Write}),
+		w.repo.Namespace.SetGrant(forge.Grant{Holder: forge.Holder{User: w.Author}, Permission: forge.Admin}),
+		w.repo.Namespace.SetGrant(forge.Grant{Holder: forge.Holder{Group: w.maintainers}, Permission: forge.Read}),
+	)
+}
+
+func (w web) addRulesets() error {
+	type parameters = map[string]json.RawMessage
+	checks := fmt.Appendf(nil, `[{"actorKind":"app","actorId":%q,"groupKey":"ci","runKey":"test","name":"test"}]`, w.ci.App.ID)
+	for _, ruleset := range []forge.Ruleset{{
+		Name: "Review and test", Description: "A merge needs an approval and passing tests.", Kind: "merge_branch",
+		Rules: []*forge.Rule{
+			{Type: "pull_request", Parameters: parameters{"requiredApprovingReviewCount": []byte("1")}},
+			{Type: "require_status_checks", Parameters: parameters{"requiredChecks": checks}},
+		},
+	}, {
+		Name: "Keep history", Description: "No force pushes, and no deletion.", Kind: "push_branch",
+		Rules:        []*forge.Rule{{Type: "non_fast_forward"}, {Type: "deletion"}},
+		BypassActors: []*forge.BypassActor{{Mode: "always", Group: &forge.ByID{ID: w.releasers.ID}}},
+	}} {
+		ruleset.Enforcement, ruleset.Included = "active", []string{"~DEFAULT_BRANCH"}
+		if _, err := w.repo.CreateRuleset(ruleset); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w web) postCheck(p *forge.Pull, key, conclusion string, output forge.CheckOutput) (*forge.CheckRun, error) {
+	id := "build-" + strconv.Itoa(p.Number)
+	post := forge.CheckPost{HeadSHA: p.Latest().HeadSHA, CheckSuite: forge.CheckIdentity{Key: "ci", Name: "CI", ExternalID: id}}
+	finished := forge.Now().Add(-time.Minute)
+	post.CheckRun.IsRerequestable = new(true)
+	post.CheckRun.CheckReport = forge.CheckReport{
+		CheckIdentity: forge.CheckIdentity{Key: key, Name: key, ExternalID: id, DetailsURL: "https://ci.acme.example/" + id + "/" + key},
+		Status:        "completed", Conclusion: conclusion, Output: output,
+		StartedAt: finished.Add(-time.Minute), CompletedAt: finished, ExternalUpdatedAt: finished,
+	}
+	_, run, _, err := w.repo.PostCheck(w.ci, post)
+	return run, err
+}
+
+func (w web) addFailingPull() error {
+	p, err := w.repo.CreatePull(w.author, forge.NewPull{
+		Title: "Add percentage discounts", Head: "feature/discounts", Base: "main",
+		Body: "Lets a cart take a percentage off its total.\n\n![The discount banner](" + w.url + AttachmentPath + ")",
+	})
+	if err != nil {
+		return err
+	}
+	_, labelErr := p.SetLabels(w.author, nil, forge.LabelNames{Labels: []string{"enhancement", "needs review"}})
+	_, commentErr := p.CreateComment(w.reviewer, "", forge.NewComment{
+		Body:   "`percentOff` is 10 for 10%, so this needs dividing by 100.",
+		Inline: &forge.Anchor{Path: "src/cart.js", Side: "right", StartLine: 6, EndLine: 7},
+	})
+	_, requestErr := p.RequestReviewers(forge.ReviewerNames{Users: []string{w.Reviewer.ID}})
+	_, lintErr := w.postCheck(p, "lint", "success", forge.CheckOutput{})
+	run, err := w.postCheck(p, "test", "failure", forge.CheckOutput{Title: "1 of 2 tests failed", Summary: "`takes 10% off`: expected 1800, got -18000."})
+	if err := errors.Join(labelErr, commentErr, requestErr, lintErr, err); err != nil {
+		return err
+	}
+	return run.Annotate([]*forge.Annotation{
+		{Level: "failure", Title: "takes 10% off", Message: "Expected 1800, got -18000.", Location: &forge.Location{Path: "test/discount.test.js", StartLine: 6, EndLine: 6}},
+		{Level: "notice", Message: "1 test passed."},
+	})
+}
+
+// addStack adds three pull requests, each on the one before, that are ready to merge.
+func (w web) addStack() error {
+	next := forge.NewPull{Base: "main"}
+	for _, member := range []struct{ head, title string }{
+		{"search/index", "Index products by word"},
+		{"search/query", "Look products up in the index"},
+		{"search/results", "Show search results with prices"},
+	} {
+		next.Head, next.Title, next.Body = member.head, member.title, "One part of product search."
+		p, err := w.repo.CreatePull(w.author, next)
+		if err != nil {
+			return err
+		}
+		_, reviewErr := p.CreateReview(w.reviewer, forge.NewReview{Verdict: forge.Approve, Body: "Looks right."})
+		_, err = w.postCheck(p, "test", "success", forge.CheckOutput{})
+		if err := errors.Join(reviewErr, err); err != nil {
+			return err
+		}
+		next = forge.NewPull{Base: p.Head, ParentPullRequest: &forge.ParentSelector{ID: &p.ID}}
+	}
+	return nil
+}

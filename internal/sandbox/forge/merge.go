@@ -1,0 +1,168 @@
+package forge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"origin-mcp/internal/sandbox/git"
+	"origin-mcp/internal/sandbox/status"
+)
+
+const (
+	methodMerge  = "merge"
+	methodSquash = "squash"
+)
+
+// MergeOptions say how to merge. What is empty has a default.
+type MergeOptions struct {
+	Method  string `json:"mergeMethod,omitempty"`
+	Title   string `json:"commitTitle,omitempty"`
+	Message string `json:"commitMessage,omitempty"`
+}
+
+// Merge lands p, and all that is open below it in its stack, as one commit on
+// the bottom one's base. It returns what landed.
+func (p *Pull) Merge(c *Caller, expectedHead string, opts MergeOptions) ([]*Pull, error) {
+	r := p.Repo
+	if err := cmp.Or(optionalSHA("expectedHeadSha", expectedHead), r.writable()); err != nil || p.Merged {
+		return nil, err
+	}
+	m, err := p.Mergeability(c, expectedHead)
+	if err != nil {
+		return nil, err
+	}
+	if len(m.Blockers) > 0 {
+		reasons := Map(m.Blockers, func(b Blocker) string { return fmt.Sprintf("#%d: %s", b.PullRequest.Number, b.Message) })
+		return nil, status.FailedPrecondition.Errorf("the merge is blocked. %s", strings.Join(reasons, " "))
+	}
+	if opts.Method, err = r.chooseMethod(opts.Method, m.rules); err != nil {
+		return nil, err
+	}
+	landing := p.landing()
+	author, parents := c.Actor(), []string{m.BaseSHA, m.HeadSHA}
+	if opts.Method == methodSquash {
+		author, parents = p.Author, parents[:1]
+	}
+	sha, err := r.Git.CommitTree(m.tree, authorship(author, c.Actor(), mergeMessage(landing, opts)), Unique(parents)...)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Git.UpdateRefs(git.Update{Ref: git.Heads + m.BaseRef, New: sha}); err != nil {
+		return nil, err
+	}
+	for _, member := range landing {
+		member.close()
+		member.Merged, member.MergedAt, member.MergeCommitSHA = true, member.ClosedAt, sha
+	}
+	return landing, r.afterMerge(c, landing, m.BaseRef)
+}
+
+// afterMerge moves the next members of the stack onto base, and deletes the
+// landed branches if the repository says so and its rules allow it.
+func (r *Repo) afterMerge(c *Caller, landed []*Pull, base string) error {
+	for _, child := range r.Pulls {
+		if child.IsOpen() && slices.Contains(landed, child.Parent) && child.Base == child.Parent.Head {
+			child.Base = base
+			if err := child.addVersion(); err != nil {
+				return err
+			}
+		}
+	}
+	for _, p := range landed {
+		if !r.DeleteBranchOnMerge {
+			break
+		}
+		if err := r.moveBranch(c, p.Head, ""); err != nil && !refused(err) {
+			return err
+		}
+	}
+	return r.refsMoved()
+}
+
+func refused(err error) bool { return status.Of(err).Code == status.FailedPrecondition }
+
+// chooseMethod returns the method wanted, or the default, if the repository
+// and the rules allow it.
+func (r *Repo) chooseMethod(wanted string, rules []activeRule) (string, error) {
+	allowed := Filter([]string{methodMerge, methodSquash}, func(method string) bool {
+		enabled := method == methodMerge && r.AllowMergeCommit || method == methodSquash && r.AllowSquashMerge
+		return enabled && !slices.ContainsFunc(rules, func(rule activeRule) bool {
+			listed := rule.settings.AllowedMergeMethods
+			return listed != nil && !slices.Contains(listed, method) || rule.Type == "required_linear_history" && method == methodMerge
+		})
+	})
+	switch {
+	case len(allowed) == 0:
+		return "", status.FailedPrecondition.Errorf("the repository's settings and rules leave no merge method")
+	case wanted != "" && !slices.Contains(allowed, wanted):
+		return "", status.FailedPrecondition.Errorf("the merge method %s is not allowed here: use %s", wanted, allowed[0])
+	}
+	return cmp.Or(wanted, allowed[0]), nil
+}
+
+func mergeMessage(landing []*Pull, opts MergeOptions) string {
+	p := landing[len(landing)-1]
+	title, body := fmt.Sprintf("Merge pull request #%d from %s", p.Number, p.Head), p.Title
+	if opts.Method == methodSquash {
+		title, body = fmt.Sprintf("%s (#%d)", p.Title, p.Number), strings.ReplaceAll(p.Body, "\x00", "")
+	}
+	if len(landing) > 1 {
+		return title + "\n\n" + strings.Join(Map(landing, func(p *Pull) string { return fmt.Sprintf("* %s (#%d)", p.Title, p.Number) }), "\n")
+	}
+	return cmp.Or(opts.Title, title) + "\n\n" + cmp.Or(opts.Message, body)
+}
+
+// AutoMerge is a request to merge as soon as that is possible.
+type AutoMerge struct {
+	EnabledBy Actor     `json:"enabledBy"`
+	EnabledAt time.Time `json:"enabledAt"`
+	MergeOptions
+	caller *Caller
+	asked  MergeOptions // before the default method was filled in
+}
+
+// EnableAutoMerge records a request to merge. [Repo.RunAutoMerges] acts on it.
+func (p *Pull) EnableAutoMerge(c *Caller, opts MergeOptions) error {
+	if c.User != nil && c.App != nil {
+		return status.PermissionDenied.Errorf("an installation user token cannot enable auto-merge")
+	}
+	if opts.Title != "" && strings.TrimSpace(opts.Title) == "" || strings.ContainsAny(opts.Title, "\r\n\x00") {
+		return status.Invalid("commitTitle", "must be one line, and not blank")
+	}
+	if opts.Message != "" {
+		if err := checkMessage("commitMessage", opts.Message); err != nil {
+			return err
+		}
+	}
+	method, err := p.Repo.chooseMethod(opts.Method, nil)
+	if err := cmp.Or(p.Repo.writable(), p.requireOpen(), err); err != nil {
+		return err
+	}
+	p.AutoMerge = &AutoMerge{c.Actor(), Now(), MergeOptions{method, opts.Title, opts.Message}, c, opts}
+	p.touch()
+	return nil
+}
+
+// RunAutoMerges merges each pull request that asked for it and now can be merged.
+func (r *Repo) RunAutoMerges() error {
+	for _, p := range r.Pulls {
+		auto := p.AutoMerge
+		if auto == nil || len(p.landing()) > 1 {
+			continue
+		}
+		if r.Authorize(auto.caller, ScopeContentsWrite) != nil {
+			p.AutoMerge = nil
+			continue
+		}
+		switch _, err := p.Merge(auto.caller, "", auto.asked); {
+		case err == nil:
+			return r.RunAutoMerges() // the merge may have freed an earlier one
+		case !refused(err):
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package git
+
+import (
+	"fmt"
+	"strings"
+)
+
+// FileDiff is the change to one file.
+type FileDiff struct {
+	Path         string `json:"filename"`
+	Status       string `json:"status"`
+	Additions    int    `json:"additions"`
+	Deletions    int    `json:"deletions"`
+	Changes      int    `json:"changes"`
+	Patch        string `json:"patch"` // from the first @@; empty for a binary file
+	PreviousPath string `json:"previousFilename,omitempty"`
+}
+
+type diffKey struct{ dir, from, to string }
+
+var statuses = map[byte]string{'A': "added", 'D': "removed", 'M': "modified", 'T': "modified", 'R': "renamed"}
+
+// Diff returns the changes between two commits. An empty from is the empty
+// tree. The result is shared and must not be changed.
+func (r *Repo) Diff(from, to string) (files []FileDiff, err error) {
+	key := diffKey{r.dir, from, to}
+	if files, ok := r.store.diffs.Get(key); ok {
+		return files, nil
+	}
+	if from == "" {
+		if from, err = r.run("", "hash-object", "-t", "tree", "--stdin"); err != nil {
+			return nil, err
+		}
+	}
+	out, err := r.run("", "diff-tree", "-r", "-z", "--find-renames", "--raw", "--patch", from, to, "--")
+	if err != nil {
+		return nil, err
+	}
+	if files, err = parseDiff(out); err == nil {
+		r.store.diffs.Add(key, files)
+	}
+	return files, err
+}
+
+// parseDiff reads one raw record for each file, then the patches in that order.
+func parseDiff(out string) ([]FileDiff, error) {
+	next := func() (field string) {
+		field, out, _ = strings.Cut(out, "\x00")
+		return field
+	}
+	var files []FileDiff
+	var owners []int // the file that each patch belongs to
+	for strings.HasPrefix(out, ":") {
+		letter := strings.Fields(next())[4][0]
+		file := FileDiff{Status: statuses[letter], Path: next()}
+		switch letter {
+		case 'R':
+			file.PreviousPath, file.Path = file.Path, next()
+		case 'T': // a change of type prints as a removal and an addition
+			owners = append(owners, len(files))
+		}
+		owners = append(owners, len(files))
+		files = append(files, file)
+	}
+	next()
+	patches := strings.Split("\n"+out, "\ndiff --git ")[1:]
+	if len(patches) != len(owners) {
+		return nil, fmt.Errorf("git diff-tree: got %d patches, want %d", len(patches), len(owners))
+	}
+	for i, patch := range patches {
+		if start := strings.Index(patch, "\n@@ "); start >= 0 {
+			file := &files[owners[i]]
+			file.Patch = strings.TrimPrefix(file.Patch+patch[start:], "\n")
+			file.Additions = strings.Count(file.Patch, "\n+")
+			file.Deletions = strings.Count(file.Patch, "\n-")
+			file.Changes = file.Additions + file.Deletions
+		}
+	}
+	return files, nil
+}
+
+// Totals adds up the lines that files gain and lose.
+func Totals(files []FileDiff) (additions, deletions int) {
+	for _, file := range files {
+		additions += file.Additions
+		deletions += file.Deletions
+	}
+	return additions, deletions
+}
