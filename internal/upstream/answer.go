@@ -61,7 +61,7 @@ func (a answer) read(response *http.Response) error {
 // decode fills reply and releases the answer.
 func (a answer) decode(operation *Operation, reply wire.Decoder) error {
 	defer a.body.Release()
-	body := bytes.TrimSpace(a.body.Buf)
+	body := bytes.Trim(a.body.Buf, " \t\r\n")
 	switch {
 	case operation.NoContent && len(body) == 0:
 		body = []byte("{}")
