@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/alecthomas/kong"
 	"github.com/willabides/kongplete"
@@ -99,7 +100,7 @@ type serverFlags struct {
 func (f *serverFlags) open(adjust func(*server.Config)) (*server.Server, error) {
 	// An unset shell variable must not lift the restriction that it was to name.
 	for flag, list := range map[string][]string{"--repos": f.Repos, "--tools": f.Tools} {
-		if list != nil && len(list) == 0 {
+		if list != nil && strings.TrimSpace(strings.Join(list, "")) == "" {
 			return nil, usageError{fmt.Errorf("%s is empty: name some, or leave it out", flag)}
 		}
 	}

@@ -35,7 +35,14 @@ func newGrant(token string, expires time.Time) Grant {
 // Share runs work once for all who ask with the same key meanwhile. The work
 // has a deadline of its own, so one caller's leaving fails nobody else.
 func Share[T any](ctx context.Context, flights *singleflight.Group, key string, timeout time.Duration, work func(context.Context) (T, error)) (T, error) {
-	done := flights.DoChan(key, func() (any, error) {
+	var none T
+	done := flights.DoChan(key, func() (value any, err error) {
+		defer func() {
+			// Left to singleflight, it would end the process.
+			if recover() != nil {
+				value, err = none, fault.New(fault.Unknown, "origin-mcp met an internal error while signing in")
+			}
+		}()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 		defer cancel()
 		return work(ctx)
@@ -44,7 +51,6 @@ func Share[T any](ctx context.Context, flights *singleflight.Group, key string, 
 	case result := <-done:
 		return result.Val.(T), result.Err
 	case <-ctx.Done():
-		var none T
 		return none, fault.New(fault.Cancelled, "the call ended while it waited for its credential: %v", ctx.Err())
 	}
 }

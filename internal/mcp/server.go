@@ -140,7 +140,7 @@ func (s *Server) answer(ctx context.Context, m *message, header *Header, tools T
 	out.EndObject()
 	out.EndObject()
 
-	if m.ctx != nil && m.ctx.Err() != nil {
+	if m.cancelled() {
 		out.Buf = out.Buf[:start] // A cancelled call gets no reply.
 		return nil
 	}

@@ -48,6 +48,8 @@ func (s *Stream) Accept(ctx context.Context, p *Packet) (respond func(Tools, *wi
 	}
 }
 
+func (m *message) cancelled() bool { return m.ctx != nil && m.ctx.Err() != nil }
+
 func (s *Stream) forget(p *Packet) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -33,7 +33,9 @@ func (s *Server) ListenAndServe(ctx context.Context, flags ListenFlags) error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", flags.Listen)
+	var plain net.ListenConfig
+	plain.SetMultipathTCP(false) // Such a socket takes no filter, and drain needs one.
+	listener, err := plain.Listen(context.WithoutCancel(ctx), "tcp", flags.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}

@@ -3,39 +3,44 @@ package server
 import (
 	"context"
 	"errors"
-	"io"
 	"net/http"
+	"strings"
 	"time"
 
+	"origin-mcp/generated/tools"
+	"origin-mcp/internal/fault"
+	"origin-mcp/internal/hooks"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
-	"origin-mcp/internal/wire"
 )
 
-var errNotGenerated = errors.New("the generated tools are not linked in yet")
-
-func generatedTools(ToolFlags, http.RoundTripper) ([]tool.Tool, error) { return nil, errNotGenerated }
-
-// A Budget is a caller's rate-limit points for the current minute.
-type Budget struct {
-	Limit, Remaining int64
+func generatedTools(flags ToolFlags, transport http.RoundTripper) ([]tool.Tool, error) {
+	logic, err := hooks.New(hooks.Config{
+		CommitAuthor:          flags.CommitAuthor,
+		CommitToDefaultBranch: flags.CommitToDefaultBranch,
+		AttachmentHosts:       flags.AttachmentHosts,
+		Transport:             transport,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tools.All(logic), nil
 }
 
-// Decode implements wire.Decoder.
-func (*Budget) Decode(r *wire.Reader) { r.Skip() }
-
-// Budget asks Origin for a token's points, which costs none and so also serves
-// to check the token.
-func (s *Server) Budget(ctx context.Context, token string) (budget Budget, err error) {
-	err = s.signIn.Session(token, "").Do(ctx, &upstream.Request{
-		Operation: &upstream.Operation{ID: "GetRateLimit", Safe: true},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return http.NewRequest(http.MethodGet, server+"v1/origin/rate_limit", nil)
-		},
-	}, &budget)
-	return budget, err
+// Budget asks Origin for a token's rate-limit points. That costs none and needs
+// no scope, so it is also how a token is checked.
+func (s *Server) Budget(ctx context.Context, token string) (*tools.RateLimit, error) {
+	return tools.CheckToken(ctx, s.dispatcher.Origin.Session(token, ""), &tools.CheckTokenRequest{})
 }
 
-func (s *Server) mint(context.Context, string, string) (string, time.Time, error) {
-	return "", time.Time{}, errNotGenerated
+func (s *Server) mint(ctx context.Context, appJWT, installationID string) (token string, expires time.Time, err error) {
+	reply, err := tools.MintToken(ctx, s.dispatcher.Origin.Session(appJWT, ""), &tools.MintTokenRequest{InstallationID: installationID})
+	if failure, ok := errors.AsType[*fault.Failure](err); ok {
+		// The caller would take the warning to be about its own call, which has not run.
+		failure.Message, _, _ = strings.Cut(failure.Message, ". The write may have been applied")
+	}
+	if err != nil {
+		return "", time.Time{}, err
+	}
+	expires, _ = time.Parse(time.RFC3339, reply.ExpiresAt) // Zero stands for unknown.
+	return reply.Token, expires, nil
 }

@@ -44,13 +44,10 @@ type Server struct {
 	config     Config
 	protocol   *mcp.Server
 	dispatcher *dispatch.Dispatcher
-	// signIn reaches Origin for the requests about tokens, which --repos does
-	// not restrict.
-	signIn   *upstream.Client
-	issuers  credential.Issuers
-	verifier *auth.Verifier
-	calls    *limit.Limiter[token.Hash]
-	handler  *streamable.Handler
+	issuers    credential.Issuers
+	verifier   *auth.Verifier
+	calls      *limit.Limiter[token.Hash]
+	handler    *streamable.Handler
 }
 
 // New returns a Server, or an error that names the setting at fault.
@@ -67,28 +64,31 @@ func New(config Config) (*Server, error) {
 		dispatcher: &dispatch.Dispatcher{Timeout: config.Timeout, Log: telemetry.NewLog(config.LogTo, config.Log == "writes")},
 	}
 	transport := upstream.NewTransport()
-	for _, build := range []func(http.RoundTripper) error{s.buildClients, s.buildCatalog, s.buildHandler} {
-		if err := build(transport); err != nil {
-			return nil, err
-		}
+	if err := s.connect(transport); err != nil {
+		return nil, err
+	}
+	if err := s.buildCatalog(transport); err != nil {
+		return nil, err
+	}
+	if err := s.buildHandler(); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Server) buildClients(transport http.RoundTripper) (err error) {
-	origin := upstream.Config{URL: s.config.OriginURL, UserAgent: Name + "/" + Version(), Transport: transport}
-	if s.signIn, err = upstream.New(origin); err != nil {
-		return err
+// connect readies the ways to Origin and to the issuers of tokens.
+func (s *Server) connect(transport http.RoundTripper) error {
+	allowed, err := repos.Parse(s.config.Repos)
+	if err != nil {
+		return fmt.Errorf("--repos: %w", err)
 	}
+	userAgent := Name + "/" + Version()
 	s.issuers = credential.Issuers{
-		Exchange: credential.Exchange{URL: s.config.ExchangeURL(), UserAgent: origin.UserAgent, Transport: transport},
+		Exchange: credential.Exchange{URL: s.config.ExchangeURL(), UserAgent: userAgent, Transport: transport},
 		Mint:     s.mint,
 		Timeout:  min(checkTimeout, s.config.Timeout),
 	}
-	if origin.Repos, err = repos.Parse(s.config.Repos); err != nil {
-		return fmt.Errorf("--repos: %w", err)
-	}
-	s.dispatcher.Origin, err = upstream.New(origin)
+	s.dispatcher.Origin, err = upstream.New(upstream.Config{URL: s.config.OriginURL, UserAgent: userAgent, Repos: allowed, Transport: transport})
 	return err
 }
 
@@ -105,7 +105,7 @@ func (s *Server) buildCatalog(transport http.RoundTripper) (err error) {
 	return err
 }
 
-func (s *Server) buildHandler(http.RoundTripper) (err error) {
+func (s *Server) buildHandler() (err error) {
 	config := &s.config
 	s.calls = limit.New[token.Hash](config.MaxCalls, config.MaxCallsPerToken)
 	s.verifier, err = auth.New(auth.Config{

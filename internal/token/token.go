@@ -72,7 +72,10 @@ func WellFormed(secret string) bool {
 type Hash [sha256.Size]byte
 
 // HashOf returns the secret's SHA-256.
-func HashOf(secret string) Hash { return sha256.Sum256([]byte(secret)) }
+func HashOf(secret string) Hash {
+	var room [2048]byte // Spares each request an allocation the size of a JWT.
+	return sha256.Sum256(append(room[:0], secret...))
+}
 
 // Fingerprint returns enough of the hash to tell callers apart in a log.
 func (h Hash) Fingerprint() string { return hex.EncodeToString(h[:8]) }
