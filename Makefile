@@ -1,10 +1,22 @@
-# Needs Go, git and make. `make help` lists the targets.
+# Needs Go, git and make. `make help` lists the targets, and docs/testing.md
+# says what else a few of them need.
 
-.PHONY: run test build generate check-generated lint bench spec-update help
+.PHONY: run test build generate check-generated check-modules lint bench spec-update soak fuzz conformance dist help
 
 GO ?= go
-GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 GENERATED := generated docs/tools.md docs/manifest.md
+MODULES = $(dir $(shell git ls-files '*go.mod' ':!*/testdata/*'))
+
+CALLS ?= 100000
+FUZZTIME ?= 5m
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+
+# Programs that a Go toolchain does not bring come from conda-forge.
+CONDA_LINT := .cache/golangci-lint/2.12.2/bin
+CONDA_NODE := .cache/nodejs/22.22.3/bin
+GOLANGCI_LINT ?= $(CURDIR)/$(CONDA_LINT)/golangci-lint
+NODE_IS_OLD = $(shell node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null || echo yes)
 
 build: ## Build both programs into bin/
 	$(GO) build -o bin/ ./cmd/...
@@ -23,15 +35,41 @@ check-generated: ## Fail unless the generated files are what git has
 	@git diff --exit-code -- $(GENERATED)
 	@new="$$(git ls-files --others -- $(GENERATED))"; test -z "$$new" || { echo "not in git:"; echo "$$new"; exit 1; }
 
-lint: ## Run golangci-lint on all hand-written code
-	$(GOLANGCI_LINT) run ./...
-	cd internal/bench && $(GOLANGCI_LINT) run ./...
+check-modules: ## Fail unless each Go module builds, passes vet and is tidy
+	for module in $(MODULES); do \
+		(cd $$module && $(GO) build -o /dev/null ./... && $(GO) vet ./... && $(GO) mod tidy -diff) || exit; \
+	done
+
+lint: $(if $(findstring $(CONDA_LINT),$(GOLANGCI_LINT)),$(CONDA_LINT)) ## Run golangci-lint on all hand-written code
+	for module in $(MODULES); do (cd $$module && $(GOLANGCI_LINT) run ./...) || exit; done
 
 bench: ## Measure the server beside its peers; ARGS adds flags
 	cd internal/bench && $(GO) run . $(ARGS)
 
+soak: ## Check that 200 callers stay apart over CALLS calls, under the race detector
+	$(GO) test -race -count 1 -timeout 60m -v -run '^TestCallersStayApart$$' ./internal/e2e/operate -calls $(CALLS)
+
+fuzz: ## Run each fuzzer for FUZZTIME
+	git grep --untracked -oE '^func Fuzz[[:alnum:]_]*' -- '*_test.go' | sed 's/:func / /' | while read -r file name; do \
+		(cd "$$(dirname "$$file")" && $(GO) test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) .) || exit; \
+	done
+
+conformance: build ## Run the checks that others wrote: MCP's, Docker's and Kubernetes'
+	$(if $(NODE_IS_OLD),@$(MAKE) --no-print-directory $(CONDA_NODE))
+	cd internal/conformance && PATH="$(CURDIR)/$(CONDA_NODE):$$PATH" && npm ci && npm test
+	cd internal/conformance/deploy && $(GO) test -count 1 ./...
+
+dist: ## Build release archives and their checksums into dist/, stamped with VERSION
+	GO='$(GO)' deploy/dist.sh '$(VERSION)' $(PLATFORMS)
+
 spec-update: ## Take a new spec from FROM, a URL or a file, and report what it changes
 	$(GO) run ./gen spec-update $(if $(FROM),"$$FROM")
+
+$(CONDA_LINT): INSTEAD := set GOLANGCI_LINT to your own golangci-lint
+$(CONDA_NODE): INSTEAD := put Node 22 or later on PATH
+.cache/%/bin:
+	@command -v micromamba >/dev/null || { echo "Cannot install $(*D) $(*F): install micromamba, or $(INSTEAD)." >&2; exit 1; }
+	micromamba create --yes --prefix '$(CURDIR)/.cache/$*' --override-channels --channel conda-forge $(*D)=$(*F)
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 18
