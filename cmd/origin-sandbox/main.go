@@ -1,21 +1,25 @@
-// Command origin-sandbox runs a local, disposable Origin over real git.
+// Command origin-sandbox runs a local, disposable Origin over real git, with
+// the MCP server beside it.
 package main
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"origin-mcp/internal/sandbox"
+	"origin-mcp/internal/server"
 )
 
 // shutdownGrace is how long requests in progress get to finish.
@@ -27,6 +31,10 @@ type options struct {
 	JSON          bool           `help:"Print the URL and the credentials as one line of JSON."`
 	RateLimit     uint16         `placeholder:"POINTS" help:"Points a minute for each caller. By default nobody is refused."`
 	TokenLifetime time.Duration  `default:"1h" help:"Lifetime of exchanged and minted tokens. Minted ones last 15m at most."`
+
+	server.ToolFlags `group:"MCP server"`
+	server.HTTPFlags `group:"MCP server"`
+	server.LogFlags  `group:"MCP server"`
 }
 
 func (o *options) Validate() error {
@@ -38,7 +46,7 @@ func (o *options) Validate() error {
 
 func main() {
 	var opts options
-	cli := kong.Parse(&opts, kong.Name("origin-sandbox"), kong.Description("Run a local, disposable Origin over real git."))
+	cli := kong.Parse(&opts, kong.Name("origin-sandbox"), kong.Description("Run a local, disposable Origin over real git, with the MCP server at /mcp."))
 	cli.FatalIfErrorf(opts.run())
 }
 
@@ -55,10 +63,31 @@ func (o *options) run() (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, box.Close()) }()
-	if err := o.announce(box.Info); err != nil {
+	mcp, err := server.New(o.serverConfig(box.URL))
+	if err != nil {
+		return fmt.Errorf("the MCP server at %s: %w", box.URL, err)
+	}
+	defer mcp.Close()
+	for _, path := range []string{"/mcp", "/mcp/readonly", "/healthz", "/readyz"} {
+		box.Handle(path, mcp.Handler())
+	}
+	if err := announce(os.Stdout, box.Info, o.JSON); err != nil {
 		return err
 	}
 	return serve(ctx, listener, box)
+}
+
+// serverConfig points the MCP server at the sandbox, and at no other host
+// unless the flags name one.
+func (o *options) serverConfig(url string) server.Config {
+	config := server.Config{ToolFlags: o.ToolFlags, HTTPFlags: o.HTTPFlags, LogFlags: o.LogFlags, LogTo: os.Stderr}
+	config.OriginURL = url
+	config.CommitAuthor = cmp.Or(o.CommitAuthor, "Author <author@acme.example>")
+	if slices.Equal(o.AttachmentHosts, server.Defaults().AttachmentHosts) {
+		config.AttachmentHosts = nil
+	}
+	config.AttachmentHosts = append(config.AttachmentHosts, strings.TrimPrefix(url, "http://"))
+	return config
 }
 
 // baseURL returns an address at which this machine reaches the listener.
@@ -71,9 +100,9 @@ func baseURL(listener net.Listener) string {
 }
 
 func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	web := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- web.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err
@@ -81,14 +110,6 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	}
 	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
-	_ = server.Shutdown(grace) // whatever has not finished is cut off next
-	return server.Close()
-}
-
-func (o *options) announce(info sandbox.Info) error {
-	if o.JSON {
-		return json.NewEncoder(os.Stdout).Encode(info)
-	}
-	_, err := fmt.Printf("%s\n", info.URL)
-	return err
+	_ = web.Shutdown(grace) // whatever has not finished is cut off next
+	return web.Close()
 }

@@ -87,6 +87,8 @@ type Repo struct {
 	env   []string
 	refs  []Ref // in name order
 	head  string
+	// shallow lists the commits whose parents a shallow clone lacks.
+	shallow []string
 }
 
 // Init makes an empty repository whose default branch is head.

@@ -2,6 +2,7 @@ package git
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -76,6 +77,9 @@ func (r *Repo) Commits(shas ...string) ([]Commit, error) {
 	commits := make([]Commit, len(shas))
 	return commits, r.ReadEach(shas, func(i int, data []byte) bool {
 		h, parents, message := parseObject(data)
+		if slices.Contains(r.shallow, shas[i]) {
+			parents = nil // as git log shows it
+		}
 		commits[i] = Commit{shas[i], h["tree"], message, parents, parseSignature(h["author"]), parseSignature(h["committer"])}
 		return true
 	})

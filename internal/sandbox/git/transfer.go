@@ -32,6 +32,9 @@ func (s *Store) Clone(path string) (*Repo, error) {
 	if err := r.Reload(); err != nil {
 		return nil, err
 	}
+	if boundary, err := os.ReadFile(filepath.Join(r.dir, "shallow")); err == nil {
+		r.shallow = strings.Fields(string(boundary))
+	}
 	// Each of these fails when the other applies: HEAD is detached, or unborn.
 	branch, _ := r.run("", "symbolic-ref", "--quiet", "HEAD")
 	commit, _ := r.run("", "rev-parse", "--quiet", "--verify", "HEAD")

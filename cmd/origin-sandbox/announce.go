@@ -1,0 +1,44 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"text/template"
+
+	"origin-mcp/internal/sandbox"
+)
+
+var banner = template.Must(template.New("").Parse(`A local Origin is running. Ctrl-C stops it and deletes its data.
+
+  MCP       {{.URL}}/mcp (and /mcp/readonly)
+  REST API  {{.URL}}/v1/origin
+  git       {{.URL}}/git/OWNER/NAME.git (user x-access-token, with a token as the password)
+
+Tokens (--json also gives the app's key):
+
+  user              {{.Tokens.User}}
+
+  reviewer          {{.Tokens.Reviewer}}
+
+  installation      {{.Tokens.Installation}}
+
+  app               {{.Tokens.App}}
+
+  installationUser  {{.Tokens.InstallationUser}}
+
+  API key           {{.APIKey}}
+
+Paste this into an MCP client's configuration:
+
+  {"mcpServers":{"origin":{"type":"http","url":"{{.URL}}/mcp","headers":{"Authorization":"Bearer {{.APIKey}}"}}}}
+
+Then ask it why pull request 1 of acme/web cannot be merged.
+`))
+
+// announce tells a person, or with asJSON a program, how to use the sandbox.
+func announce(w io.Writer, info sandbox.Info, asJSON bool) error {
+	if asJSON {
+		return json.NewEncoder(w).Encode(info)
+	}
+	return banner.Execute(w, info)
+}
