@@ -18,6 +18,10 @@ type Sandbox struct {
 	*Process `json:"-"`
 	URL      string
 	Tokens   struct{ User, Reviewer, Installation, App, InstallationUser string }
+
+	APIKey, AppID, InstallationID, AppPrivateKey string
+	// MirrorSource is the bare repository that acme/icons mirrors.
+	MirrorSource string
 }
 
 // StartSandbox starts a sandbox of the test's own.
@@ -74,7 +78,28 @@ func startSandbox(command *exec.Cmd) (*Sandbox, error) {
 // success. path follows [APIPrefix], and body is JSON or empty.
 func (s *Sandbox) REST(t testing.TB, token, method, path, body string) []byte {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, s.URL+APIPrefix+path, bytes.NewBufferString(body))
+	return s.send(t, token, method, APIPrefix+path, body)
+}
+
+// UserToken returns a token of the first user's that has only these scopes.
+func (s *Sandbox) UserToken(t testing.TB, scopes ...string) string {
+	t.Helper()
+	reply := s.send(t, s.Tokens.User, http.MethodPost, "/sandbox/tokens", scopesBody(scopes))
+	return Decode[struct{ Token string }](t, reply).Token
+}
+
+// InstallationToken returns a token of the installation's that has only these scopes.
+func (s *Sandbox) InstallationToken(t testing.TB, scopes ...string) string {
+	t.Helper()
+	reply := s.REST(t, s.Tokens.App, http.MethodPost, "/app/installations/"+s.InstallationID+"/access_tokens", scopesBody(scopes))
+	return Decode[struct{ Token string }](t, reply).Token
+}
+
+func scopesBody(scopes []string) string { return `{"scopes":` + string(encode(scopes)) + "}" }
+
+func (s *Sandbox) send(t testing.TB, token, method, path, body string) []byte {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), method, s.URL+path, bytes.NewBufferString(body))
 	Must(t, err)
 	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("Content-Type", "application/json")
