@@ -26,15 +26,33 @@ type System struct {
 	Stdout, Stderr io.Writer
 }
 
-type commands struct {
-	Serve      serveCommand      `cmd:"" help:"Serve MCP over HTTP, to callers who bring their own tokens."`
-	Stdio      stdioCommand      `cmd:"" help:"Serve MCP on stdin and stdout, with the credential in the environment."`
-	Config     configCommand     `cmd:"" help:"Print the settings for an MCP client."`
-	Doctor     doctorCommand     `cmd:"" help:"Check the credential, and say which tools are hidden and why."`
-	Tools      toolsCommand      `cmd:"" help:"List the tools, or show one, as JSON."`
-	Call       callCommand       `cmd:"" help:"Run a tool and print its result as JSON."`
-	Completion completionCommand `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
-	Version    kong.VersionFlag  `env:"-" help:"Print the version."`
+type globalFlags struct {
+	Version kong.VersionFlag `env:"-" help:"Print the version."`
+}
+
+// commands returns the command that word names, or else all of them. Building
+// all their flags would be the largest part of stdio's start-up.
+func commands(word string) (options []kong.Option) {
+	for _, c := range []struct {
+		name    string
+		command any
+		help    string
+	}{
+		{"serve", new(serveCommand), "Serve MCP over HTTP, to callers who bring their own tokens."},
+		{"stdio", new(stdioCommand), "Serve MCP on stdin and stdout, with the credential in the environment."},
+		{"config", new(configCommand), "Print the settings for an MCP client."},
+		{"doctor", new(doctorCommand), "Check the credential, and say which tools are hidden and why."},
+		{"tools", new(toolsCommand), "List the tools, or show one, as JSON."},
+		{"call", new(callCommand), "Run a tool and print its result as JSON."},
+		{"completion", new(completionCommand), "Print the script that completes commands in bash, zsh or fish."},
+	} {
+		option := kong.DynamicCommand(c.name, c.help, "", c.command)
+		if c.name == word {
+			return []kong.Option{option}
+		}
+		options = append(options, option)
+	}
+	return options
 }
 
 const description = `An MCP server for the Origin code forge.
@@ -55,9 +73,12 @@ type usageError struct{ error }
 // Run runs the command that args name, and returns the exit status. The end of
 // ctx asks it to finish what it is doing and stop.
 func Run(ctx context.Context, args []string, system System) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
 	// --help, --version and completion do their work while parsing, and ask to exit.
 	status := -1
-	parser := kong.Must(new(commands),
+	parser := kong.Must(new(globalFlags), append(commands(args[0]),
 		kong.Name(server.Name),
 		kong.Description(description),
 		kong.DefaultEnvars("ORIGIN_MCP"),
@@ -67,12 +88,9 @@ func Run(ctx context.Context, args []string, system System) int {
 		kong.Exit(func(code int) { status = code }),
 		kong.Bind(system),
 		kong.BindTo(ctx, (*context.Context)(nil)),
-	)
+	)...)
 	if kongplete.Complete(parser, kongplete.WithPredictors(predictors)); status >= 0 {
 		return status
-	}
-	if len(args) == 0 {
-		args = []string{"--help"}
 	}
 	command, err := parser.Parse(args)
 	if status >= 0 {
