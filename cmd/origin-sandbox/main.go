@@ -29,7 +29,7 @@ type options struct {
 	Listen        string         `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on (${default}). Port 0 picks a free one."`
 	Repo          []sandbox.Repo `sep:"none" placeholder:"owner/name=PATH" help:"Serve a temporary copy of the git repository at PATH. Can be repeated."`
 	JSON          bool           `help:"Print the URL and the credentials as one line of JSON."`
-	RateLimit     uint16         `placeholder:"POINTS" help:"Points a minute for each caller. By default nobody is refused."`
+	RateLimit     int32          `placeholder:"POINTS" help:"Points a minute for each caller. By default nobody is refused."`
 	TokenLifetime time.Duration  `default:"1h" help:"Lifetime of exchanged and minted tokens. Minted ones last 15m at most."`
 
 	server.ToolFlags `group:"MCP server"`
@@ -38,6 +38,9 @@ type options struct {
 }
 
 func (o *options) Validate() error {
+	if o.RateLimit < 0 {
+		return errors.New("--rate-limit must not be negative")
+	}
 	if o.TokenLifetime <= 0 {
 		return errors.New("--token-lifetime must be positive")
 	}
@@ -59,6 +62,9 @@ func (o *options) run() (err error) {
 	}
 	defer listener.Close()
 	box, err := sandbox.New(ctx, sandbox.Config{URL: baseURL(listener), Repos: o.Repo, RateLimit: int(o.RateLimit), TokenLifetime: o.TokenLifetime})
+	if errors.Is(err, context.Canceled) {
+		return errors.New("stopped before it was ready")
+	}
 	if err != nil {
 		return err
 	}

@@ -103,11 +103,11 @@ func TestChecks(t *testing.T) {
 	b.installation.post(run+"/annotations", `{"annotations":[%s]}`, batch).fails(8, "100")
 
 	main := b.user.get(web + "/commits/main").str("sha")
-	first := b.report(web, main, "1", "failure", "10", "").has("outcome", "created")
-	b.report(web, main, "1", "failure", "10", "").has("outcome", "unchanged")
-	b.report(web, main, "1", "success", "09", "").has("outcome", "ignored_stale", "checkRun.conclusion", "failure")
-	b.report(web, main, "1", "cancelled", "11", "").has("outcome", "updated")
-	b.report(web, main, "2", "success", "12", "").has("outcome", "created")
+	first := b.report(main, "1", "failure", "10", "").has("outcome", "created")
+	b.report(main, "1", "failure", "10", "").has("outcome", "unchanged")
+	b.report(main, "1", "success", "09", "").has("outcome", "ignored_stale", "checkRun.conclusion", "failure")
+	b.report(main, "1", "cancelled", "11", "").has("outcome", "updated")
+	b.report(main, "2", "success", "12", "").has("outcome", "created")
 	suite := web + "/check-suites/" + first.str("checkSuite.id")
 	b.user.get(suite).has("key", "ci")
 	b.user.get(suite+"/check-runs").has("checkRuns.#.conclusion", "success")
@@ -131,6 +131,8 @@ func TestSearch(t *testing.T) {
 		`"search results" in:title`:                         "4",
 		`status:failure OR (base:main NOT cart)`:            "2 1",
 		`review:approved head:search/q`:                     "3",
+		`is:draft OR is:closed OR commenter:reviewer`:       "1",
+		`reviewed-by:reviewer`:                              "4 3 2",
 		`review-requested:reviewer comments:>0`:             "1",
 		`created:2020-01-01..* merged:>2020-01-01 org:ACME`: "1",
 		`repo:acme/plain repo:acme/web -review:approved`:    "1 1",
@@ -152,6 +154,8 @@ func TestSearch(t *testing.T) {
 		search(q).fails(3, problem)
 	}
 	b.user.get("/search/pulls?q=is:open").fails(3, "repo:")
+	b.user.get("/search/pulls?q=repo:acme/web&sort=comments&order=asc").has("pullRequests.#.number", "2 3 4 1", "totalCount", "4")
+	b.user.get("/search/pulls?q=repo:acme/web&sort=reactions").fails(3, "sort")
 }
 
 func TestAttachment(t *testing.T) {

@@ -7,9 +7,10 @@ import (
 	"testing"
 )
 
-func (b *box) report(repo, sha, attempt, conclusion, at, extra string) reply {
+// report posts a finished attempt at the check that acme/web requires.
+func (b *box) report(sha, attempt, conclusion, at, extra string) reply {
 	b.t.Helper()
-	return b.installation.post(repo+"/check-runs", `{"headSha":%q,%s"checkSuite":{"key":"ci","name":"CI","externalId":"s"},
+	return b.installation.post(web+"/check-runs", `{"headSha":%q,%s"checkSuite":{"key":"ci","name":"CI","externalId":"s"},
 		"checkRun":{"key":"test","name":"test","status":"completed","conclusion":%q,"externalId":%q,"externalUpdatedAt":"2026-01-01T00:00:%sZ"}}`,
 		sha, extra, conclusion, attempt, at)
 }
@@ -35,7 +36,7 @@ func TestReviewThenMerge(t *testing.T) {
 
 	b.user.post(pull+"/reviews", `{"verdict":"approve"}`).fails(9, "your own")
 	review := pull + "/reviews/" + b.reviewer.post(pull+"/reviews", `{"verdict":"request_changes"}`).str("id")
-	b.report(web, head, "1", "failure", "01", "").ok()
+	b.report(head, "1", "failure", "01", "").ok()
 	blockers("required_checks required_approvals rule_failure")
 	b.user.send(http.MethodPut, review+"/dismissals", `{"message":"Done"}`).has("dismissal.message", "Done", "verdict", "request_changes")
 	b.user.send(http.MethodPut, review+"/dismissals", `{"message":"Done"}`).fails(9, "once")
@@ -45,9 +46,9 @@ func TestReviewThenMerge(t *testing.T) {
 	merge(first).fails(10, head)
 	merge(head[:8]).fails(3, "full SHA")
 	merge(head).fails(9, "failing: test")
-	b.report(web, head, "2", "success", "02", `"baseSha":"`+first+`",`).ok()
+	b.report(head, "2", "success", "02", `"baseSha":"`+first+`",`).ok()
 	merge(head).fails(9, "failing: test")
-	b.report(web, head, "2", "success", "02", "").ok()
+	b.report(head, "2", "success", "02", "").ok()
 	blockers("").has("verdict", "mergeable")
 	merged := merge(head).has("mergedPullNumbers", "5", "pullRequest.state", "closed").str("mergeCommitSha")
 	merge(first).has("mergedPullNumbers", "", "mergeCommitSha", merged)
