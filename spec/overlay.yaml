@@ -52,7 +52,7 @@ actions:
         tokenTypes: [installation]
 
   - description: A ruleset's bypass actor can be a group, which replaces team.
-    target: $.components.schemas['RulesetBypassActor','RulesetBypassActorInput'].properties
+    target: $.components.schemas['RulesetBypassActor','RulesetBypassActorInput'][?@.bypassMode && !@.group]
     update:
       group:
         $ref: '#/components/schemas/OriginGroup'

@@ -9,6 +9,9 @@ import (
 	"github.com/oapi-codegen/oapi-codegen/v2/pkg/util"
 )
 
+// Dir is this folder, from the repository's root.
+const Dir = "spec"
+
 // The names of the two files, in this folder and in [Files].
 const (
 	Document = "origin.openapi.yaml"

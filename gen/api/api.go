@@ -2,7 +2,11 @@
 // and schemas with every reference and allOf resolved.
 package api
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+)
 
 // An API is a loaded spec.
 type API struct {
@@ -11,13 +15,21 @@ type API struct {
 	// Scopes lists every scope that an operation names, sorted.
 	Scopes []string
 	byName map[string]*Operation
-	source *source
+
+	document *openapi3.T
+	source   *source
+	actions  []Action
+	// published returns the document without the overlay, as JSON values.
+	published func() any
 }
 
 // Operation finds an operation by its ID, with or without the service prefix.
 func (a *API) Operation(name string) *Operation {
 	return a.byName[name]
 }
+
+// ShortName returns an operationId without its service prefix.
+func ShortName(id string) string { return servicePrefix.ReplaceAllString(id, "") }
 
 // Names lists the operations' names.
 func (a *API) Names() []string {

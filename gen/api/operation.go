@@ -15,12 +15,17 @@ import (
 
 const jsonType = "application/json"
 
-var servicePrefix = regexp.MustCompile(`^[A-Za-z]+Service_`)
+var (
+	servicePrefix = regexp.MustCompile(`^[A-Za-z]+Service_`)
+	// oapi-codegen puts routes and query parameters' names in its source unescaped.
+	plainRoute = regexp.MustCompile(`^(/([\w.~:@,;=+$-]|\{[\w.-]+\})*)+$`)
+	plainName  = regexp.MustCompile(`^[\w.:@$\[\]-]+$`)
+)
 
 func (c *converter) operation(route, method string, item *openapi3.PathItem) *Operation {
 	source := item.GetOperation(method)
 	o := &Operation{
-		Name:        servicePrefix.ReplaceAllString(source.OperationID, ""),
+		Name:        ShortName(source.OperationID),
 		Method:      method,
 		Path:        route,
 		Description: cmp.Or(source.Description, source.Summary),
@@ -38,6 +43,14 @@ func (c *converter) operation(route, method string, item *openapi3.PathItem) *Op
 	slices.SortFunc(o.PathParams, func(a, b *Field) int {
 		return strings.Index(route, "{"+a.Name+"}") - strings.Index(route, "{"+b.Name+"}")
 	})
+	if !plainRoute.MatchString(route) {
+		o.obstacle(Location{"paths", route}, "its path has a character that would need escaping")
+	}
+	for _, f := range o.PathParams {
+		if strings.Count(route, "{"+f.Name+"}") > 1 {
+			o.obstacle(Location{"paths", route}, "its path has the parameter %q twice", f.Name)
+		}
+	}
 	if source.RequestBody != nil {
 		c.body(o, source.RequestBody.Value.Content)
 	}
@@ -86,6 +99,10 @@ func (c *converter) parameter(o *Operation, p *openapi3.Parameter, at Location) 
 		o.obstacle(at, "the x-path-value of its parameter %q is neither segments nor text", p.Name)
 	case p.In == openapi3.ParameterInPath:
 		o.PathParams = append(o.PathParams, f)
+	case !plainName.MatchString(p.Name):
+		o.obstacle(at, "the name of its query parameter %q has a character that would need escaping", p.Name)
+	case p.Style == openapi3.SerializationDeepObject || kind != List && p.Style != "" && p.Style != openapi3.SerializationForm:
+		o.obstacle(at, "its query parameter %q has the style %s, which is not supported for its type", p.Name, p.Style)
 	case kind.IsScalar() || kind == List && f.Schema.Items.Kind.IsScalar():
 		o.QueryParams = append(o.QueryParams, f)
 	default:
@@ -134,6 +151,9 @@ func (c *converter) reply(o *Operation, responses *openapi3.Responses) {
 	}
 	if !succeeds {
 		o.obstacle(o.At.to("responses"), "it has no 2xx response")
+	}
+	if o.Reply != nil && o.Reply.BareArray != "" && o.Reply.Field(o.Reply.BareArray) == nil {
+		o.obstacle(o.Reply.At.to("x-bare-array"), "the x-bare-array of its reply names no member")
 	}
 	if o.Reply != nil && o.Reply.Kind == List {
 		const items = "items"

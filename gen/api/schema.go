@@ -63,7 +63,7 @@ func (c *converter) schema(ref *openapi3.SchemaRef, at Location) *Schema {
 }
 
 // unwrap returns the schema that p stands for, if p only adds a description to
-// it or lets it be null.
+// it or lets it be null. Any limits that p adds are left to Origin.
 func unwrap(p part) part {
 	for seen := map[*openapi3.Schema]bool{}; !seen[p.Schema] && len(p.Properties) == 0 && len(p.Required) == 0; {
 		seen[p.Schema] = true
@@ -108,8 +108,14 @@ func (s *Schema) absorb(p *openapi3.Schema) {
 	if p.Min != nil && *p.Min > math.MinInt64 {
 		l.Min = new(int64(math.Ceil(*p.Min)))
 	}
+	if bound := exclusive(p.ExclusiveMin, p.Min); bound != nil && math.Abs(*bound) < math.MaxInt64 {
+		l.Min = new(int64(math.Floor(*bound)) + 1)
+	}
 	if p.Max != nil && *p.Max < math.MaxInt64 {
 		l.Max = new(int64(math.Floor(*p.Max)))
+	}
+	if bound := exclusive(p.ExclusiveMax, p.Max); bound != nil && math.Abs(*bound) < math.MaxInt64 {
+		l.Max = new(int64(math.Ceil(*bound)) - 1)
 	}
 	l.MinLength, l.MinItems = max(l.MinLength, int64(p.MinLength)), max(l.MinItems, int64(p.MinItems))
 	if p.MaxLength != nil {
@@ -119,6 +125,14 @@ func (s *Schema) absorb(p *openapi3.Schema) {
 		l.MaxItems = int64(*p.MaxItems)
 	}
 	l.Pattern = cmp.Or(l.Pattern, p.Pattern)
+}
+
+// exclusive returns an exclusive bound, as either OpenAPI 3.0 or 3.1 writes it.
+func exclusive(bound openapi3.ExclusiveBound, inclusive *float64) *float64 {
+	if bound.IsTrue() {
+		return inclusive
+	}
+	return bound.Value
 }
 
 func kindOf(p *openapi3.Schema) Kind {

@@ -3,69 +3,98 @@
 package compiler
 
 import (
-	"bytes"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/emit"
 	"origin-mcp/gen/manifest"
 	"origin-mcp/gen/model"
+	"origin-mcp/spec"
 )
 
-// The compiler's inputs, from the repository's root.
-const (
-	ManifestFile = "tools.yaml"
-	SpecDir      = "spec"
-)
+// ManifestFile is where the manifest is, from the repository's root.
+const ManifestFile = "tools.yaml"
 
-// Check reads the manifest under root and resolves it against a spec. The error
-// is a [diag.List] if the manifest has mistakes.
-func Check(root string, spec *api.API) (*model.Program, error) {
+// A Project is a manifest that has been resolved against a spec.
+type Project struct {
+	Manifest *manifest.Manifest
+	// Program lacks whatever the Problems kept from being understood.
+	Program  *model.Program
+	Problems diag.List
+}
+
+// Load reads the manifest and the spec under root. A mistake that leaves either
+// unreadable is the error; the others are the project's Problems.
+func Load(root string) (*Project, error) {
+	loaded, err := api.Load(filepath.Join(root, spec.Dir), api.DocumentFile)
+	if err != nil {
+		return nil, err
+	}
+	return LoadWith(root, loaded)
+}
+
+// LoadWith is [Load] for a spec from elsewhere.
+func LoadWith(root string, spec *api.API) (*Project, error) {
 	data, err := os.ReadFile(filepath.Join(root, ManifestFile))
 	if err != nil {
 		return nil, err
 	}
-	var problems diag.List
-	m := manifest.Parse(ManifestFile, data, &problems)
-	if m == nil {
-		return nil, problems.Err()
-	}
-	return model.Resolve(m, spec, &problems), problems.Err()
+	return Resolve(data, spec)
 }
 
-// Compile returns the output for the inputs under root, and writes nothing.
-func Compile(root string) (emit.Files, error) {
-	spec, err := api.Load(filepath.Join(root, SpecDir))
-	if err != nil {
-		return nil, err
+// Resolve is [Load] for a manifest's text.
+func Resolve(data []byte, spec *api.API) (*Project, error) {
+	p := new(Project)
+	if p.Manifest = manifest.Parse(ManifestFile, data, &p.Problems); p.Manifest == nil {
+		return nil, p.Problems.Err()
 	}
-	program, err := Check(root, spec)
-	if err != nil {
-		return nil, err
-	}
-	return emit.Program(program)
+	p.Program = model.Resolve(p.Manifest, spec, &p.Problems)
+	p.Problems = p.Problems.Sorted()
+	return p, nil
 }
 
-// Write makes the generated files under root be exactly these. It leaves alone
-// those that are right already.
-func Write(root string, files emit.Files) error {
-	for name, content := range files {
-		path := filepath.Join(root, filepath.FromSlash(name))
-		if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
-			continue
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
-			return err
-		}
+// Emit returns the project's output, or else its problems, and writes nothing.
+func (p *Project) Emit() (emit.Files, error) {
+	if err := p.Problems.Err(); err != nil {
+		return nil, err
 	}
-	return fs.WalkDir(os.DirFS(root), emit.Dir, func(name string, entry fs.DirEntry, err error) error {
-		if _, wanted := files[name]; err != nil || entry.IsDir() || wanted {
-			return err
-		}
-		return os.Remove(filepath.Join(root, filepath.FromSlash(name)))
+	return emit.Program(p.Program)
+}
+
+// ProblemsOf returns the mistakes that one tool runs into, whether in its own
+// entry or in the shapes and calls that it shares with others.
+func (p *Project) ProblemsOf(tool manifest.Tool) diag.List {
+	alone := *p.Manifest
+	alone.Tools, alone.Calls = nil, nil
+	var general, all diag.List
+	model.Resolve(&alone, p.Program.API, &general)
+
+	uses := manifest.Values(slices.Concat(tool.Uses, tool.MayUse))
+	for _, view := range tool.Views {
+		uses = append(uses, manifest.Values(slices.Concat(view.Value.Uses, view.Value.MayUse))...)
+	}
+	alone.Tools = []manifest.Tool{tool}
+	alone.Calls = slices.DeleteFunc(slices.Clone(p.Manifest.Calls), func(call manifest.Entry[manifest.Call]) bool {
+		return !slices.Contains(uses, call.Key.Value)
 	})
+	model.Resolve(&alone, p.Program.API, &all)
+	return slices.DeleteFunc(all.Sorted(), func(problem diag.Problem) bool {
+		return slices.Contains(general, problem) || !slices.Contains(p.Problems, problem)
+	})
+}
+
+// Generate compiles the inputs under root, and writes the output there.
+func Generate(root string) error {
+	project, err := Load(root)
+	if err != nil {
+		return err
+	}
+	files, err := project.Emit()
+	if err != nil {
+		return err
+	}
+	return Write(root, files)
 }

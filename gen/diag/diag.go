@@ -17,9 +17,8 @@ type File struct {
 	lines []string
 }
 
-// NewFile returns a File that messages call name.
-func NewFile(name, text string) *File {
-	return &File{name, strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")}
+func newFile(name, text string) *File {
+	return &File{name, strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")}
 }
 
 // A Pos is a place in a file, counted from 1. The zero value is nowhere.
@@ -34,6 +33,12 @@ func (p Pos) IsSet() bool { return p.File != nil }
 
 func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d:%d", p.File.Name, p.Line, p.Column)
+}
+
+// Indentation returns the spaces at the start of p's line.
+func (p Pos) Indentation() string {
+	line := p.File.lines[min(p.Line, len(p.File.lines))-1]
+	return line[:len(line)-len(strings.TrimLeft(line, " "))]
 }
 
 // excerpt shows p's line, and a caret under its column.
@@ -67,12 +72,23 @@ func (l *List) Unknown(pos Pos, kind, name string, valid []string) {
 	l.Addf(pos, "unknown %s %q%s", kind, name, suggest.Hint(name, valid))
 }
 
-// Err returns the list in order of position, or nil if it is empty. A mistake
-// in something that is used twice appears once.
+// UnknownIn is [List.Unknown] for a name that belongs to something.
+func (l *List) UnknownIn(pos Pos, kind, name, owner string, valid []string) {
+	l.Addf(pos, "unknown %s %q in %s%s", kind, name, owner, cmp.Or(suggest.Hint(name, valid), ", which has none"))
+}
+
+// Err returns the sorted list, or nil if it is empty.
 func (l List) Err() error {
 	if len(l) == 0 {
 		return nil
 	}
+	return l.Sorted()
+}
+
+// Sorted returns the list in order of position. A mistake in something that is
+// used twice appears once.
+func (l List) Sorted() List {
+	l = slices.Clone(l)
 	slices.SortFunc(l, func(a, b Problem) int {
 		return cmp.Or(
 			cmp.Compare(a.Pos.File.Name, b.Pos.File.Name),

@@ -142,7 +142,7 @@ func rule(p *model.Param, t *model.Type) string {
 func inputsFile(p *model.Program) ([]byte, error) {
 	var s source
 	for _, pattern := range p.Patterns {
-		s.linef("var %s = regexp.MustCompile(%q)\n", pattern.GoName, pattern.Source)
+		s.linef("var %s = regexp.MustCompile(%q)\n", pattern.GoName, pattern.String())
 	}
 	for _, table := range p.Tables {
 		s.block("var "+table.GoName+" = map[string]string", func() {

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -12,6 +13,7 @@ import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
 	"origin-mcp/gen/model"
+	"origin-mcp/internal/tool"
 )
 
 //go:embed pages
@@ -44,7 +46,7 @@ func manifestPage() ([]byte, error) {
 	}{
 		{"Top level", "`tools` comes last, so that an entry can be appended to the file.", manifest.KeysOf[manifest.Manifest]()},
 		{"A tool", "A tool has `operation` or `views`. A view takes the keys from `operation` to `mayUse`, and a call " +
-			"those from `operation` to `unscoped`. Parameters beside `views` are accepted with every view; those inside one, only with it.",
+			"those from `operation` to `unscoped`. Parameters beside `views` are accepted with every view; those inside one, only with it. The first view to have a parameter defines it for all.",
 			manifest.KeysOf[manifest.Tool]()},
 		{"A parameter", "An item of `params` or `fields` is `name`, `name: target` (short for `to`) or `name: {options}`.",
 			manifest.KeysOf[manifest.ParamOptions]()},
@@ -56,12 +58,15 @@ func manifestPage() ([]byte, error) {
 
 var markdownEscapes = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "<", "&lt;", ">", "&gt;", "&", "&amp;", "|", `\|`, "#", `\#`, "~", `\~`,
-	" _", ` \_`,
 )
+
+// markup matches what is Markdown only in some places: an underscore that could
+// start emphasis, and the start of a list or a rule.
+var markup = regexp.MustCompile(`(^|\W)(_)|^(\d*)([-+=.)])`)
 
 // text keeps prose from being read as Markdown or HTML, and on one line.
 func text(prose string) string {
-	return markdownEscapes.Replace(" " + strings.Join(strings.Fields(prose), " "))[1:]
+	return markup.ReplaceAllString(markdownEscapes.Replace(strings.Join(strings.Fields(prose), " ")), `$1$3\$2$4`)
 }
 
 // code sets a name in a code span that it cannot end.
@@ -91,7 +96,7 @@ func traits(t *model.Tool) string {
 	s.add(!t.ReadOnly && !t.Destructive, "Writes.")
 	s.add(t.Destructive, "Writes, and is destructive.")
 	s.add(t.Confirm, "Asks for confirmation.")
-	s.add(t.Toolset != model.DefaultToolset, "In the toolset %s.", code(t.Toolset))
+	s.add(t.Toolset != tool.DefaultToolset, "In the toolset %s.", code(t.Toolset))
 	return strings.Join(s, " ")
 }
 

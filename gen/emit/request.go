@@ -86,11 +86,14 @@ func building(r *model.Request) string {
 }
 
 // plain returns the expression for what is sent for a parameter, never a pointer.
-func plain(p *model.Param) string {
+func plain(p *model.Param) string { return sent(p, held("a", p)) }
+
+// held returns the expression for a parameter's value in a struct of arguments.
+func held(args string, p *model.Param) string {
 	if p.Pointer {
-		return sent(p, "wire.Value(a."+p.Field+")")
+		return "wire.Value(" + args + "." + p.Field + ")"
 	}
-	return sent(p, "a."+p.Field)
+	return args + "." + p.Field
 }
 
 // queryValue returns the expression for a field of the builder's parameters,

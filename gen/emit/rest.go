@@ -38,11 +38,12 @@ func restClient(p *model.Program) ([]byte, error) {
 }
 
 func restOperation(o *model.Operation) (route string, operation *openapi3.Operation) {
-	route, operation = o.Path, &openapi3.Operation{OperationID: o.GoName, Responses: openapi3.NewResponses()}
-	for _, f := range o.PathParams {
+	operation = &openapi3.Operation{OperationID: o.GoName, Responses: openapi3.NewResponses()}
+	var renamed []string
+	for i, f := range o.PathParams {
 		// The builder has variables of its own, such as body and server.
-		name := "the" + model.Exported(f.Name)
-		route = strings.Replace(route, "{"+f.Name+"}", "{"+name+"}", 1)
+		name := "the" + o.PathFields[i]
+		renamed = append(renamed, "{"+f.Name+"}", "{"+name+"}")
 		operation.AddParameter(openapi3.NewPathParameter(name).WithSchema(restSchema(f.Schema)))
 	}
 	for _, f := range o.QueryParams {
@@ -55,7 +56,7 @@ func restOperation(o *model.Operation) (route string, operation *openapi3.Operat
 		content := openapi3.Content{"application/octet-stream": openapi3.NewMediaType()}
 		operation.RequestBody = &openapi3.RequestBodyRef{Value: openapi3.NewRequestBody().WithContent(content)}
 	}
-	return route, operation
+	return strings.NewReplacer(renamed...).Replace(o.Path), operation
 }
 
 // restSchema gives a parameter the Go type that the handlers hold it in.

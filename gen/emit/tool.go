@@ -14,7 +14,7 @@ func catalogFile(p *model.Program) ([]byte, error) {
 	s.block("func All(hooks Hooks) []tool.Tool", func() {
 		s.block("return []tool.Tool", func() {
 			for _, t := range p.Tools {
-				if hooked(t) {
+				if t.Hooked() {
 					s.linef("new%s(hooks),", t.GoName)
 				} else {
 					s.linef("new%s(),", t.GoName)
@@ -23,10 +23,6 @@ func catalogFile(p *model.Program) ([]byte, error) {
 		})
 	})
 	return s.file()
-}
-
-func hooked(t *model.Tool) bool {
-	return slices.ContainsFunc(t.Views, func(v *model.View) bool { return v.Hook })
 }
 
 // hooksFile holds the interface that hand-written code must satisfy.
@@ -79,7 +75,7 @@ func toolFile(t *model.Tool) ([]byte, error) {
 
 func (s *source) constructor(t *model.Tool) {
 	params := ""
-	if hooked(t) {
+	if t.Hooked() {
 		params = "hooks Hooks"
 	}
 	s.comment("new%s returns %s: %s", t.GoName, t.Name, t.Description)
@@ -119,10 +115,10 @@ func (s *source) handler(t *model.Tool) {
 	s.linef("args := new(%s)", t.Args.GoName)
 	s.block("if err := input.Parse(call.Arguments, args); err != nil", func() { s.linef("return err") })
 	if p := t.Args.Owner; p != nil {
-		s.linef("call.Owner = args.%s", p.Field)
+		s.linef("call.Owner = %s", held("args", p))
 	}
 	if p := t.Args.Repository; p != nil {
-		s.linef("call.Name = args.%s", p.Field)
+		s.linef("call.Name = %s", held("args", p))
 	}
 	if t.View == nil {
 		s.serve(t, t.Views[0])

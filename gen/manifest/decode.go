@@ -1,18 +1,15 @@
 package manifest
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v4"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"origin-mcp/gen/diag"
+	"origin-mcp/internal/suggest"
 )
 
 // Limits that stop anchors from expanding without end. Both are far above what
@@ -26,32 +23,13 @@ const (
 // read, so that the model can report its mistakes too; or nil if the text is
 // not YAML.
 func Parse(name string, data []byte, problems *diag.List) *Manifest {
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These replace what they cannot decode.
-	d := &decoder{file: diag.NewFile(name, string(data)), problems: problems}
-	start := diag.Pos{File: d.file, Line: 1, Column: 1}
-
-	var document, second yaml.Node
-	stream := yaml.NewDecoder(bytes.NewReader(data))
-	err := stream.Decode(&document)
-	if err == nil {
-		if err = stream.Decode(&second); err == nil && !isNull(second.Content[0]) {
-			problems.Addf(d.pos(&second), "a second YAML document starts here; the manifest is one document")
-		}
-	}
-	switch syntax, ok := errors.AsType[*yaml.LoadError](err); {
-	case ok:
-		problems.Addf(diag.Pos{File: d.file, Line: max(syntax.Mark.Line, 1), Column: max(syntax.Mark.Column, 1)}, "not valid YAML: %s", syntax.Message)
-		return nil
-	case err != nil && !errors.Is(err, io.EOF):
-		problems.Addf(start, "not valid YAML: %v", err)
-		return nil
-	case len(document.Content) == 0:
-		problems.Addf(start, "the manifest is empty; it needs a tools list")
+	file, root := diag.ParseYAML(name, data, problems)
+	if root == nil {
 		return nil
 	}
-
+	d := &decoder{file: file, problems: problems}
 	m := new(Manifest)
-	into(d, document.Content[0], m)
+	into(d, root, m)
 	if d.exhausted {
 		return nil
 	}
@@ -112,47 +90,55 @@ func (d *decoder) enter(n *yaml.Node) bool {
 func (d *decoder) leave() { d.depth-- }
 
 func (d *decoder) fillStruct(n *yaml.Node, target reflect.Value) {
+	if n.Kind != yaml.MappingNode {
+		d.expect(n, false, "a mapping")
+		return
+	}
 	if pos := target.FieldByName("Pos"); pos.IsValid() {
 		pos.Set(reflect.ValueOf(d.pos(n)))
 	}
 	keys := keysOf(target.Type())
 	pairs := d.pairs(n)
+	var written Written
 	for _, pair := range pairs {
-		if i := slices.IndexFunc(keys, func(k Key) bool { return k.Name == pair.key.Value }); i >= 0 {
-			d.fill(pair.value, target.FieldByIndex(keys[i].index))
+		key := d.key(pair.key, keys, pairs)
+		if key == nil || written.Has(key.Name) {
 			continue
 		}
-		var names []string
-		for _, k := range keys {
-			names = append(names, k.Name)
+		written = append(written, Text{pair.key.Pos, key.Name})
+		if key.filled && pair.value.Kind != yaml.ScalarNode && len(pair.value.Content) == 0 {
+			d.problems.Addf(d.pos(pair.value), "%s is empty; fill it or leave it out", key.Name)
+		} else {
+			d.fill(pair.value, target.FieldByIndex(key.index))
 		}
-		d.problems.Unknown(pair.key.Pos, "key", pair.key.Value, names)
 	}
-	for _, k := range keys {
-		if k.Required && n.Kind == yaml.MappingNode && !hasKey(pairs, k.Name) {
-			d.problems.Addf(d.pos(n), "the key %q is missing", k.Name)
+	for _, key := range keys {
+		if key.Required && !written.Has(key.Name) {
+			d.problems.Addf(d.pos(n), "the key %q is missing", key.Name)
 		}
+	}
+	if field := target.FieldByName("Keys"); field.IsValid() {
+		field.Set(reflect.ValueOf(written))
 	}
 }
 
-// A Key is one key of a mapping in the manifest.
-type Key struct {
-	Name, Doc string
-	Required  bool
-	index     []int
-}
-
-// KeysOf lists the keys of one of this package's struct types.
-func KeysOf[T any]() []Key { return keysOf(reflect.TypeFor[T]()) }
-
-func keysOf(t reflect.Type) (keys []Key) {
-	for _, field := range reflect.VisibleFields(t) {
-		if doc := field.Tag.Get("doc"); doc != "" {
-			name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitzero")
-			keys = append(keys, Key{name, doc, !optional, field.Index})
+// key returns the key with that name. A slip of the finger is reported and then
+// read as it was meant, or all that depends on it would be reported too.
+func (d *decoder) key(name Text, keys []Key, siblings []pair) *Key {
+	const slip = 2
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = key.Name
+	}
+	meant := name.Value
+	if !slices.Contains(names, meant) {
+		d.problems.Unknown(name.Pos, "key", name.Value, names)
+		meant = suggest.Nearest(name.Value, names)
+		if hasKey(siblings, meant) || levenshtein.ComputeDistance(strings.ToLower(name.Value), strings.ToLower(meant)) > min(slip, len(meant)/3) {
+			return nil
 		}
 	}
-	return keys
+	return &keys[slices.Index(names, meant)]
 }
 
 type pair struct {
@@ -232,9 +218,7 @@ func (d *decoder) expect(n *yaml.Node, ok bool, want string) bool {
 	return ok
 }
 
-func (d *decoder) pos(n *yaml.Node) diag.Pos {
-	return diag.Pos{File: d.file, Line: n.Line, Column: n.Column}
-}
+func (d *decoder) pos(n *yaml.Node) diag.Pos { return d.file.At(n) }
 
 func unalias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {

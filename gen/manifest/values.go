@@ -1,7 +1,10 @@
 package manifest
 
 import (
-	"reflect"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -36,9 +39,9 @@ type Flag struct {
 }
 
 func (f *Flag) decode(d *decoder, n *yaml.Node) {
-	if d.expect(n, n.ShortTag() == "!!bool" && n.Decode(&f.Value) == nil, "true or false") {
-		f.Pos = d.pos(n)
-	}
+	d.expect(n, n.ShortTag() == "!!bool" && n.Decode(new(bool)) == nil, "true or false")
+	// A mistake is read as it was meant, so that it causes no others.
+	*f = Flag{d.pos(n), !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(n.Value))}
 }
 
 // Or returns the flag's value, or fallback if it was not written.
@@ -61,7 +64,8 @@ func (i *Int) decode(d *decoder, n *yaml.Node) {
 	}
 }
 
-// Scalar is a value whose type the model must check.
+// Scalar is a value whose type the model must check. A number or a boolean is
+// spelled in the way that both Go and JSON read.
 type Scalar struct {
 	Text
 	// Type is string, integer, number or boolean.
@@ -72,9 +76,20 @@ func (s *Scalar) decode(d *decoder, n *yaml.Node) {
 	if !d.expect(n, n.Kind == yaml.ScalarNode && !isNull(n), "a single value") {
 		return
 	}
-	*s = Scalar{Text{d.pos(n), n.Value}, "string"}
-	if name, ok := map[string]string{"!!int": "integer", "!!float": "number", "!!bool": "boolean"}[n.ShortTag()]; ok {
-		s.Type = name
+	var (
+		integer int64
+		number  float64
+		flag    bool
+	)
+	switch tag := n.ShortTag(); {
+	case tag == "!!int" && n.Decode(&integer) == nil:
+		*s = Scalar{Text{d.pos(n), strconv.FormatInt(integer, 10)}, "integer"}
+	case tag == "!!float" && n.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number):
+		*s = Scalar{Text{d.pos(n), strconv.FormatFloat(number, 'g', -1, 64)}, "number"}
+	case tag == "!!bool" && n.Decode(&flag) == nil:
+		*s = Scalar{Text{d.pos(n), strconv.FormatBool(flag)}, "boolean"}
+	case d.expect(n, tag != "!!int" && tag != "!!float" && tag != "!!bool", "a number that fits in 64 bits"):
+		*s = Scalar{Text{d.pos(n), n.Value}, "string"}
 	}
 }
 
@@ -139,21 +154,11 @@ func (p *Param) decode(d *decoder, n *yaml.Node) {
 	switch value := d.item(n, &p.Name); {
 	case value == nil:
 	case value.Kind == yaml.ScalarNode:
+		p.Keys = Written{{d.pos(value), "to"}}
 		into(d, value, &p.To)
 	default:
 		into(d, value, &p.ParamOptions)
 	}
-}
-
-// Over returns the options, with base's in place of those that were not written.
-func (o ParamOptions) Over(base ParamOptions) ParamOptions {
-	fallbacks := reflect.ValueOf(base)
-	for field, value := range reflect.ValueOf(&o).Elem().Fields() {
-		if value.IsZero() {
-			value.Set(fallbacks.FieldByIndex(field.Index))
-		}
-	}
-	return o
 }
 
 // Members is a list of a result's members.
@@ -170,8 +175,10 @@ func (m *Member) decode(d *decoder, n *yaml.Node) {
 	switch value := d.item(n, &m.Name); {
 	case value == nil:
 	case value.Kind == yaml.ScalarNode:
+		m.Keys = Written{{d.pos(value), "from"}}
 		into(d, value, &m.From)
 	case value.Kind == yaml.SequenceNode:
+		m.Keys = Written{{d.pos(value), "shape"}}
 		into(d, value, &m.Shape)
 	default:
 		into(d, value, &m.MemberOptions)

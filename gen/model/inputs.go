@@ -6,15 +6,14 @@ import (
 	"strings"
 
 	"origin-mcp/gen/api"
-	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
 )
 
-// A pickedKey identifies a list of fields, so that one which is repeated through
-// a YAML alias is one Go type.
+// A pickedKey identifies a list of fields, so that one which is repeated is one
+// Go type.
 type pickedKey struct {
-	firstField diag.Pos
-	schema     *api.Schema
+	fields string
+	schema *api.Schema
 }
 
 // inputType returns the type of an argument that fills a slot.
@@ -26,7 +25,7 @@ func (r *resolver) inputType(s *api.Schema, name string, fields manifest.Params,
 	case s.Kind == api.Object && len(fields) > 0:
 		t.Input = r.pickedInput(s, name, fields, at)
 	case len(fields) > 0:
-		r.problems.Addf(fields[0].Name.Pos, "fields needs an object whose members the spec lists, but %q has type %s", name, s.Kind)
+		r.problems.Addf(cmp.Or(fields[0].Name.Pos, at.pos), "fields needs an object whose members the spec lists, but %q has type %s", name, s.Kind)
 	case s.Kind == api.Object:
 		t.Input = r.wholeInput(s, name, at)
 	case s.Kind == api.FreeForm:
@@ -45,34 +44,40 @@ func (r *resolver) wholeInput(s *api.Schema, name string, at site) *Input {
 	}
 	in := r.newInput(Exported(strings.TrimSuffix(cmp.Or(s.Name, name), "Input")), "Input")
 	r.wholeInputs[s] = in
-	var claims []claim
-	for _, slot := range fieldSlots(inBody, s.Fields) {
-		claims = append(claims, claim{Param: manifest.Param{Name: manifest.Text{Pos: at.pos, Value: slot.shortName()}}, slot: &slot})
-	}
-	r.fillInput(in, s, claims, at)
+	cs := &claims{r: r, slots: fieldSlots(inBody, s.Fields)}
+	cs.imply(func(slot) bool { return true }, nil, at.pos)
+	r.fillInput(in, s, cs.list, at)
 	return in
 }
 
 // pickedInput returns the struct for the declared fields of an object. The
 // schema is nil if the object is only for a hook.
 func (r *resolver) pickedInput(s *api.Schema, name string, fields manifest.Params, at site) *Input {
-	key := pickedKey{fields[0].Name.Pos, s}
-	if in := r.pickedInputs[key]; in != nil {
-		return in
+	key := pickedKey{manifest.Fingerprint(fields), s}
+	// A repeat is resolved too, and thrown away: its mistakes depend on where it is.
+	in := new(Input)
+	if r.pickedInputs[key] == nil {
+		in = r.newInput(Exported(name), "Arg")
+		r.pickedInputs[key] = in
 	}
-	in := r.newInput(Exported(name), "Arg")
-	r.pickedInputs[key] = in
-	var slots []slot
+	cs := &claims{r: r, owner: name}
 	if s != nil {
-		slots = fieldSlots(inBody, s.Fields)
+		cs.slots = fieldSlots(inBody, s.Fields)
 	}
-	r.fillInput(in, s, r.claims(slots, fields, nil, nil), at)
-	if s != nil {
-		for _, missing := range in.Body.missing(s, "") {
-			r.problems.Addf(key.firstField, "%s requires %q, which nothing supplies; add it to fields", name, missing)
+	for _, field := range fields {
+		if s == nil && field.Name.IsSet() && !field.Keys.Has("type") {
+			r.problems.Addf(field.Name.Pos, "%q needs a type, since the object that holds it is only for a hook", field.Name.Value)
+		} else {
+			cs.declareAll(manifest.Params{field})
 		}
 	}
-	return in
+	r.fillInput(in, s, cs.list, at)
+	if s != nil && !cs.doubtful {
+		for _, missing := range in.Body.missing(s, "") {
+			r.problems.Addf(fields[0].Name.Pos, "%s requires %q, which nothing supplies; add it to fields", name, missing)
+		}
+	}
+	return r.pickedInputs[key]
 }
 
 func (r *resolver) newInput(name, suffix string) *Input {
@@ -87,9 +92,7 @@ func (r *resolver) fillInput(in *Input, s *api.Schema, claims []claim, at site) 
 	}
 	names := fieldScope()
 	for _, c := range claims {
-		if pos := cmp.Or(firstKey(c.Implies), c.Repository.Pos); pos.IsSet() {
-			r.problems.Addf(pos, "implies and repository are for a tool's own parameters, not for fields")
-		}
+		r.forbid(c.Keys, "inside fields", "implies", "repository")
 		p := r.param(c, at)
 		if p == nil {
 			continue
@@ -109,9 +112,7 @@ func (r *resolver) fillInput(in *Input, s *api.Schema, claims []claim, at site) 
 
 // hookType returns the type of a parameter that only a hook reads, or nil.
 func (r *resolver) hookType(p manifest.Param, at site) *Type {
-	if pos := cmp.Or(p.To.Pos, p.Value.Pos, p.Prepend.Pos, firstKey(p.Map)); pos.IsSet() {
-		r.problems.Addf(pos, "%q has a type, so it is never sent: to, value, prepend and map do not apply", p.Name.Value)
-	}
+	r.forbid(p.Keys, "to a parameter with a type, which is never sent", "to", "value", "prepend", "map")
 	t := r.parseType(p.Type)
 	if t == nil {
 		return nil

@@ -6,68 +6,29 @@ import (
 	"strings"
 
 	"origin-mcp/gen/api"
-	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
 )
 
 // member resolves one member of a shape. It returns nil after a mistake that
 // leaves the member without a type.
 func (r *resolver) member(parent *shapeEntry, source manifest.Member, schema *api.Schema) *Member {
-	m := &Member{Name: source.Name.Value}
-	shapeOf := func(object *api.Schema) *Shape {
-		if !source.Shape.IsSet() {
-			return r.wholeShape(object, parent.GoName+Exported(m.Name))
-		}
-		return r.shape(source.Shape, object, r.nestedName(parent, source), parent.home)
-	}
-
-	var ways []diag.Pos
-	for _, pos := range []diag.Pos{first(source.From), first(source.Which), source.Present.Pos, source.Count.Pos, source.Type.Pos} {
-		if pos.IsSet() {
-			ways = append(ways, pos)
-		}
-	}
-	switch {
+	m := &Member{Name: source.Name.Value, pos: source.Name.Pos}
+	shapeOf := func(object *api.Schema) *Shape { return r.memberShape(parent, source, object) }
+	switch ways := source.Keys.Among("from", "which", "present", "count", "type"); {
 	case len(ways) > 1:
-		r.problems.Addf(ways[1], "%q can have only one of from, which, present, count and type", m.Name)
-	case source.Type.IsSet():
+		r.problems.Addf(ways[1].Pos, "%q can have only one of from, which, present, count and type", m.Name)
+	case source.Keys.Has("type"):
 		m.Type = r.filledType(source, shapeOf)
-	case schema == nil:
-		r.problems.Addf(source.Name.Pos, "%q needs a type: no reply fills this shape, so a hook must", m.Name)
-	default:
+	case schema != nil:
 		m.Type = r.read(m, source, schema, shapeOf)
+	case !r.unsure:
+		r.problems.Addf(m.pos, "%q needs a type: no reply fills this shape, so a hook must", m.Name)
 	}
 	if m.Type == nil {
-		r.excuse(source.Shape)
 		return nil
 	}
 	r.memberOptions(m, source)
 	return m
-}
-
-func first(texts []manifest.Text) diag.Pos {
-	if len(texts) == 0 {
-		return diag.Pos{}
-	}
-	return texts[0].Pos
-}
-
-// nestedName names the shape that is written inside a member.
-func (r *resolver) nestedName(parent *shapeEntry, source manifest.Member) string {
-	if source.Shape.Name != "" {
-		return ""
-	}
-	key := nestedKey{parent.Shape, source.Name.Value}
-	if r.nestedNames[key] == "" {
-		outer, inner := strings.TrimSuffix(parent.GoName, "Result"), Exported(source.Name.Value)
-		r.nestedNames[key] = r.globals.take(outer + singular(inner))
-	}
-	return r.nestedNames[key]
-}
-
-type nestedKey struct {
-	parent *Shape
-	member string
 }
 
 // filledType returns the type of a member that a hook fills.
@@ -98,6 +59,8 @@ func (r *resolver) read(m *Member, source manifest.Member, schema *api.Schema, s
 		m.Mode, paths = Present, []manifest.Text{source.Present}
 	case source.Count.IsSet():
 		m.Mode, paths = Count, []manifest.Text{source.Count}
+	case len(paths) == 0 && source.Keys.Among("from", "which", "present", "count") != nil:
+		return nil // Its form is wrong, which is reported already.
 	case len(paths) == 0:
 		paths = []manifest.Text{source.Name}
 	}
@@ -135,15 +98,21 @@ func (r *resolver) walk(schema *api.Schema, path manifest.Text) (steps []Step, l
 	if path.Value == "." {
 		return nil, schema
 	}
-	for key := range strings.SplitSeq(path.Value, ".") {
-		if schema.Kind == api.List && len(steps) > 0 {
-			steps[len(steps)-1].Each, schema = true, schema.Items
+	if !path.IsSet() {
+		return nil, nil
+	}
+	keys := strings.Split(path.Value, ".")
+	if schema.Field(path.Value) != nil {
+		keys = []string{path.Value}
+	}
+	for i, key := range keys {
+		if schema.Kind == api.List && i > 0 {
+			steps[i-1].Each, schema = true, schema.Items
 		}
 		f := schema.Field(key)
 		if f == nil {
-			if path.IsSet() {
-				r.problems.Unknown(path.Pos, "result field", key, api.FieldNames(schema.Fields))
-			}
+			owner := cmp.Or(schema.Name, strings.Join(keys[:i], "."), "the reply")
+			r.problems.UnknownIn(path.Pos, "result field", key, owner, api.FieldNames(schema.Fields))
 			return nil, nil
 		}
 		steps, schema = append(steps, Step{Key: key}), f.Schema
@@ -152,21 +121,17 @@ func (r *resolver) walk(schema *api.Schema, path manifest.Text) (steps []Step, l
 }
 
 func (r *resolver) memberOptions(m *Member, source manifest.Member) {
-	r.checkOptions(m.Name, m.Type, []option{
-		{"shape", source.Shape.Pos, api.Object}, {"map", firstKey(source.Map), api.String},
-		{"trimPrefix", source.TrimPrefix.Pos, api.String}, {"equals", source.Equals.Pos, api.String},
-		{"limit", source.Limit.Pos, api.List}, {"onlyAllowed", source.OnlyAllowed.Pos, api.List},
-	})
-	onReading := cmp.Or(firstKey(source.Map), source.TrimPrefix.Pos, source.Equals.Pos, source.Limit.Pos, source.OnlyAllowed.Pos)
+	r.checkKinds(source.Keys, m.Name, m.Type)
 	switch {
-	case onReading.IsSet() && source.Type.IsSet():
-		r.problems.Addf(onReading, "%q has a type, so it is never read: map, trimPrefix, equals, limit and onlyAllowed do not apply", m.Name)
-	case source.Otherwise.IsSet() && len(source.Map) == 0:
-		r.problems.Addf(source.Otherwise.Pos, "otherwise needs a map")
-	case source.Limit.IsSet() != source.Rest.IsSet():
-		r.problems.Addf(cmp.Or(source.Limit.Pos, source.Rest.Pos), "limit and rest go together: whatever is cut must say how to reach the rest")
-	case source.Limit.IsSet() && source.Limit.Value < 1:
-		r.problems.Addf(source.Limit.Pos, "limit must be at least 1")
+	case source.Type.IsSet():
+		r.forbid(source.Keys, "to a member with a type, which the hook fills", "map", "otherwise", "trimPrefix", "equals", "limit", "rest", "onlyAllowed")
+		source.MemberOptions = manifest.MemberOptions{Write: source.Write}
+	case source.Otherwise.IsSet() && (!source.Keys.Has("map") || source.Otherwise.Value == ""):
+		r.problems.Addf(source.Otherwise.Pos, "otherwise needs a map, and text that is not empty")
+	case len(source.Keys.Among("limit", "rest")) == 1:
+		r.problems.Addf(source.Keys.Among("limit", "rest")[0].Pos, "limit and rest go together: whatever is cut must say how to reach the rest")
+	case source.Limit.IsSet() && (source.Limit.Value < 1 || source.Limit.Value > maxSize):
+		r.problems.Addf(source.Limit.Pos, "want a size from 1 to %d, not %d", maxSize, source.Limit.Value)
 	case source.Equals.IsSet() && (m.Mode != Value || len(m.Sources) > 1 || m.Type.Kind != api.String || source.Equals.Value == ""):
 		r.problems.Addf(source.Equals.Pos, "equals compares the string at one path with text that is not empty")
 	case source.Equals.IsSet():
@@ -180,7 +145,10 @@ func (r *resolver) memberOptions(m *Member, source manifest.Member) {
 	if source.Write.IsSet() && !slices.Contains(writes, source.Write.Value) {
 		r.problems.Unknown(source.Write.Pos, "value of write", source.Write.Value, writes)
 	}
-	m.setWrite(Write(source.Write.Value))
+	asked := Write(source.Write.Value)
+	if m.setWrite(asked); slices.Contains(writes, string(asked)) && (asked == Always) != (m.Write == Always) {
+		r.problems.Addf(source.Write.Pos, "%q cannot be written %s, only %s or never", m.Name, asked, m.Write)
+	}
 }
 
 func (r *resolver) onlyAllowed(m *Member, source manifest.Member) {
@@ -189,7 +157,7 @@ func (r *resolver) onlyAllowed(m *Member, source manifest.Member) {
 		r.problems.Addf(source.Name.Pos, "the shape of %q has onlyAllowed, which works only at the top of a result", m.Name)
 	}
 	key := source.OnlyAllowed
-	if !key.IsSet() || m.Type.Kind != api.List {
+	if !key.IsSet() || m.Type.Kind != api.List || items != nil && items.doubtful {
 		return
 	}
 	var names []string
@@ -201,7 +169,7 @@ func (r *resolver) onlyAllowed(m *Member, source manifest.Member) {
 		}
 	}
 	if !slices.Contains(names, key.Value) {
-		r.problems.Unknown(key.Pos, "text member of "+m.Name, key.Value, names)
+		r.problems.UnknownIn(key.Pos, "text member", key.Value, "the items of "+m.Name, names)
 		return
 	}
 	m.OnlyAllowed = items.Member(key.Value)
@@ -230,44 +198,19 @@ func (m *Member) setWrite(write Write) {
 	m.Pointer = kind.IsScalar() && write == AsSent || kind == api.Object && write != Always && !whole
 }
 
-// checkFilled reports a result with a member that only a hook could fill.
+// checkFilled reports a result with a member that only a hook could fill. A named
+// shape may have such members for other tools, if they can be left out.
 func (r *resolver) checkFilled(s *Shape, source manifest.Shape) {
 	for _, m := range s.Members {
 		// An empty list is a true value, and a cut sets the other two.
 		cut := s.Member(Truncated) != nil && s.Member(Truncated).Sticky && (m.Name == Truncated || m.Name == Note)
-		if m.Sources == nil && m.Constant == "" && m.Write == Always && m.Type.Kind != api.List && !cut {
+		if m.Sources != nil || m.Constant != "" || m.Type.Kind == api.List || cut {
+			continue
+		}
+		if slices.ContainsFunc(source.Members, func(own manifest.Member) bool { return own.Name.Value == m.Name }) {
+			r.problems.Addf(m.pos, needsHook, m.Name)
+		} else if m.Write == Always {
 			r.problems.Addf(source.Pos, needsHook, m.Name)
 		}
-	}
-}
-
-// A readSet is the paths that a shape's members read.
-type readSet []read
-
-type read struct {
-	member string
-	path   string
-	// consumes marks a value that is read whole by a decoder of its own.
-	consumes bool
-}
-
-// claimReads reports a member that needs the same bytes as another. A reply is
-// read once, so only a single value can serve two members.
-func (r *resolver) claimReads(set *readSet, m *Member, at diag.Pos) {
-	if m.Mode == Which || m.Mode == Present {
-		return
-	}
-	for _, source := range m.Sources {
-		next := read{member: m.Name, path: "."}
-		for _, step := range source.Steps {
-			next.path += step.Key + "."
-		}
-		next.consumes = m.Mode == Value && !m.Type.Kind.IsScalar() && !source.ThroughList()
-		for _, earlier := range *set {
-			if earlier.consumes && strings.HasPrefix(next.path, earlier.path) || next.consumes && strings.HasPrefix(earlier.path, next.path) {
-				r.problems.Addf(at, "%q and %q read the same part of the reply; take one from the other's shape", earlier.member, m.Name)
-			}
-		}
-		*set = append(*set, next)
 	}
 }

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"regexp"
 	"slices"
 
 	"origin-mcp/gen/api"
@@ -11,7 +12,9 @@ import (
 
 // A Program is everything that is generated.
 type Program struct {
-	API      *api.API
+	API *api.API
+	// Scopes are those that a tool may declare.
+	Scopes   []string
 	Toolsets []Toolset
 	Tools    []*Tool
 	Calls    []*Request
@@ -22,6 +25,10 @@ type Program struct {
 	Inputs   []*Input
 	Tables   []*Table
 	Patterns []*Pattern
+	// Safe holds the operations that only read, and Barred the reason for each that
+	// no tool may reach.
+	Safe   map[*api.Operation]bool
+	Barred map[*api.Operation]string
 }
 
 // A Toolset is a group of tools that is turned on together.
@@ -43,6 +50,18 @@ type Tool struct {
 	View *Param
 }
 
+// Hooked reports whether the tool needs Go code.
+func (t *Tool) Hooked() bool {
+	return slices.ContainsFunc(t.Views, func(v *View) bool { return v.Hook })
+}
+
+// Reaches reports whether any call of the tool can send the operation.
+func (t *Tool) Reaches(o *api.Operation) bool {
+	return slices.ContainsFunc(t.Views, func(v *View) bool {
+		return slices.ContainsFunc(v.Requests(), func(r *Request) bool { return r.Operation.Operation == o })
+	})
+}
+
 // A View is one thing that a tool can do.
 type View struct {
 	*Request
@@ -51,6 +70,15 @@ type View struct {
 	// TokenKinds is nil if the spec does not say.
 	TokenKinds []string
 	Scopes     []string
+}
+
+// Requests lists the view's own request, and then those of its calls.
+func (v *View) Requests() []*Request {
+	requests := []*Request{v.Request}
+	for _, use := range v.Uses {
+		requests = append(requests, use.Request)
+	}
+	return requests
 }
 
 // A Use is a call that a hook may make.
@@ -84,7 +112,8 @@ type Operation struct {
 	GoName string
 	// Safe marks one that only reads.
 	Safe bool
-	// QueryFields gives the Go name of each query parameter.
+	// PathFields and QueryFields give the Go names of the parameters.
+	PathFields  []string
 	QueryFields map[string]string
 }
 
@@ -136,7 +165,7 @@ func (t *Type) same(other *Type) bool {
 	if t.Kind == api.List && other.Kind == api.List {
 		return t.Items.same(other.Items)
 	}
-	return t.Kind == other.Kind && t.Input == other.Input && t.Shape == other.Shape
+	return t.Kind == other.Kind && t.Quoted == other.Quoted && t.Input == other.Input && t.Shape == other.Shape
 }
 
 // An Input is a struct of arguments.
@@ -202,91 +231,6 @@ type Implication struct {
 	Value string
 }
 
-// A Shape is a struct in a result.
-type Shape struct {
-	GoName  string
-	Members []*Member
-	// Decoded marks a shape that is read from Origin's replies.
-	Decoded bool
-}
-
-// Member returns the named member, or nil.
-func (s *Shape) Member(name string) *Member {
-	for _, m := range s.Members {
-		if m.Name == name {
-			return m
-		}
-	}
-	return nil
-}
-
-// A Member is one field of a shape.
-type Member struct {
-	Name, Field string
-	Type        *Type
-	Write       Write
-	Pointer     bool
-	// Constant is the text of a member that is the same every time.
-	Constant string
-
-	// Sources is empty if a hook fills the member.
-	Sources []Source
-	Mode    Mode
-	// TrimPrefix, Table and Equals change text as it is read, in that order.
-	TrimPrefix string
-	Table      *Table
-	Equals     string
-
-	// Limit is the most items kept, and Rest the note after a cut.
-	Limit int64
-	Rest  string
-	// Sticky marks the flag that a cut sets, which Origin's own must not clear.
-	Sticky bool
-	// OnlyAllowed is the member of each item that names its repository.
-	OnlyAllowed *Member
-}
-
-// A Source is a path into a reply.
-type Source struct {
-	Steps []Step
-	// Label is the member's value if this source is present, in mode Which.
-	Label string
-}
-
-// ThroughList reports whether the path goes on into a list's items.
-func (s Source) ThroughList() bool {
-	return slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Each })
-}
-
-// A Step goes to an object's member.
-type Step struct {
-	Key string
-	// Each marks a list that the path goes on into, item by item.
-	Each bool
-}
-
-// A Mode is what a member takes from its source.
-type Mode uint8
-
-// The modes.
-const (
-	Value Mode = iota
-	Which
-	Present
-	Count
-)
-
-// Write says when a member appears in a result.
-type Write string
-
-// The values of the key write.
-const (
-	Always   Write = "always"
-	NonEmpty Write = "nonEmpty"
-	AsSent   Write = "asSent"
-	Never    Write = "never"
-)
-
 // A Table replaces one text by another.
 type Table struct {
 	GoName  string
@@ -297,7 +241,8 @@ type Table struct {
 
 // A Pattern is a regular expression.
 type Pattern struct {
-	GoName, Source string
+	GoName string
+	*regexp.Regexp
 }
 
 // Names that the API and the results use by convention.

@@ -76,3 +76,6 @@ func (s scope) take(name string, suffixes ...string) string {
 	}
 	return free
 }
+
+// SnakeCase spells a name as tools' names are spelled.
+func SnakeCase(name string) string { return strings.ToLower(strings.Join(words(name), "_")) }

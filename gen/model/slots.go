@@ -1,13 +1,11 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
-	"origin-mcp/gen/manifest"
 )
 
 // Where a slot is.
@@ -40,6 +38,9 @@ func (s slot) paging() bool {
 	return s.in == inQuery && (s.field().Name == PageSize || s.field().Name == PageToken)
 }
 
+// implicit reports whether the slot gets a parameter that params does not list.
+func (s slot) implicit() bool { return s.in == inPath || s.paging() }
+
 // overlaps reports whether one slot is, or is inside, the other.
 func (s slot) overlaps(other slot) bool {
 	n := min(len(s.chain), len(other.chain))
@@ -53,6 +54,17 @@ func (s slot) shortName() string {
 		return name[strings.LastIndex(name, ".")+1:]
 	}
 	return name
+}
+
+// ParameterNames lists what an operation takes besides its path and paging, as
+// the key params names it.
+func ParameterNames(o *api.Operation) (names []string) {
+	for _, s := range slotsOf(o) {
+		if !s.implicit() {
+			names = append(names, s.String())
+		}
+	}
+	return names
 }
 
 // slotsOf lists an operation's outermost slots.
@@ -78,55 +90,22 @@ func writable(fields []*api.Field) []*api.Field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f *api.Field) bool { return f.ReadOnly })
 }
 
-// findSlot returns the slot that a declared parameter fills. If there is none
-// it returns a problem, which is the caller's to report.
-func (r *resolver) findSlot(slots []slot, p manifest.Param) (slot, diag.List) {
-	var problem diag.List
-	target := cmp.Or(p.To, p.Name)
-	if in, rest, _ := strings.Cut(target.Value, "."); rest != "" && (in == inPath || in == inQuery || in == inBody) {
-		target.Value = rest
-		slots = slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return s.in != in })
-	}
-	head, rest, _ := strings.Cut(target.Value, ".")
-	var names []string
-	var exact, loose []slot
-	for _, s := range slots {
-		name := s.field().Name
-		renamed, _ := r.manifest.Rename.Get(s.shortName())
-		switch {
-		case name == target.Value || name == head && s.in == inBody:
-			exact = append(exact, s)
-		case s.shortName() == target.Value || renamed.Value == target.Value:
-			loose = append(loose, s)
-		}
-		names = append(names, cmp.Or(renamed.Value, name))
-	}
-	if exact == nil {
-		exact = loose
-	}
-	switch {
-	case len(exact) == 0:
-		problem.Unknown(target.Pos, "parameter", target.Value, names)
-		return slot{}, problem
-	case len(exact) > 1:
-		problem.Addf(target.Pos, "%q is in both the %s and the %s; write to: %[2]s.%[1]s or to: %[3]s.%[1]s", target.Value, exact[0].in, exact[1].in)
-		return slot{}, problem
-	}
-
-	found := exact[0]
-	if found.field().Name != head || rest == "" {
-		return found, nil
-	}
-	for name := range strings.SplitSeq(rest, ".") {
-		parent := found.field().Schema
+// descend returns the slot at a dotted path inside s, or else a problem.
+func (s slot) descend(path string, at diag.Pos) (_ slot, problem diag.List) {
+	for name := range strings.SplitSeq(path, ".") {
+		parent := s.field().Schema
 		f := parent.Field(name)
-		if f == nil || f.ReadOnly || parent.Kind != api.Object {
-			problem.Unknown(target.Pos, "member of "+found.String(), name, api.FieldNames(writable(parent.Fields)))
+		switch {
+		case parent.Kind != api.Object:
+			problem.Addf(at, "%s has type %s, so a path cannot lead into it", s, parent.Kind)
+			return slot{}, problem
+		case f == nil || f.ReadOnly:
+			problem.UnknownIn(at, "member", name, s.String(), api.FieldNames(writable(parent.Fields)))
 			return slot{}, problem
 		}
-		found.chain = append(slices.Clone(found.chain), f)
+		s.chain = append(slices.Clone(s.chain), f)
 	}
-	return found, nil
+	return s, nil
 }
 
 // place puts a parameter in a body, making the objects on the way to it.

@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/internal/tool"
 )
 
 // namePattern is what every common client takes as a tool's name.
 var namePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+
+// deviceName is what Windows keeps for devices, and so Go refuses as a file's name.
+var deviceName = regexp.MustCompile(`^(con|prn|aux|nul|com[1-9]|lpt[1-9])$`)
 
 const nameRule = "a letter, then up to 63 letters, digits, underscores and hyphens"
 
@@ -21,7 +24,7 @@ func (r *resolver) tool(source manifest.Tool) {
 		Name:        source.Name.Value,
 		GoName:      r.globals.take(Exported(source.Name.Value), "Args", "Result", "Calls"),
 		Description: strings.TrimSpace(source.Description.Value),
-		Toolset:     cmp.Or(source.Toolset.Value, DefaultToolset),
+		Toolset:     cmp.Or(source.Toolset.Value, tool.DefaultToolset),
 		OpenWorld:   source.OpenWorld.Value,
 		Image:       source.Image.Value,
 	}
@@ -40,8 +43,8 @@ func (r *resolver) tool(source manifest.Tool) {
 	}
 	args.finish(t.View)
 	args.addAliases()
-	t.Args.ExactlyOne, t.Args.AtLeastOne = args.names(source.ExactlyOne), args.names(source.AtLeastOne)
-	r.scopes(t, source.Scopes)
+	t.Args.ExactlyOne, t.Args.AtLeastOne = args.choice(source.ExactlyOne), args.choice(source.AtLeastOne)
+	r.scopes(t, source)
 	t.Idempotent = t.ReadOnly || !slices.ContainsFunc(t.Views, func(v *View) bool {
 		return v.Operation.Method != http.MethodPut && v.Operation.Method != http.MethodDelete
 	})
@@ -55,6 +58,8 @@ func (r *resolver) checkIdentity(t *Tool, source manifest.Tool) {
 	case !source.Name.IsSet():
 	case !namePattern.MatchString(t.Name):
 		r.problems.Addf(source.Name.Pos, "%q is not a valid tool name: use %s", t.Name, nameRule)
+	case deviceName.MatchString(folded):
+		r.problems.Addf(source.Name.Pos, "%q is not a valid tool name: Windows allows no file of that name", t.Name)
 	case taken:
 		r.problems.Addf(source.Name.Pos, "duplicate tool name %q; the first is on line %d", t.Name, first.Line)
 	default:
@@ -63,7 +68,7 @@ func (r *resolver) checkIdentity(t *Tool, source manifest.Tool) {
 	if source.Description.IsSet() && t.Description == "" {
 		r.problems.Addf(source.Description.Pos, "the description is empty; say what the tool is for")
 	}
-	if toolsets := append(r.manifest.Toolsets.Keys(), DefaultToolset); !slices.Contains(toolsets, t.Toolset) {
+	if toolsets := append(r.manifest.Toolsets.Keys(), tool.DefaultToolset); !slices.Contains(toolsets, t.Toolset) {
 		r.problems.Unknown(source.Toolset.Pos, "toolset", t.Toolset, toolsets)
 	}
 }
@@ -86,9 +91,7 @@ func (r *resolver) flags(t *Tool, source manifest.Tool) {
 }
 
 func (r *resolver) views(t *Tool, args *arguments, source manifest.Tool) {
-	if source.Operation.IsSet() || source.Result.IsSet() || source.Hook.IsSet() || source.Unscoped.IsSet() || source.Uses != nil || source.MayUse != nil {
-		r.problems.Addf(source.Pos, "a tool with views has operation, result, hook, uses, mayUse and unscoped in each view, not beside them")
-	}
+	r.forbid(source.Keys, "beside views; put it in each view", "operation", "result", "hook", "uses", "mayUse", "unscoped")
 	t.View = args.addView(source.Views.Keys())
 	for _, entry := range source.Views {
 		if !namePattern.MatchString(entry.Key.Value) {
@@ -103,7 +106,7 @@ func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manif
 	if name.IsSet() {
 		goName, shared = r.globals.take(t.GoName+Exported(name.Value), "Args", "Result", "Calls"), tool.Params
 	}
-	args.view, args.hook = name.Value, source.Hook.Value
+	args.view, args.site.hook = name.Value, source.Hook.Value
 	request := r.request(args, source.Call, shared, goName, goName+"Result")
 	if request == nil {
 		return
@@ -115,8 +118,7 @@ func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manif
 	for i, name := range slices.Concat(source.Uses, source.MayUse) {
 		call, declared := r.calls[name.Value]
 		switch {
-		case !v.Hook:
-			r.problems.Addf(name.Pos, "only a hook can make calls; add hook: true")
+		case !name.IsSet():
 		case !declared:
 			r.problems.Unknown(name.Pos, "call", name.Value, r.manifest.Calls.Keys())
 		case slices.ContainsFunc(v.Uses, func(u Use) bool { return u.Request == call }):
@@ -127,6 +129,9 @@ func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manif
 		}
 	}
 	if !v.Hook {
+		for _, key := range source.Keys.Among("uses", "mayUse") {
+			r.problems.Addf(key.Pos, "only a hook can make calls; add hook: true")
+		}
 		r.checkFilled(request.Result, source.Result)
 	}
 	t.Views = append(t.Views, v)
@@ -134,87 +139,14 @@ func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manif
 
 // checkReach reports an operation that the tool must not be able to reach.
 func (r *resolver) checkReach(t *Tool, source manifest.Tool, at manifest.Text, o *Operation) {
-	if reason, barred := r.barred[o.Operation]; barred {
+	if reason, barred := r.Barred[o.Operation]; barred {
 		r.problems.Addf(at.Pos, "operation %s cannot be a tool: it is barred because %s", o.Name, reason)
 	}
 	if t.ReadOnly && !o.Safe {
-		r.problems.Addf(source.Readonly.Pos, "tool %q is readonly but can reach %s, a %s, which is a write; if it only reads, list it under safe",
-			t.Name, o.Name, o.Method)
-	}
-}
-
-// scopes works out who can use each view.
-func (r *resolver) scopes(t *Tool, declared []manifest.Text) {
-	for _, v := range t.Views {
-		v.require(v.Operation.Operation)
-		for _, use := range v.Uses {
-			if !use.Optional {
-				v.require(use.Operation.Operation)
-			}
+		advice := ""
+		if o.Method == http.MethodPost {
+			advice = "; if it only reads, list it under safe"
 		}
+		r.problems.Addf(source.Readonly.Pos, "tool %q is readonly but can reach %s, a %s, which is a write%s", t.Name, o.Name, o.Method, advice)
 	}
-	if declared == nil {
-		return
-	}
-	known := KnownScopes(r.API.Scopes)
-	for _, scope := range declared {
-		if known != nil && !slices.Contains(known, scope.Value) {
-			r.problems.Unknown(scope.Pos, "scope", scope.Value, known)
-		}
-	}
-	scopes := manifest.Values(declared)
-	for _, needed := range t.Views[0].Scopes {
-		always := !slices.ContainsFunc(t.Views, func(v *View) bool { return !Covers(v.Scopes, needed) })
-		if always && !Covers(scopes, needed) {
-			at := r.toolNames[strings.ToLower(t.Name)]
-			if len(declared) > 0 {
-				at = declared[0].Pos
-			}
-			r.problems.Addf(cmp.Or(at, r.manifest.Pos), "the scopes of %q do not cover %s, which every call needs", t.Name, needed)
-		}
-	}
-	for _, v := range t.Views {
-		v.Scopes = AddScopes(slices.Clone(scopes), v.Scopes)
-	}
-}
-
-// require narrows the view to the callers who may use o.
-func (v *View) require(o *api.Operation) {
-	if !o.Ambient {
-		v.Scopes = AddScopes(v.Scopes, o.Scopes)
-	}
-	switch {
-	case o.TokenKinds == nil:
-	case v.TokenKinds == nil:
-		v.TokenKinds = slices.Sorted(slices.Values(o.TokenKinds))
-	default:
-		v.TokenKinds = slices.DeleteFunc(v.TokenKinds, func(kind string) bool { return !slices.Contains(o.TokenKinds, kind) })
-	}
-}
-
-// AddScopes adds to held those of more that it does not cover.
-func AddScopes(held, more []string) []string {
-	for _, scope := range more {
-		if !Covers(held, scope) {
-			held = append(held, scope)
-		}
-	}
-	return held
-}
-
-// Covers reports whether the held scopes grant one; write implies read.
-func Covers(held []string, scope string) bool {
-	subject, reads := strings.CutSuffix(scope, ":read")
-	return slices.Contains(held, scope) || reads && slices.Contains(held, subject+":write")
-}
-
-// KnownScopes adds the read scopes that the spec's write scopes imply.
-func KnownScopes(inSpec []string) []string {
-	known := slices.Clone(inSpec)
-	for _, scope := range inSpec {
-		if subject, writes := strings.CutSuffix(scope, ":write"); writes && !slices.Contains(known, subject+":read") {
-			known = append(known, subject+":read")
-		}
-	}
-	return known
 }

@@ -1,0 +1,58 @@
+package diag
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ParseYAML reads a file of one YAML document, which messages call name. The
+// node is nil if a problem leaves nothing to read.
+func ParseYAML(name string, data []byte, problems *List) (*File, *yaml.Node) {
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These replace what they cannot decode.
+	file := newFile(name, string(data))
+
+	var document, second yaml.Node
+	stream := yaml.NewDecoder(bytes.NewReader(data))
+	err := stream.Decode(&document)
+	if err == nil {
+		if err = stream.Decode(&second); err == nil && second.Content[0].ShortTag() != "!!null" {
+			problems.Addf(file.At(&second), "a second YAML document starts here, and the file must hold one")
+		}
+	}
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		problems.NotYAML(file, err)
+	case len(document.Content) == 0:
+		problems.Addf(file.Start(), "the file is empty")
+	default:
+		return file, document.Content[0]
+	}
+	return file, nil
+}
+
+// NotYAML records an error from the YAML library.
+func (l *List) NotYAML(file *File, err error) {
+	syntax, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		l.Addf(file.Start(), "not valid YAML: %v", err)
+		return
+	}
+	pos := Pos{file, max(syntax.Mark.Line, 1), max(syntax.Mark.Column, 1)}
+	// An unclosed quote or bracket is noticed far from where it was opened.
+	if opened := syntax.ContextMark.Line; opened > 0 && opened != pos.Line {
+		l.Addf(pos, "not valid YAML: %s, %s that starts on line %d", syntax.Message, syntax.ContextMsg, opened)
+	} else {
+		l.Addf(pos, "not valid YAML: %s", syntax.Message)
+	}
+}
+
+// At returns the place of a node that was read from f.
+func (f *File) At(n *yaml.Node) Pos { return Pos{f, n.Line, n.Column} }
+
+// Start returns the place for a problem with f as a whole.
+func (f *File) Start() Pos { return Pos{f, 1, 1} }

@@ -1,0 +1,110 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"origin-mcp/gen/api"
+	"origin-mcp/gen/manifest"
+)
+
+// limits applies the options that narrow or change a value.
+func (r *resolver) limits(p *Param, o manifest.ParamOptions) {
+	r.enum(p, o)
+	for limit, with := range map[*int64]manifest.Int{
+		&p.MinLength: o.MinLength, &p.MaxLength: o.MaxLength, &p.MaxBytes: o.MaxBytes, &p.MinItems: o.MinItems, &p.MaxItems: o.MaxItems,
+	} {
+		least := int64(1)
+		if limit == &p.MinLength || limit == &p.MinItems {
+			least = 0
+		}
+		switch {
+		case !with.IsSet():
+		case with.Value < least || with.Value > maxSize:
+			r.problems.Addf(with.Pos, "want a size from %d to %d, not %d", least, maxSize, with.Value)
+		default:
+			*limit = with.Value
+		}
+	}
+	if o.Min.IsSet() {
+		p.Min = &o.Min.Value
+	}
+	if o.Max.IsSet() {
+		p.Max = &o.Max.Value
+	}
+	if o.Pattern.IsSet() {
+		p.Pattern, p.Regexp = o.Pattern.Value, r.pattern(o.Pattern.Value, o.Pattern.Pos)
+	}
+	p.Clamp, p.Trim, p.TrimPrefix, p.Prepend = o.Clamp.Value, o.Trim.Value, o.TrimPrefix.Value, o.Prepend.Value
+
+	checkRange := func(least, most int64, keys ...string) {
+		if written := o.Keys.Among(keys...); written != nil && least > most {
+			r.problems.Addf(written[0].Pos, "no value of %q is allowed: %s is %d, and %s is %d", p.Name, keys[0], least, keys[1], most)
+		}
+	}
+	if p.Min != nil && p.Max != nil {
+		checkRange(*p.Min, *p.Max, "min", "max")
+	}
+	checkRange(p.MinLength, cmp.Or(p.MaxLength, maxSize), "minLength", "maxLength")
+	checkRange(p.MinLength, cmp.Or(p.MaxBytes, maxSize), "minLength", "maxBytes")
+	checkRange(p.MinItems, cmp.Or(p.MaxItems, maxSize), "minItems", "maxItems")
+}
+
+// maxSize is the greatest length or count that is an int on every machine.
+const maxSize = math.MaxInt32
+
+// enum narrows a string to the values of enum or map, which the spec must allow.
+func (r *resolver) enum(p *Param, o manifest.ParamOptions) {
+	var offered []string
+	for _, value := range o.Enum {
+		if r.literal(p, value); slices.Contains(offered, value.Value) && value.IsSet() {
+			r.problems.Addf(value.Pos, "the value %q is listed twice", value.Value)
+		}
+		offered = append(offered, value.Value)
+	}
+	for _, entry := range o.Map {
+		r.literal(p, manifest.Scalar{Text: entry.Value, Type: string(api.String)})
+		offered = append(offered, entry.Key.Value)
+	}
+	if offered != nil {
+		p.Enum = offered
+	}
+	p.Table = r.table(p.Name, o.Map, "")
+}
+
+// literal checks a value from the manifest against the parameter's type and
+// limits. It returns nil if the value was not written.
+func (r *resolver) literal(p *Param, value manifest.Scalar) *manifest.Scalar {
+	if !value.IsSet() {
+		return nil
+	}
+	switch kind := p.Type.Innermost().Kind; {
+	case kind == api.Number && value.Type == string(api.Integer):
+	case kind == api.String && value.Type != string(kind):
+		r.problems.Addf(value.Pos, "%q takes type %s, but %s has type %s; put it in quotes", p.Name, p.Type, value.Value, value.Type)
+	case value.Type != string(kind):
+		r.problems.Addf(value.Pos, "%q takes type %s, but %q has type %s", p.Name, p.Type, value.Value, value.Type)
+	case p.Enum != nil && !slices.Contains(p.Enum, value.Value):
+		r.problems.UnknownIn(value.Pos, "value", value.Value, "the enum of "+p.Name, p.Enum)
+	case p.Enum == nil && !p.allows(value):
+		r.problems.Addf(value.Pos, "%q is outside the limits of %q", value.Value, p.Name)
+	}
+	return &value
+}
+
+// allows reports whether a value of the right type is within the limits.
+func (p *Param) allows(value manifest.Scalar) bool {
+	switch api.Kind(value.Type) {
+	case api.Integer:
+		n, _ := strconv.ParseInt(value.Value, 10, 64) // The manifest wrote it.
+		return (p.Min == nil || n >= *p.Min) && (p.Max == nil || n <= *p.Max)
+	case api.String:
+		length := int64(utf8.RuneCountInString(value.Value))
+		return length >= p.MinLength && length <= cmp.Or(p.MaxLength, maxSize) && int64(len(value.Value)) <= cmp.Or(p.MaxBytes, maxSize) &&
+			(p.Regexp == nil || p.Regexp.MatchString(value.Value))
+	}
+	return true
+}

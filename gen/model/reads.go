@@ -1,0 +1,44 @@
+package model
+
+import "slices"
+
+// A readSet is the paths that a shape's members read.
+type readSet []read
+
+type read struct {
+	member *Member
+	source Source
+}
+
+// consumes reports whether the value is read whole, by a decoder of its own.
+func (r read) consumes() bool {
+	return r.member.Mode == Value && !r.member.Type.Kind.IsScalar() && !r.source.ThroughList()
+}
+
+// hides reports whether r takes the bytes that other needs. To see whether a
+// value is there takes none of it.
+func (r read) hides(other read) bool {
+	outer, inner := r.source.Steps, other.source.Steps
+	looksOnly := len(inner) == len(outer) && (other.member.Mode == Which || other.member.Mode == Present)
+	return r.consumes() && !looksOnly && len(inner) >= len(outer) &&
+		slices.EqualFunc(outer, inner[:len(outer)], func(a, b Step) bool { return a.Key == b.Key })
+}
+
+// whole reports whether one member takes the whole object.
+func (set readSet) whole() bool {
+	return slices.ContainsFunc(set, func(r read) bool { return r.consumes() && len(r.source.Steps) == 0 })
+}
+
+// claimReads reports a member that needs the same bytes as another. A reply is
+// read once, so only a single value can serve two members.
+func (r *resolver) claimReads(set *readSet, m *Member) {
+	for _, source := range m.Sources {
+		next := read{m, source}
+		for _, earlier := range *set {
+			if earlier.hides(next) || next.hides(earlier) {
+				r.problems.Addf(m.pos, "%q and %q read the same part of the reply; take one from the other's shape", earlier.member.Name, m.Name)
+			}
+		}
+		*set = append(*set, next)
+	}
+}

@@ -1,0 +1,87 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"origin-mcp/gen/api"
+	"origin-mcp/gen/manifest"
+)
+
+// scopes works out who can use each view.
+func (r *resolver) scopes(t *Tool, source manifest.Tool) {
+	for _, v := range t.Views {
+		v.require(v.Operation.Operation)
+		for _, use := range v.Uses {
+			if !use.Optional {
+				v.require(use.Operation.Operation)
+			}
+		}
+		if v.TokenKinds != nil && len(v.TokenKinds) == 0 {
+			r.problems.Addf(source.Pos, "no kind of token is accepted by all the operations that %q always calls; move a call from uses to mayUse", t.Name)
+		}
+	}
+	if source.Scopes == nil {
+		return
+	}
+	before := len(*r.problems)
+	for _, scope := range source.Scopes {
+		if r.Scopes != nil && scope.IsSet() && !slices.Contains(r.Scopes, scope.Value) {
+			r.problems.Unknown(scope.Pos, "scope", scope.Value, r.Scopes)
+		}
+	}
+	if len(*r.problems) > before {
+		return
+	}
+	scopes := manifest.Values(source.Scopes)
+	for _, needed := range t.Views[0].Scopes {
+		always := !slices.ContainsFunc(t.Views, func(v *View) bool { return !Covers(v.Scopes, needed) })
+		if always && !Covers(scopes, needed) {
+			r.problems.Addf(source.Keys.Among("scopes")[0].Pos, "the scopes of %q do not cover %s, which every call needs", t.Name, needed)
+		}
+	}
+	for _, v := range t.Views {
+		v.Scopes = AddScopes(slices.Clone(scopes), v.Scopes)
+	}
+}
+
+// require narrows the view to the callers who may use o.
+func (v *View) require(o *api.Operation) {
+	if !o.Ambient {
+		v.Scopes = AddScopes(v.Scopes, o.Scopes)
+	}
+	switch {
+	case o.TokenKinds == nil:
+	case v.TokenKinds == nil:
+		v.TokenKinds = slices.Sorted(slices.Values(o.TokenKinds))
+	default:
+		v.TokenKinds = slices.DeleteFunc(v.TokenKinds, func(kind string) bool { return !slices.Contains(o.TokenKinds, kind) })
+	}
+}
+
+// AddScopes adds to held those of more that it does not cover.
+func AddScopes(held, more []string) []string {
+	for _, scope := range more {
+		if !Covers(held, scope) {
+			held = append(held, scope)
+		}
+	}
+	return held
+}
+
+// Covers reports whether the held scopes grant one; write implies read.
+func Covers(held []string, scope string) bool {
+	subject, reads := strings.CutSuffix(scope, ":read")
+	return slices.Contains(held, scope) || reads && slices.Contains(held, subject+":write")
+}
+
+// knownScopes adds the read scopes that the spec's write scopes imply.
+func knownScopes(inSpec []string) []string {
+	known := slices.Clone(inSpec)
+	for _, scope := range inSpec {
+		if subject, writes := strings.CutSuffix(scope, ":write"); writes && !slices.Contains(known, subject+":read") {
+			known = append(known, subject+":read")
+		}
+	}
+	return known
+}
