@@ -2,7 +2,6 @@ package canned
 
 import (
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -17,8 +16,8 @@ type Origin struct {
 	spec  *Spec
 	stage atomic.Pointer[Stage]
 
-	// Requests and Connections count all that have arrived.
-	Requests, Connections atomic.Int64
+	// Requests counts all that have arrived.
+	Requests atomic.Int64
 }
 
 // A Stage is a scene, with the replies that have been built for it.
@@ -52,13 +51,7 @@ type Exchange struct {
 func Serve(spec *Spec) *Origin {
 	origin := &Origin{spec: spec}
 	origin.Show(new(Stage))
-	origin.Server = httptest.NewUnstartedServer(origin)
-	origin.Config.ConnState = func(_ net.Conn, state http.ConnState) {
-		if state == http.StateNew {
-			origin.Connections.Add(1)
-		}
-	}
-	origin.Start()
+	origin.Server = httptest.NewServer(origin)
 	return origin
 }
 

@@ -33,6 +33,8 @@ type Lab struct {
 	Book   *scenario.Book
 	// Tools are all that the product lists, to any kind of token.
 	Tools []scenario.Tool
+	// Listing is the JSON of the tools that it lists by default.
+	Listing []byte
 	// Temp is a folder that Close removes.
 	Temp string
 
@@ -91,11 +93,10 @@ func (l *Lab) Binary(kind Kind) string {
 
 func (l *Lab) build(ctx context.Context) error {
 	for _, kind := range Kinds {
-		dir := filepath.Join(l.Root, sources[kind])
 		if kind == Product && l.Product != "" {
 			continue
 		}
-		if _, err := process.Run(ctx, dir, "go", "build", "-o", l.Binary(kind), "."); err != nil {
+		if _, err := process.Run(ctx, filepath.Join(l.Root, sources[kind]), "go", "build", "-o", l.Binary(kind), "."); err != nil {
 			return err
 		}
 	}
@@ -105,12 +106,11 @@ func (l *Lab) build(ctx context.Context) error {
 func (l *Lab) listingFile() string { return filepath.Join(l.Temp, "tools.json") }
 
 // saveListing keeps the product's default tools for the peers to list.
-func (l *Lab) saveListing(ctx context.Context) error {
-	listing, err := l.listing(ctx, UserToken)
-	if err != nil {
+func (l *Lab) saveListing(ctx context.Context) (err error) {
+	if l.Listing, err = l.listing(ctx, UserToken); err != nil {
 		return err
 	}
-	return os.WriteFile(l.listingFile(), listing, 0o600)
+	return os.WriteFile(l.listingFile(), l.Listing, 0o600)
 }
 
 func (l *Lab) loadCases(ctx context.Context) (err error) {
@@ -139,7 +139,7 @@ func (l *Lab) listing(ctx context.Context, token string, flags ...string) ([]byt
 		return nil, err
 	}
 	defer server.Stop()
-	job, err := load.Ask(ctx, server.Conn(token, endpoint), load.ListTools())
+	job, err := load.Ask(ctx, server.Conn(token, Endpoint), load.ListTools())
 	if err != nil {
 		return nil, err
 	}

@@ -38,10 +38,10 @@ var sources = map[Kind]string{
 // AllTools is the product's flag to offer every tool.
 const AllTools = "--toolsets=all"
 
-const (
-	endpoint     = "/mcp"
-	startTimeout = 30 * time.Second
-)
+// Endpoint is the path that MCP is served on.
+const Endpoint = "/mcp"
+
+const startTimeout = 30 * time.Second
 
 // A Server is a running program that takes calls.
 type Server struct {
@@ -146,19 +146,6 @@ func (l *Lab) StartStdio(ctx context.Context, kind Kind, token string, flags ...
 
 // A Fleet is servers that stop together.
 type Fleet []*Server
-
-// StartEach starts a server of each kind on HTTP.
-func (l *Lab) StartEach(ctx context.Context, kinds ...Kind) (fleet Fleet, err error) {
-	for _, kind := range kinds {
-		server, err := l.Start(ctx, kind)
-		if err != nil {
-			fleet.Stop()
-			return nil, err
-		}
-		fleet = append(fleet, server)
-	}
-	return fleet, nil
-}
 
 // Stop stops every server.
 func (f Fleet) Stop() {

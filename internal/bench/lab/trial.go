@@ -35,7 +35,7 @@ func (l *Lab) Prepare(ctx context.Context, server *Server, c scenario.Case, size
 		Server: server, Stage: &canned.Stage{Scene: scene}, origin: l.Origin,
 		name: fmt.Sprintf("%s (%s, %s) on %s", c.Name(), size, script, server.Kind),
 	}
-	path := endpoint
+	path := Endpoint
 	if server.Kind == Relay {
 		path = c.Relay
 	}

@@ -36,18 +36,11 @@ func (b *Bench) Peers(ctx context.Context) error {
 }
 
 func (b *Bench) compare(ctx context.Context, workload scenario.Case) ([]string, error) {
-	fleet, err := b.Lab.StartEach(ctx, lab.Kinds...)
+	trials, stop, err := b.prepareEach(ctx, workload, lab.Kinds...)
 	if err != nil {
 		return nil, err
 	}
-	defer fleet.Stop()
-	trials, err := b.prepareEach(ctx, fleet, workload)
-	if err != nil {
-		return nil, err
-	}
-	if err := agree(trials); err != nil {
-		return nil, fmt.Errorf("%s: %w", workload.Name(), err)
-	}
+	defer stop()
 	cpu, err := interleave(b.Rounds, trials, func(t *lab.Trial) (float64, error) { return t.CPU(ctx, b.pace(b.Duration)) })
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ package sections
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"time"
@@ -22,6 +23,9 @@ type Flags struct {
 	Rounds   int            `help:"Rounds of each comparison with the peers." default:"5"`
 	Duration time.Duration  `help:"How long one server runs one workload in a round." default:"500ms"`
 	NonLatin bool           `help:"Use non-Latin text where only one script is measured."`
+
+	ToolRounds   int           `help:"Passes over the table of every tool." default:"3"`
+	ToolDuration time.Duration `help:"How long one cell of that table runs in a pass." default:"30ms"`
 }
 
 // A Bench runs sections.
@@ -47,16 +51,37 @@ func (b *Bench) chosen(cases []scenario.Case) []scenario.Case {
 	return slices.DeleteFunc(slices.Clone(cases), func(c scenario.Case) bool { return b.Only != nil && !b.Only.MatchString(c.Name()) })
 }
 
-// prepareEach returns a workload's trial on each server.
-func (b *Bench) prepareEach(ctx context.Context, fleet lab.Fleet, workload scenario.Case) ([]*lab.Trial, error) {
-	trials := make([]*lab.Trial, len(fleet))
-	for i, server := range fleet {
-		var err error
-		if trials[i], err = b.Lab.Prepare(ctx, server, workload, scenario.Large, b.script()); err != nil {
-			return nil, err
+// smallCall returns the workload that stands for an ordinary call.
+func (b *Bench) smallCall() scenario.Case {
+	workloads := b.Lab.Book.Workloads
+	return workloads[slices.IndexFunc(workloads, func(c scenario.Case) bool { return c.Tool == "get_repository" })]
+}
+
+// prepareEach returns a workload's trial on a new server of each kind, and a
+// function that stops the servers.
+func (b *Bench) prepareEach(ctx context.Context, workload scenario.Case, kinds ...lab.Kind) (trials []*lab.Trial, stop func(), err error) {
+	var fleet lab.Fleet
+	defer func() {
+		if err != nil {
+			fleet.Stop()
 		}
+	}()
+	for _, kind := range kinds {
+		server, err := b.Lab.Start(ctx, kind)
+		if err != nil {
+			return nil, nil, err
+		}
+		fleet = append(fleet, server)
+		trial, err := b.Lab.Prepare(ctx, server, workload, scenario.Large, b.script())
+		if err != nil {
+			return nil, nil, err
+		}
+		trials = append(trials, trial)
 	}
-	return trials, nil
+	if err := agree(trials); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", workload.Name(), err)
+	}
+	return trials, fleet.Stop, nil
 }
 
 // interleave measures every subject once a round, after a round of warming up.
