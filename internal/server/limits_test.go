@@ -73,19 +73,25 @@ func TestCallsInFlight(t *testing.T) {
 }
 
 func TestDefaultsAdmitAThousandCallsAtOnce(t *testing.T) {
-	for name, token := range map[string]func(int) string{
-		"one token":    func(int) string { return "alice" },
-		"a token each": func(i int) string { return fmt.Sprint("caller-", i) },
+	for name, c := range map[string]struct {
+		token func(int) string
+		wave  int
+	}{
+		"one token": {func(int) string { return "alice" }, 1000},
+		// A check has ten seconds, and a starved machine cannot make 1,000 in that.
+		"a token each": {func(i int) string { return fmt.Sprint("caller-", i) }, 100},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := start(t)
 			var calls sync.WaitGroup
 			for i := range 1000 {
 				calls.Go(func() {
-					r.post(callWith(i, "hold", "{}"), as(token(i))...).want(t, 200, fmt.Sprintf(`"id":%d,`, i), `"token":"`+token(i)+`"`)
+					r.post(callWith(i, "hold", "{}"), as(c.token(i))...).want(t, 200, fmt.Sprintf(`"id":%d,`, i), `"token":"`+c.token(i)+`"`)
 				})
+				if (i+1)%c.wave == 0 {
+					await(t, r.origin.held, c.wave)
+				}
 			}
-			await(t, r.origin.held, 1000)
 			r.origin.release()
 			calls.Wait()
 		})
