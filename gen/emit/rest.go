@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/oapi-codegen/oapi-codegen/v2/pkg/codegen"
@@ -10,6 +11,9 @@ import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/model"
 )
+
+// generating guards oapi-codegen, which keeps its state in package variables.
+var generating sync.Mutex
 
 // restClient has oapi-codegen write the client for the operations in use.
 //
@@ -22,6 +26,8 @@ func restClient(p *model.Program) ([]byte, error) {
 		route, operation := restOperation(o)
 		document.AddOperation(route, o.Method, operation)
 	}
+	generating.Lock()
+	defer generating.Unlock()
 	code, err := codegen.Generate(document, codegen.Configuration{
 		PackageName: "rest",
 		Generate:    codegen.GenerateOptions{Client: true, Models: true},

@@ -1,0 +1,46 @@
+// Command driver runs generated tools for the compiler's tests, against the stub
+// whose address is its argument. It answers each call on standard input with a
+// line on standard output.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"log"
+	"net/http"
+	"os"
+
+	"origin-mcp/generated/tools"
+	"origin-mcp/internal/tool"
+	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/wire"
+)
+
+func main() {
+	client, err := upstream.New(upstream.Config{URL: os.Args[1], Transport: new(http.Transport)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	byName := map[string]tool.Tool{}
+	for _, t := range tools.All(nil) {
+		byName[t.Name] = t
+	}
+	for calls := json.NewDecoder(os.Stdin); calls.More(); {
+		var request struct {
+			Tool      string
+			Arguments json.RawMessage
+		}
+		if err := calls.Decode(&request); err != nil {
+			log.Fatal(err)
+		}
+		call := &tool.Call{Arguments: request.Arguments, Origin: client.Session("token", ""), Result: new(wire.Writer)}
+		var response struct{ Result, Error string }
+		if err := byName[request.Tool].Run(context.Background(), call); err != nil {
+			response.Error = err.Error()
+		}
+		response.Result = string(call.Result.Buf)
+		if err := json.NewEncoder(os.Stdout).Encode(response); err != nil {
+			log.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,3 @@
+rename: {ownerSlug: owner, pullNumber: number}
+repository: {owner: [identifier.ownerSlug, ownerSlug], name: [identifier.name]}
+tools:
