@@ -40,7 +40,12 @@ type RateLimit struct {
 	Limit, Remaining, Reset string
 }
 
-func (f *Failure) Error() string { return f.Message }
+func (f *Failure) Error() string {
+	if f.MayHaveApplied {
+		return f.Message + ". The write may have been applied: check before you try it again"
+	}
+	return f.Message
+}
 
 // New returns a [Failure] that this server, rather than Origin, decided on.
 func New(code Code, format string, values ...any) error {

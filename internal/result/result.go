@@ -35,7 +35,7 @@ func Failure(out *wire.Writer, failure *fault.Failure, requestID string) {
 	data.BeginObject()
 	data.Key("data").BeginObject()
 	data.Key("category").String(string(failure.Code.Category()))
-	data.Key("message").String(failure.Message)
+	data.Key("message").String(failure.Error())
 	data.Key("requestId").String(requestID)
 	if failure.RetryAfterSeconds > 0 {
 		data.Key("retryAfterSeconds").Int(failure.RetryAfterSeconds)
@@ -50,7 +50,7 @@ func Failure(out *wire.Writer, failure *fault.Failure, requestID string) {
 	data.EndObject()
 	data.EndObject()
 
-	text, revealed := safeText(fmt.Appendf(nil, "%s (request ID: %s)", failure.Message, requestID))
+	text, revealed := safeText(fmt.Appendf(nil, "%v (request ID: %s)", failure, requestID))
 	if revealed {
 		text = append([]byte(warning+"\n"), text...)
 	}

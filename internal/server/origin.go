@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"origin-mcp/generated/tools"
@@ -36,7 +35,7 @@ func (s *Server) mint(ctx context.Context, appJWT, installationID string) (token
 	reply, err := tools.MintToken(ctx, s.dispatcher.Origin.Session(appJWT, ""), &tools.MintTokenRequest{InstallationID: installationID})
 	if failure, ok := errors.AsType[*fault.Failure](err); ok {
 		// The caller would take the warning to be about its own call, which has not run.
-		failure.Message, _, _ = strings.Cut(failure.Message, ". The write may have been applied")
+		failure.MayHaveApplied = false
 	}
 	if err != nil {
 		return "", time.Time{}, err

@@ -105,9 +105,6 @@ func (s *Session) settle(operation *Operation, err error) error {
 		failure.Message = s.redact(failure.Message)
 		failure.RequestID = s.redact(failure.RequestID)
 		failure.MayHaveApplied = failure.MayHaveApplied && !operation.Safe
-		if failure.MayHaveApplied {
-			failure.Message += ". The write may have been applied: check before you try it again"
-		}
 	}
 	if !operation.Safe && (err == nil || failed && failure.MayHaveApplied) {
 		s.wrote.Store(true)
