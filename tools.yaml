@@ -352,6 +352,7 @@ tools:
     operation: ListRepos
     readonly: true
     unscoped: true
+    hook: true
     params:
       - filter: {description: "Substring of the name, in any case."}
     result: repositories
@@ -895,6 +896,7 @@ tools:
     description: Show who can use a repository, with the team's floor and each user's or group's inherited, direct and effective permission.
     operation: ListRepositoryGrants
     readonly: true
+    unscoped: true # It reads the namespace too, so the hook checks --repos first.
     hook: true
     mayUse: [listNamespaceGrants, getRepository]
     params:
@@ -978,6 +980,7 @@ tools:
     operation: ListAppInstallationRepositories
     readonly: true
     unscoped: true
+    hook: true
     params:
       - filter: {description: Substring of the owner or name.}
     result: repositories
@@ -1034,7 +1037,7 @@ tools:
     toolset: git
     operation: DeleteGitRef
     params:
-      - branch: {to: ref, trimPrefix: refs/heads/, prepend: heads/, minLength: 1, description: ""}
+      - branch: {to: ref, trimPrefix: refs/heads/, prepend: heads/, minLength: 1, pattern: "[^/]$", description: ""}
 
   - name: enable_pull_request_auto_merge
     description: Have Origin merge a pull request as soon as nothing blocks it, whatever its head is by then. To merge now, use merge_pull_request.

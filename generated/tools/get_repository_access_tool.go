@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/input"
+	"origin-mcp/internal/repos"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/upstream"
 	"origin-mcp/internal/wire"
@@ -66,6 +67,7 @@ func sendGetRepositoryAccess(ctx context.Context, s *upstream.Session, a *GetRep
 		Operation: &opListRepositoryGrants,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Unscoped:  true,
 		Path: []upstream.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -94,6 +96,11 @@ type GetRepositoryAccessCalls struct{ session *upstream.Session }
 // Send calls ListRepositoryGrants, as the tool would without a hook.
 func (c GetRepositoryAccessCalls) Send(ctx context.Context, a *GetRepositoryAccessArgs) (*GetRepositoryAccessResult, error) {
 	return sendGetRepositoryAccess(ctx, c.session, a)
+}
+
+// Repos returns the repositories that the result may show.
+func (c GetRepositoryAccessCalls) Repos() repos.Allowlist {
+	return c.session.Repos()
 }
 
 // ListNamespaceGrants calls ListNamespaceGrants.

@@ -12,6 +12,8 @@ import (
 // arguments that are already validated, and can make only the calls that its
 // entry declares.
 type Hooks interface {
+	// ListRepositories serves list_repositories.
+	ListRepositories(ctx context.Context, origin ListRepositoriesCalls, args *ListRepositoriesArgs) (*Repositories, error)
 	// CreateRepository serves create_repository.
 	CreateRepository(ctx context.Context, origin CreateRepositoryCalls, args *CreateRepositoryArgs) (*Repository, error)
 	// GetFileContents serves get_file_contents.
@@ -68,6 +70,8 @@ type Hooks interface {
 	CreateBranch(ctx context.Context, origin CreateBranchCalls, args *CreateBranchArgs) (*CreateBranchResult, error)
 	// CommitFiles serves commit_files.
 	CommitFiles(ctx context.Context, origin CommitFilesCalls, args *CommitFilesArgs) (*CommitFilesResult, error)
+	// ListInstallationRepositories serves list_installation_repositories.
+	ListInstallationRepositories(ctx context.Context, origin ListInstallationRepositoriesCalls, args *ListInstallationRepositoriesArgs) (*Repositories, error)
 	// ReadFiles serves read_files.
 	ReadFiles(ctx context.Context, origin ReadFilesCalls, args *ReadFilesArgs) (*ReadFilesResult, error)
 	// UpdateRuleset serves update_ruleset.

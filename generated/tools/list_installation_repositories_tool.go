@@ -11,6 +11,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/input"
+	"origin-mcp/internal/repos"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/upstream"
 	"origin-mcp/internal/wire"
@@ -21,7 +22,7 @@ var definitionOfListInstallationRepositories string
 
 // newListInstallationRepositories returns list_installation_repositories: List
 // the repositories that this installation can use. Start here if you know none.
-func newListInstallationRepositories() tool.Tool {
+func newListInstallationRepositories(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "list_installation_repositories",
 		Toolset:    "default",
@@ -35,7 +36,7 @@ func newListInstallationRepositories() tool.Tool {
 			if err := input.Parse(call.Arguments, args); err != nil {
 				return err
 			}
-			return call.Finish(sendListInstallationRepositories(ctx, call.Origin, args))
+			return call.Finish(hooks.ListInstallationRepositories(ctx, ListInstallationRepositoriesCalls{call.Origin}, args))
 		},
 	}
 }
@@ -79,4 +80,18 @@ func sendListInstallationRepositories(ctx context.Context, s *upstream.Session, 
 		return !s.Repos().AllowsFullName(item.FullName)
 	})
 	return reply, nil
+}
+
+// ListInstallationRepositoriesCalls is all that the hook for
+// list_installation_repositories can ask of Origin.
+type ListInstallationRepositoriesCalls struct{ session *upstream.Session }
+
+// Send calls ListAppInstallationRepositories, as the tool would without a hook.
+func (c ListInstallationRepositoriesCalls) Send(ctx context.Context, a *ListInstallationRepositoriesArgs) (*Repositories, error) {
+	return sendListInstallationRepositories(ctx, c.session, a)
+}
+
+// Repos returns the repositories that the result may show.
+func (c ListInstallationRepositoriesCalls) Repos() repos.Allowlist {
+	return c.session.Repos()
 }

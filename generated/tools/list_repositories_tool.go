@@ -11,6 +11,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/input"
+	"origin-mcp/internal/repos"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/upstream"
 	"origin-mcp/internal/wire"
@@ -21,7 +22,7 @@ var definitionOfListRepositories string
 
 // newListRepositories returns list_repositories: List the repositories of one
 // owner. list_namespaces gives the owners.
-func newListRepositories() tool.Tool {
+func newListRepositories(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "list_repositories",
 		Toolset:    "default",
@@ -36,7 +37,7 @@ func newListRepositories() tool.Tool {
 				return err
 			}
 			call.Owner = args.Owner
-			return call.Finish(sendListRepositories(ctx, call.Origin, args))
+			return call.Finish(hooks.ListRepositories(ctx, ListRepositoriesCalls{call.Origin}, args))
 		},
 	}
 }
@@ -85,4 +86,18 @@ func sendListRepositories(ctx context.Context, s *upstream.Session, a *ListRepos
 		return !s.Repos().AllowsFullName(item.FullName)
 	})
 	return reply, nil
+}
+
+// ListRepositoriesCalls is all that the hook for list_repositories can ask of
+// Origin.
+type ListRepositoriesCalls struct{ session *upstream.Session }
+
+// Send calls ListRepos, as the tool would without a hook.
+func (c ListRepositoriesCalls) Send(ctx context.Context, a *ListRepositoriesArgs) (*Repositories, error) {
+	return sendListRepositories(ctx, c.session, a)
+}
+
+// Repos returns the repositories that the result may show.
+func (c ListRepositoriesCalls) Repos() repos.Allowlist {
+	return c.session.Repos()
 }

@@ -11,7 +11,7 @@ import (
 func All(hooks Hooks) []tool.Tool {
 	return []tool.Tool{
 		newGetRepository(),
-		newListRepositories(),
+		newListRepositories(hooks),
 		newListNamespaces(),
 		newCreateRepository(hooks),
 		newGetFileContents(hooks),
@@ -50,7 +50,7 @@ func All(hooks Hooks) []tool.Tool {
 		newCommitFiles(hooks),
 		newGetPullRequestRequirements(),
 		newListLabels(),
-		newListInstallationRepositories(),
+		newListInstallationRepositories(hooks),
 		newGetApp(),
 		newListAppInstallations(),
 		newReadFiles(hooks),

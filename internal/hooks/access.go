@@ -47,6 +47,10 @@ type grantBook struct {
 
 // GetRepositoryAccess joins a repository's grants with those that it inherits.
 func (*Hooks) GetRepositoryAccess(ctx context.Context, origin tools.GetRepositoryAccessCalls, args *tools.GetRepositoryAccessArgs) (*tools.GetRepositoryAccessResult, error) {
+	// The guard would let the request about the namespace go.
+	if allowed := origin.Repos(); !allowed.Allows(args.Owner, args.Name) {
+		return nil, allowed.Refusal(args.Owner, args.Name)
+	}
 	var book grantBook
 	var refusal error
 	err := together(func() (err error) {

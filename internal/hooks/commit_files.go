@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"path"
+	"strings"
 	"sync/atomic"
 
 	"origin-mcp/generated/tools"
@@ -67,7 +68,7 @@ func (h *Hooks) checkBranch(ctx context.Context, origin tools.GetRepositoryCalle
 		return err
 	case repository.DefaultBranch == "":
 		return fault.New(fault.Unknown, "Origin did not say which branch is the default, so the commit cannot be kept off it")
-	case branch == branchName(repository.DefaultBranch):
+	case branch == strings.TrimPrefix(repository.DefaultBranch, branchPrefix):
 		return fault.New(fault.PermissionDenied, "%s is the default branch, which this server commits to only with --commit-to-default-branch; "+
 			"use create_branch, commit there and open a pull request", branch)
 	}

@@ -200,6 +200,9 @@ func present(file *tools.Contents, wanted chunk.Range, room int) error {
 	data := *file.Content
 	file.Entries, file.Size = nil, new(int64(len(data)))
 	if !isText(data) {
+		if wanted.StartLine > 1 {
+			return fault.New(fault.OutOfRange, "%s is not UTF-8 text, so it has no lines; use startByte in place of startLine", file.Path)
+		}
 		presentBinary(file, data, wanted.StartByte, room)
 		return nil
 	}

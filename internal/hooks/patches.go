@@ -91,7 +91,7 @@ func (d diff) patches(startLine, endLine, startByte int64) (*tools.PatchedFiles,
 		}
 	}
 	if slices.ContainsFunc(pieces, chunk.Piece.Truncated) {
-		page.Note = "For the rest of a truncated patch, ask again with its path, and its nextStartLine as startLine."
+		page.Note = "For the rest of a truncated patch, ask again with its path, its nextStartLine as startLine, and any nextStartByte as startByte."
 	}
 	return page, nil
 }

@@ -43,7 +43,7 @@ func (r repo) commitSHA(ctx context.Context, origin resolver, ref string) (strin
 	if fullSHA.MatchString(ref) {
 		return ref, nil
 	}
-	if strings.Contains(ref, "/") && !strings.HasPrefix(ref, "refs/tags/") {
+	if mayBeBranch(ref) {
 		branch, err := origin.GetRef(ctx, &tools.GetRefRequest{Owner: r.owner, Name: r.name, Ref: "heads/" + branchName(ref)})
 		if err == nil {
 			return branch.SHA, nil
@@ -61,6 +61,12 @@ func (r repo) commitSHA(ctx context.Context, origin resolver, ref string) (strin
 		return "", fault.New(fault.NotFound, "there is no commit at %.200q; is the repository empty?", ref)
 	}
 	return history.SHAs[0], nil
+}
+
+// mayBeBranch reports whether a ref with a slash is worth looking up as a branch.
+func mayBeBranch(ref string) bool {
+	return strings.Contains(ref, "/") && !strings.HasSuffix(strings.TrimSpace(ref), "/") &&
+		(strings.HasPrefix(ref, branchPrefix) || !strings.HasPrefix(ref, "refs/"))
 }
 
 // span returns the path segment that compares two revisions.

@@ -50,7 +50,8 @@ func personalNamespace(ctx context.Context, origin tools.ListNamespacesCaller) (
 	case len(personal) == 1 && complete:
 		return personal[0], nil
 	case len(choices) == 0:
-		return "", fault.New(fault.InvalidArgument, "give owner: no namespace was found in which you may create repositories")
+		return "", fault.New(fault.InvalidArgument, "give owner: no namespace was found in which you may create repositories, "+
+			"and finding one takes the scope namespace:repositories:read")
 	}
 	return "", fault.New(fault.InvalidArgument, "give owner, since you do not have exactly one personal namespace to create it in; the choices are %s",
 		strings.Join(choices, ", "))

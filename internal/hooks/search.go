@@ -21,6 +21,8 @@ var (
 	queryTerm = regexp.MustCompile(`[()]|(?:"[^"]*"|[^\s()])+`)
 	// scopeTerm matches a qualifier that picks repositories, and nothing doubtful.
 	scopeTerm = regexp.MustCompile(`^(?i:(repo|org|user)):"?([\w.-]+)(?:/([\w.-]+))?"?$`)
+	// scopeStart matches such a qualifier whatever its value.
+	scopeStart = regexp.MustCompile(`^(?i:repo|org|user):`)
 	// scopeLike matches whatever Origin might read as such a qualifier.
 	scopeLike = regexp.MustCompile(`(?i)(^|[^\w-])-*(repo|org|user):`)
 	slug      = regexp.MustCompile(`^[\w.-]*$`)
@@ -62,9 +64,10 @@ func (*Hooks) SearchPullRequests(ctx context.Context, origin tools.SearchPullReq
 
 // applyScope uses owner and name, unless the query picks repositories itself.
 func applyScope(args *tools.SearchPullRequestsArgs) error {
-	picks := slices.ContainsFunc(queryTerm.FindAllString(args.Query, -1), func(term string) bool {
-		return term[0] != '-' && term[0] != '"' && scopeLike.MatchString(term)
-	})
+	terms, picks := queryTerm.FindAllString(args.Query, -1), false
+	for i, term := range terms {
+		picks = picks || scopeStart.MatchString(term) && (i == 0 || terms[i-1] != "NOT")
+	}
 	switch {
 	case !slug.MatchString(args.Owner):
 		return fault.Argument("owner: must be a namespace's slug, of letters, digits, dots, hyphens and underscores")
@@ -75,7 +78,7 @@ func applyScope(args *tools.SearchPullRequestsArgs) error {
 		return fault.New(fault.InvalidArgument, "the search needs a namespace or repository: give owner, or owner and name, or put org:OWNER or repo:OWNER/NAME in the query")
 	case args.Name != "":
 		args.Scope = args.Owner + "/" + args.Name
-	case slices.Contains(strings.Fields(args.Query), "OR"):
+	case slices.Contains(terms, "OR"):
 		args.Query = "org:" + args.Owner + " (" + args.Query + ")"
 	default:
 		args.Query = "org:" + args.Owner + " " + args.Query

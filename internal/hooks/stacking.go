@@ -35,7 +35,7 @@ func (*Hooks) CreatePullRequest(ctx context.Context, origin tools.CreatePullRequ
 	if err != nil {
 		return nil, err
 	}
-	args.Base = parent.Head.Ref
+	args.Base, args.Head = parent.Head.Ref, head.Ref // The branches that were checked.
 	created, err := origin.Send(ctx, args)
 	if err == nil {
 		created.NeedsRestack = behind
