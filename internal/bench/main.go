@@ -39,7 +39,7 @@ var byName = map[string]func(*sections.Bench, context.Context) error{
 }
 
 type command struct {
-	Sections []string `help:"The sections to run." enum:"${sections}" default:"${sections}"`
+	Sections []string `help:"The sections to run, in this order: ${enum}." placeholder:"NAME" enum:"${sections}" default:"${sections}"`
 
 	Measure sections.Flags     `embed:"" group:"Measuring"`
 	Lab     lab.Flags          `embed:"" group:"Programs and data"`

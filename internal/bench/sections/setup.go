@@ -18,6 +18,9 @@ import (
 
 // Setup prints the machine and the programs that the figures are for.
 func (b *Bench) Setup() error {
+	if len(b.chosen(slices.Concat(b.Lab.Book.Workloads, b.Lab.Book.Cases))) == 0 {
+		return fmt.Errorf("--only: no workload or case matches %s", b.Only)
+	}
 	machine, err := describeMachine()
 	if err != nil {
 		return err
