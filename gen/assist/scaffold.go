@@ -11,9 +11,9 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/compiler"
+	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
 	"origin-mcp/gen/model"
-	"origin-mcp/internal/suggest"
 )
 
 // Scaffold returns an entry for the operation, to be appended to the manifest.
@@ -21,10 +21,14 @@ func Scaffold(project *compiler.Project, operation string) (string, error) {
 	p := project.Program
 	o := p.API.Operation(operation)
 	if o == nil {
-		return "", fmt.Errorf("unknown operation %q%s", operation, suggest.Hint(api.ShortName(operation), p.API.Names()))
+		return "", fmt.Errorf("unknown operation %q%s", operation, diag.Hint(api.ShortName(operation), p.API.Names()))
 	}
 	if reason := refusal(p, o); reason != "" {
 		return "", fmt.Errorf("operation %s cannot be a tool: %s", o.Name, reason)
+	}
+
+	if err := tryOut(p.API, o); err != nil {
+		return "", err
 	}
 
 	const descriptionLimit = 200
@@ -38,7 +42,15 @@ func Scaffold(project *compiler.Project, operation string) (string, error) {
 	} else {
 		lines = append(lines, "  destructive: true # Make it false if nothing can be lost.")
 	}
-	if params := model.ParameterNames(o); params != nil {
+	var params []any
+	for _, draft := range model.DraftParams(o) {
+		if draft.To == "" {
+			params = append(params, draft.Name)
+		} else {
+			params = append(params, map[string]string{draft.Name: draft.To})
+		}
+	}
+	if params != nil {
 		lines = append(lines, "  # params: "+flow(params))
 	}
 	if o.Reply != nil && o.Reply.Kind == api.Object && o.Reply.Fields != nil {
@@ -51,6 +63,17 @@ func Scaffold(project *compiler.Project, operation string) (string, error) {
 	}
 	// The first line break is for a manifest that does not end with one.
 	return "\n" + indent + strings.Join(lines, "\n"+indent) + "\n", nil
+}
+
+// tryOut returns the obstacles that show only once an operation's parameters and
+// result are resolved.
+func tryOut(spec *api.API, o *api.Operation) error {
+	trial, err := compiler.Resolve([]byte("tools:\n- name: draft\n  description: Draft.\n  operation: "+flow(o.Name)), spec)
+	if err != nil || len(trial.Problems) == 0 {
+		return err
+	}
+	message, _, _ := strings.Cut(trial.Problems[0].Message, " (used at ")
+	return fmt.Errorf("%s\nAn entry for %s needs params or result, so write it by hand", message, o.Name)
 }
 
 // freeName names a tool after its operation, and numbers it if need be.
@@ -68,8 +91,8 @@ func freeName(m *manifest.Manifest, o *api.Operation) string {
 	return name
 }
 
-// flow writes text, or a list of texts, as YAML on one line.
-func flow[T string | []string](value T) string {
+// flow writes text, or a list, as YAML on one line.
+func flow(value any) string {
 	var node yaml.Node
 	_ = node.Encode(value) // Text always encodes.
 	node.Style |= yaml.FlowStyle

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"origin-mcp/internal/suggest"
 )
 
@@ -35,19 +37,26 @@ func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d:%d", p.File.Name, p.Line, p.Column)
 }
 
+// text returns p's line.
+func (p Pos) text() string {
+	if p.Line < 1 || p.Line > len(p.File.lines) {
+		return ""
+	}
+	return p.File.lines[p.Line-1]
+}
+
 // Indentation returns the spaces at the start of p's line.
 func (p Pos) Indentation() string {
-	line := p.File.lines[min(p.Line, len(p.File.lines))-1]
-	return line[:len(line)-len(strings.TrimLeft(line, " "))]
+	return strings.TrimSuffix(p.text(), strings.TrimLeft(p.text(), " "))
 }
 
 // excerpt shows p's line, and a caret under its column.
 func (p Pos) excerpt() string {
 	const width = 160
-	if p.Line < 1 || p.Line > len(p.File.lines) {
+	if p.text() == "" {
 		return ""
 	}
-	line := []rune(strings.ReplaceAll(p.File.lines[p.Line-1], "\t", " "))
+	line := []rune(strings.ReplaceAll(p.text(), "\t", " "))
 	column := min(max(p.Column-1, 0), len(line))
 	start := max(column-width*3/4, 0)
 	return fmt.Sprintf("\n    %s\n    %s^", string(line[start:min(len(line), start+width)]), strings.Repeat(" ", column-start))
@@ -69,12 +78,33 @@ func (l *List) Addf(pos Pos, format string, values ...any) {
 
 // Unknown records a name that is not among the valid ones of its kind.
 func (l *List) Unknown(pos Pos, kind, name string, valid []string) {
-	l.Addf(pos, "unknown %s %q%s", kind, name, suggest.Hint(name, valid))
+	l.Addf(pos, "unknown %s %q%s", kind, name, Hint(name, valid))
 }
 
 // UnknownIn is [List.Unknown] for a name that belongs to something.
 func (l *List) UnknownIn(pos Pos, kind, name, owner string, valid []string) {
-	l.Addf(pos, "unknown %s %q in %s%s", kind, name, owner, cmp.Or(suggest.Hint(name, valid), ", which has none"))
+	l.Addf(pos, "unknown %s %q in %s%s", kind, name, owner, cmp.Or(Hint(name, valid), ", which has none"))
+}
+
+// Hint ends a message about an unknown name. It guesses what was meant only if
+// a valid name is much like it.
+func Hint(name string, valid []string) string {
+	const few = 10
+	switch nearest := suggest.Nearest(name, valid); {
+	case nearest == "":
+		return ""
+	case 2*Distance(name, nearest) <= len(nearest):
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	case len(valid) <= few:
+		return "; choose from " + strings.Join(valid, ", ")
+	default:
+		return fmt.Sprintf("; the nearest is %q", nearest)
+	}
+}
+
+// Distance counts the edits between two names, without regard to case.
+func Distance(a, b string) int {
+	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
 }
 
 // Err returns the sorted list, or nil if it is empty.

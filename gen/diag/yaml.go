@@ -3,7 +3,9 @@ package diag
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
@@ -43,12 +45,17 @@ func (l *List) NotYAML(file *File, err error) {
 		return
 	}
 	pos := Pos{file, max(syntax.Mark.Line, 1), max(syntax.Mark.Column, 1)}
-	// An unclosed quote or bracket is noticed far from where it was opened.
-	if opened := syntax.ContextMark.Line; opened > 0 && opened != pos.Line {
-		l.Addf(pos, "not valid YAML: %s, %s that starts on line %d", syntax.Message, syntax.ContextMsg, opened)
-	} else {
-		l.Addf(pos, "not valid YAML: %s", syntax.Message)
+	advice := ""
+	switch opened := syntax.ContextMark.Line; {
+	case strings.HasPrefix(strings.TrimLeft(pos.text(), " "), "\t"):
+		advice = "; indent with spaces, not tabs"
+	case strings.HasPrefix(syntax.Message, "mapping values are not allowed"):
+		advice = "; check the indentation, and put text that holds a colon in quotes"
+	case opened > 0 && opened != pos.Line:
+		// An unclosed quote or bracket is noticed far from where it was opened.
+		advice = fmt.Sprintf(", %s that starts on line %d", syntax.ContextMsg, opened)
 	}
+	l.Addf(pos, "not valid YAML: %s%s", syntax.Message, advice)
 }
 
 // At returns the place of a node that was read from f.

@@ -51,7 +51,7 @@ func definition(t *model.Tool) ([]byte, error) {
 }
 
 func manifestSchema(p *model.Program) ([]byte, error) {
-	choices := manifest.Choices{Scopes: p.Scopes}
+	choices := manifest.Choices{Scopes: p.Scopes, Types: model.TypeNames, Writes: model.Writes}
 	for _, o := range p.API.Operations {
 		summary := o.Method + " " + o.Path + ": " + api.Summary(o.Description, 0)
 		choices.Operations = append(choices.Operations, manifest.Entry[string]{Key: manifest.Text{Value: o.Name}, Value: summary})

@@ -69,14 +69,14 @@ func building(r *model.Request) string {
 		arguments = append(arguments, plain(b.Param))
 	}
 	if len(o.QueryParams) > 0 {
-		fields := ""
+		var fields strings.Builder
 		for _, b := range r.Query {
-			fields += fmt.Sprintf("\n%s: %s,", o.QueryFields[b.Field.Name], queryValue(b))
+			fmt.Fprintf(&fields, "\n%s: %s,", o.QueryFields[b.Field.Name], queryValue(b))
 		}
-		if fields == "" {
+		if r.Query == nil {
 			arguments = append(arguments, "nil")
 		} else {
-			arguments = append(arguments, "&rest."+o.GoName+"Params{"+fields+"\n}")
+			arguments = append(arguments, "&rest."+o.GoName+"Params{"+fields.String()+"\n}")
 		}
 	}
 	if r.Body != nil {

@@ -3,9 +3,7 @@ package manifest
 import (
 	"reflect"
 	"slices"
-	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v4"
 
 	"origin-mcp/gen/diag"
@@ -134,7 +132,7 @@ func (d *decoder) key(name Text, keys []Key, siblings []pair) *Key {
 	if !slices.Contains(names, meant) {
 		d.problems.Unknown(name.Pos, "key", name.Value, names)
 		meant = suggest.Nearest(name.Value, names)
-		if hasKey(siblings, meant) || levenshtein.ComputeDistance(strings.ToLower(name.Value), strings.ToLower(meant)) > min(slip, len(meant)/3) {
+		if hasKey(siblings, meant) || diag.Distance(name.Value, meant) > min(slip, len(meant)/3) {
 			return nil
 		}
 	}

@@ -11,7 +11,8 @@ import (
 type Choices struct {
 	// Operations maps each operation's name to its description.
 	Operations []Entry[string]
-	Scopes     []string
+	// The others are the values of the keys scopes, type and write.
+	Scopes, Types, Writes []string
 }
 
 // Schema describes the manifest to editors.
@@ -38,11 +39,19 @@ func Schema(choices Choices) *jsonschema.Schema {
 	for _, name := range []string{"Tool", "View", "Call"} {
 		schema.Definitions[name].Properties.Value("operation").Ref = ref("Operation").Ref
 	}
-	scope := &jsonschema.Schema{Type: "string"}
-	for _, name := range choices.Scopes {
-		scope.Enum = append(scope.Enum, name)
+	schema.Definitions["Tool"].Properties.Value("scopes").Items = oneOf(choices.Scopes)
+	for _, name := range []string{"ParamOptions", "MemberOptions"} {
+		schema.Definitions[name].Properties.Value("type").Enum = oneOf(choices.Types).Enum
 	}
-	schema.Definitions["Tool"].Properties.Value("scopes").Items = scope
+	schema.Definitions["MemberOptions"].Properties.Value("write").Enum = oneOf(choices.Writes).Enum
+	return schema
+}
+
+func oneOf(names []string) *jsonschema.Schema {
+	schema := typed("string")
+	for _, name := range names {
+		schema.Enum = append(schema.Enum, name)
+	}
 	return schema
 }
 

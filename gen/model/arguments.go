@@ -69,7 +69,7 @@ func (a *arguments) bind(request *Request, source manifest.Call, shared manifest
 	a.views++
 	a.anyHook = a.anyHook || a.site.hook
 	o := request.Operation
-	cs := &claims{r: a.r, owner: o.Name, slots: slotsOf(o.Operation)}
+	cs := &claims{problems: a.r.problems, rename: a.r.manifest.Rename, owner: o.Name, slots: slotsOf(o.Operation)}
 	for _, p := range shared {
 		problem := cs.declare(p, true)
 		if _, seen := a.unbound[p.Name.Value]; !seen || problem == nil {
@@ -78,7 +78,7 @@ func (a *arguments) bind(request *Request, source manifest.Call, shared manifest
 	}
 	cs.declareAll(source.Params)
 	all := source.Params == nil && shared == nil
-	cs.imply(func(s slot) bool { return all || s.implicit() }, a.r.manifest.Rename, source.Operation.Pos)
+	cs.imply(func(s slot) bool { return all || s.implicit() }, source.Operation.Pos)
 
 	if o.Body != nil {
 		request.Body = &Node{Required: true}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
 )
@@ -21,7 +22,8 @@ type claim struct {
 
 // claims shares out the slots of a request, or of an object in one.
 type claims struct {
-	r *resolver
+	problems *diag.List
+	rename   manifest.Map[manifest.Text]
 	// owner is what messages call the operation or object.
 	owner string
 	slots []slot
@@ -40,7 +42,7 @@ func (cs *claims) declare(p manifest.Param, shared bool) (problem diag.List) {
 		cs.doubtful = true // Its form is wrong, which is reported already.
 		return nil
 	case cs.taken(p.Name.Value):
-		cs.r.problems.Addf(p.Name.Pos, "two parameters are named %q", p.Name.Value)
+		cs.problems.Addf(p.Name.Pos, "two parameters are named %q", p.Name.Value)
 		cs.doubtful = true
 		return nil
 	case !p.Type.IsSet():
@@ -49,7 +51,7 @@ func (cs *claims) declare(p manifest.Param, shared bool) (problem diag.List) {
 			return problem
 		}
 		if other := cs.filler(found); other != nil {
-			cs.r.problems.Addf(p.Name.Pos, "%q and %q both fill %s", other.Name.Value, p.Name.Value, found)
+			cs.problems.Addf(p.Name.Pos, "%q and %q both fill %s", other.Name.Value, p.Name.Value, found)
 			return nil
 		}
 		c.slot = &found
@@ -62,7 +64,7 @@ func (cs *claims) declare(p manifest.Param, shared bool) (problem diag.List) {
 func (cs *claims) declareAll(params manifest.Params) {
 	for _, p := range params {
 		if problem := cs.declare(p, false); problem != nil {
-			*cs.r.problems, cs.doubtful = append(*cs.r.problems, problem...), true
+			*cs.problems, cs.doubtful = append(*cs.problems, problem...), true
 		}
 	}
 }
@@ -83,15 +85,15 @@ func (cs *claims) filler(s slot) *claim {
 
 // imply adds a claim for each free slot that is wanted, under a name that is free
 // and valid. at is what asked for them.
-func (cs *claims) imply(wanted func(slot) bool, rename manifest.Map[manifest.Text], at diag.Pos) {
+func (cs *claims) imply(wanted func(slot) bool, at diag.Pos) {
 	first := len(cs.list)
 	for _, s := range cs.slots {
 		if !wanted(s) || cs.filler(s) != nil {
 			continue
 		}
-		name := cmp.Or(strings.Trim(notInParam.ReplaceAllString(s.shortName(), "_"), "_"), "value")
-		if paramPattern.MatchString(s.shortName()) {
-			name = s.shortName()
+		name := s.shortName()
+		if !paramPattern.MatchString(name) {
+			name = cmp.Or(strings.Trim(notInParam.ReplaceAllString(name, "_"), "_"), "value")
 		}
 		for cs.taken(name) {
 			name = s.in + Exported(name)
@@ -99,7 +101,7 @@ func (cs *claims) imply(wanted func(slot) bool, rename manifest.Map[manifest.Tex
 		cs.list = append(cs.list, claim{Param: manifest.Param{Name: manifest.Text{Pos: at, Value: name}}, slot: &s})
 	}
 	for i := first; i < len(cs.list); i++ {
-		if renamed, ok := rename.Get(cs.list[i].Name.Value); ok && paramPattern.MatchString(renamed.Value) && !cs.taken(renamed.Value) {
+		if renamed, ok := cs.rename.Get(cs.list[i].Name.Value); ok && paramPattern.MatchString(renamed.Value) && !cs.taken(renamed.Value) {
 			cs.list[i].Name.Value = renamed.Value
 		}
 	}
@@ -117,7 +119,7 @@ func (cs *claims) findSlot(target manifest.Text) (_ slot, problem diag.List) {
 	var exact, inside, loose []slot
 	for _, s := range slots {
 		name := s.field().Name
-		renamed, _ := cs.r.manifest.Rename.Get(s.shortName())
+		renamed, _ := cs.rename.Get(s.shortName())
 		switch {
 		case name == target.Value:
 			exact = append(exact, s)
@@ -143,4 +145,25 @@ func (cs *claims) findSlot(target manifest.Text) (_ slot, problem diag.List) {
 		problem.Addf(target.Pos, "%q could be %s.%s or %s.%s; choose one with to", target.Value, exact[0].in, exact[0], exact[1].in, exact[1])
 	}
 	return slot{}, problem
+}
+
+// A Draft is an item for the key params. To is empty if Name says it all.
+type Draft struct {
+	Name, To string
+}
+
+// DraftParams lists what an operation takes besides its path and paging.
+func DraftParams(o *api.Operation) (drafts []Draft) {
+	cs := &claims{slots: slotsOf(o)}
+	cs.imply(func(slot) bool { return true }, diag.Pos{})
+	for _, c := range cs.list {
+		draft := Draft{Name: c.Name.Value}
+		if found, problem := cs.findSlot(c.Name); problem != nil || !found.overlaps(*c.slot) {
+			draft.To = c.slot.in + "." + c.slot.String()
+		}
+		if !c.slot.implicit() {
+			drafts = append(drafts, draft)
+		}
+	}
+	return drafts
 }

@@ -20,12 +20,13 @@ type pickedKey struct {
 func (r *resolver) inputType(s *api.Schema, name string, fields manifest.Params, at site) *Type {
 	t := &Type{Kind: s.Kind, Quoted: s.Quoted}
 	switch {
+	case len(fields) > 0 && s.Innermost().Kind != api.Object:
+		r.problems.Addf(cmp.Or(fields[0].Name.Pos, at.pos), "fields needs an object whose members the spec lists, but %q holds type %s", name, s.Innermost().Kind)
+		return r.inputType(s, name, nil, at)
 	case s.Kind == api.List:
 		t.Items = r.inputType(s.Items, singular(name), fields, at)
-	case s.Kind == api.Object && len(fields) > 0:
-		t.Input = r.pickedInput(s, name, fields, at)
 	case len(fields) > 0:
-		r.problems.Addf(cmp.Or(fields[0].Name.Pos, at.pos), "fields needs an object whose members the spec lists, but %q has type %s", name, s.Kind)
+		t.Input = r.pickedInput(s, name, fields, at)
 	case s.Kind == api.Object:
 		t.Input = r.wholeInput(s, name, at)
 	case s.Kind == api.FreeForm:
@@ -44,8 +45,8 @@ func (r *resolver) wholeInput(s *api.Schema, name string, at site) *Input {
 	}
 	in := r.newInput(Exported(strings.TrimSuffix(cmp.Or(s.Name, name), "Input")), "Input")
 	r.wholeInputs[s] = in
-	cs := &claims{r: r, slots: fieldSlots(inBody, s.Fields)}
-	cs.imply(func(slot) bool { return true }, nil, at.pos)
+	cs := &claims{slots: fieldSlots(inBody, s.Fields)}
+	cs.imply(func(slot) bool { return true }, at.pos)
 	r.fillInput(in, s, cs.list, at)
 	return in
 }
@@ -60,7 +61,7 @@ func (r *resolver) pickedInput(s *api.Schema, name string, fields manifest.Param
 		in = r.newInput(Exported(name), "Arg")
 		r.pickedInputs[key] = in
 	}
-	cs := &claims{r: r, owner: name}
+	cs := &claims{problems: r.problems, owner: name}
 	if s != nil {
 		cs.slots = fieldSlots(inBody, s.Fields)
 	}

@@ -141,12 +141,11 @@ func (r *resolver) memberOptions(m *Member, source manifest.Member) {
 	m.Limit, m.Rest = source.Limit.Value, source.Rest.Value
 	r.onlyAllowed(m, source)
 
-	writes := []string{string(Always), string(NonEmpty), string(AsSent), string(Never)}
-	if source.Write.IsSet() && !slices.Contains(writes, source.Write.Value) {
-		r.problems.Unknown(source.Write.Pos, "value of write", source.Write.Value, writes)
+	if source.Write.IsSet() && !slices.Contains(Writes, source.Write.Value) {
+		r.problems.Unknown(source.Write.Pos, "value of write", source.Write.Value, Writes)
 	}
 	asked := Write(source.Write.Value)
-	if m.setWrite(asked); slices.Contains(writes, string(asked)) && (asked == Always) != (m.Write == Always) {
+	if m.setWrite(asked); slices.Contains(Writes, string(asked)) && (asked == Always) != (m.Write == Always) {
 		r.problems.Addf(source.Write.Pos, "%q cannot be written %s, only %s or never", m.Name, asked, m.Write)
 	}
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
@@ -75,20 +76,19 @@ func (r *resolver) table(name string, entries manifest.Map[manifest.Text], other
 	return r.tables[key]
 }
 
+// TypeNames lists the values of the key type.
+var TypeNames = []string{"string", "integer", "number", "boolean", "object", "string[]", "integer[]", "number[]", "boolean[]", "object[]"}
+
 // parseType reads the key type. It returns nil after reporting an unknown one.
 func (r *resolver) parseType(name manifest.Text) *Type {
-	var names []string
-	for _, kind := range []api.Kind{api.String, api.Integer, api.Number, api.Boolean, api.Object} {
-		switch name.Value {
-		case string(kind):
-			return &Type{Kind: kind}
-		case string(kind) + "[]":
-			return &Type{Kind: api.List, Items: &Type{Kind: kind}}
+	if !slices.Contains(TypeNames, name.Value) {
+		if name.IsSet() {
+			r.problems.Unknown(name.Pos, "type", name.Value, TypeNames)
 		}
-		names = append(names, string(kind), string(kind)+"[]")
+		return nil
 	}
-	if name.IsSet() {
-		r.problems.Unknown(name.Pos, "type", name.Value, names)
+	if kind, isList := strings.CutSuffix(name.Value, "[]"); isList {
+		return &Type{Kind: api.List, Items: &Type{Kind: api.Kind(kind)}}
 	}
-	return nil
+	return &Type{Kind: api.Kind(name.Value)}
 }

@@ -95,3 +95,6 @@ const (
 	AsSent   Write = "asSent"
 	Never    Write = "never"
 )
+
+// Writes lists the values of the key write.
+var Writes = []string{string(Always), string(NonEmpty), string(AsSent), string(Never)}

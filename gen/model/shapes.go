@@ -102,7 +102,7 @@ func (r *resolver) result(request *Request, call manifest.Call, goName string) *
 	return shape
 }
 
-var noReply = &api.Schema{Name: "a reply without a body", Kind: api.Object}
+var noReply = &api.Schema{Name: "the empty reply", Kind: api.Object}
 
 // onlyMember is the result for a reply that is missing, or is a free-form object.
 func onlyMember(reply *api.Schema) *Member {

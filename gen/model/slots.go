@@ -56,17 +56,6 @@ func (s slot) shortName() string {
 	return name
 }
 
-// ParameterNames lists what an operation takes besides its path and paging, as
-// the key params names it.
-func ParameterNames(o *api.Operation) (names []string) {
-	for _, s := range slotsOf(o) {
-		if !s.implicit() {
-			names = append(names, s.String())
-		}
-	}
-	return names
-}
-
 // slotsOf lists an operation's outermost slots.
 func slotsOf(o *api.Operation) []slot {
 	slots := slices.Concat(fieldSlots(inPath, o.PathParams), fieldSlots(inQuery, o.QueryParams))

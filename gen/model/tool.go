@@ -140,7 +140,11 @@ func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manif
 // checkReach reports an operation that the tool must not be able to reach.
 func (r *resolver) checkReach(t *Tool, source manifest.Tool, at manifest.Text, o *Operation) {
 	if reason, barred := r.Barred[o.Operation]; barred {
-		r.problems.Addf(at.Pos, "operation %s cannot be a tool: it is barred because %s", o.Name, reason)
+		refusal := "cannot be a tool"
+		if r.calls[at.Value] != nil {
+			refusal = "cannot be called by a hook"
+		}
+		r.problems.Addf(at.Pos, "operation %s %s: it is barred because %s", o.Name, refusal, reason)
 	}
 	if t.ReadOnly && !o.Safe {
 		advice := ""

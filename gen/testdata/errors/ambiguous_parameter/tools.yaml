@@ -1,0 +1,6 @@
+tools:
+  - name: search_labels
+    description: Does a thing.
+    operation: SearchLabels
+    params:
+      - repoName

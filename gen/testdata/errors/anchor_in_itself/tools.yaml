@@ -1,0 +1,3 @@
+shapes:
+  loop: &loop [inner: *loop]
+tools: []

@@ -1,0 +1,13 @@
+tools:
+  - name: list labels
+    description: Does a thing.
+    operation: ListLabels
+  - name: 2nd
+    description: Does a thing.
+    operation: ListLabels
+  - name: xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+    description: Does a thing.
+    operation: ListLabels
+  - name: aux
+    description: Does a thing.
+    operation: ListLabels

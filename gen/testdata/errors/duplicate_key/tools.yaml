@@ -1,0 +1,6 @@
+tools:
+  - name: list_labels
+    description: Does a thing.
+    operation: ListLabels
+    readonly: true
+    readonly: false

@@ -1,0 +1,10 @@
+shapes:
+  named: [id]
+tools:
+  - name: create_label
+    description: Does a thing.
+    operation: CreateLabel
+    result:
+      - id
+      - id: title
+      - ...named

@@ -1,0 +1,7 @@
+tools:
+  - name: create_label
+    description: Does a thing.
+    operation: CreateLabel
+    params:
+      - title
+      - title: state

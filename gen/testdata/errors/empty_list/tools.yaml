@@ -1,0 +1,8 @@
+tools:
+  - name: create_label
+    description: Does a thing.
+    operation: CreateLabel
+    params:
+      - title: {enum: []}
+      - style: {fields: []}
+    exactlyOne: []

@@ -1,0 +1,7 @@
+tools:
+  - name: list_labels
+    descripton: Does a thing.
+    operaton: ListLabels
+    hok: true
+    params:
+      - prefix: {typ: string}

@@ -1,0 +1,3 @@
+tools:
+  - name: list_labels
+    description: Note: a colon needs quotes.

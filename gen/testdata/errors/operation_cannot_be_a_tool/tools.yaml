@@ -1,0 +1,4 @@
+tools:
+  - name: some_tool
+    description: Does a thing.
+    operation: GetArchive

@@ -1,0 +1,6 @@
+overlay: 1.0.0
+info: {title: Corrections, version: "1"}
+actions:
+  - target: $.components.schemas.Label.properties
+    update:
+      shade: {$ref: "#/components/schemas/Styles"}

@@ -1,0 +1,5 @@
+overlay: 1.0.0
+info: {title: Corrections, version: "1"}
+actions:
+  - target: $.info
+   update: {}

@@ -1,0 +1,3 @@
+info: {title: Corrections, version: "1"}
+actions:
+  - {target: $.info, update: {title: New}}

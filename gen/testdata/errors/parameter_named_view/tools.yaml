@@ -1,0 +1,7 @@
+tools:
+  - name: labels
+    description: Does a thing.
+    views:
+      list:
+        operation: ListLabels
+        params: [view: state]

@@ -1,0 +1,6 @@
+tools:
+  - name: create_label
+    description: Does a thing.
+    operation: CreateLabel
+    params:
+      - title: {required: false}

@@ -1,0 +1,6 @@
+safe: [DeleteLabels]
+tools:
+  - name: delete_labels
+    description: Does a thing.
+    operation: DeleteLabels
+    readonly: true

@@ -1,0 +1,2 @@
+<!DOCTYPE html>
+<p>Sign in to continue.</p>

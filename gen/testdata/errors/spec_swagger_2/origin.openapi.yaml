@@ -1,0 +1,2 @@
+swagger: "2.0"
+info: {title: Old, version: "1"}

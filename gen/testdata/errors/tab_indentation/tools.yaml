@@ -1,0 +1,2 @@
+tools:
+	- name: list_labels

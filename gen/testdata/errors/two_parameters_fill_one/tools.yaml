@@ -1,0 +1,9 @@
+tools:
+  - name: create_label
+    description: Does a thing.
+    operation: CreateLabel
+    params:
+      - title
+      - heading: title
+      - style
+      - color: style.color

@@ -1,0 +1,4 @@
+tools:
+  - name: list_labels
+    description: "Never closed.
+    operation: ListLabels

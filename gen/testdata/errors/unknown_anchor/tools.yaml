@@ -1,0 +1,5 @@
+tools:
+  - name: list_labels
+    description: Does a thing.
+    operation: ListLabels
+    result: *labels

@@ -1,0 +1,6 @@
+tools:
+  - name: list_labels
+    description: Does a thing.
+    operation: ListLabels
+    result:
+      - labels: [titel, color: style.colour, size: id.size]

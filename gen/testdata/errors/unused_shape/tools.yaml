@@ -1,0 +1,6 @@
+shapes:
+  label: [id]
+tools:
+  - name: list_labels
+    description: Does a thing.
+    operation: ListLabels

@@ -1,0 +1,5 @@
+tools:
+  - list_labels
+  - name: [a]
+    description:
+    operation: [ListLabels]
