@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -99,12 +100,8 @@ func (a *API) validate(problems *diag.List) {
 	}
 	if len(*problems) == 0 {
 		for route, item := range a.document.Paths.Map() {
-			for method, operation := range item.Operations() {
-				alone := &openapi3.PathItem{Parameters: item.Parameters}
-				alone.SetOperation(method, operation)
-				if err := openapi3.NewPaths(openapi3.WithPath(route, alone)).Validate(ctx); err != nil {
-					a.invalid(problems, Location{"paths", route, strings.ToLower(method)}, err.Error())
-				}
+			for method := range item.Operations() {
+				a.validateOperation(ctx, route, method, item, problems)
 			}
 		}
 	}
@@ -113,6 +110,21 @@ func (a *API) validate(problems *diag.List) {
 	}
 	if len(*problems) == 0 {
 		a.invalid(problems, nil, whole.Error())
+	}
+}
+
+func (a *API) validateOperation(ctx context.Context, route, method string, item *openapi3.PathItem, problems *diag.List) {
+	at, operation := Location{"paths", route, strings.ToLower(method)}, item.GetOperation(method)
+	for i, parameter := range operation.Parameters {
+		if err := parameter.Validate(ctx); err != nil {
+			a.invalid(problems, at.to("parameters", strconv.Itoa(i)), err.Error())
+			return
+		}
+	}
+	alone := &openapi3.PathItem{Parameters: item.Parameters}
+	alone.SetOperation(method, operation)
+	if err := openapi3.NewPaths(openapi3.WithPath(route, alone)).Validate(ctx); err != nil {
+		a.invalid(problems, at, err.Error())
 	}
 }
 

@@ -49,6 +49,8 @@ func (l *List) NotYAML(file *File, err error) {
 	switch opened := syntax.ContextMark.Line; {
 	case strings.HasPrefix(strings.TrimLeft(pos.text(), " "), "\t"):
 		advice = "; indent with spaces, not tabs"
+	case strings.Contains(Pos{file, pos.Line - 1, 1}.text()+pos.text(), ":\u00a0"):
+		advice = "; a colon on this line or the one above has a no-break space after it"
 	case strings.HasPrefix(syntax.Message, "mapping values are not allowed"):
 		advice = "; check the indentation, and put text that holds a colon in quotes"
 	case opened > 0 && opened != pos.Line:

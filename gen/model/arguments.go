@@ -154,6 +154,8 @@ func (a *arguments) reuse(u *usage, c claim, p *Param) {
 	switch {
 	case !u.Type.same(p.Type):
 		a.r.problems.Addf(c.Name.Pos, "%q has another type in view %s; give one of the two another name", p.Name, u.views[0])
+	case u.Hidden && !p.Hidden && !a.site.hook:
+		a.r.problems.Addf(c.Name.Pos, "%q is hidden in view %s, but this view has no hook to set it", p.Name, u.views[0])
 	case !slices.Equal(u.Enum, p.Enum) && u.source.Enum == nil && u.source.Map == nil && c.Enum == nil && c.Map == nil:
 		a.r.problems.Addf(c.Name.Pos, "%q has other values in view %s; give one of the two another name", p.Name, u.views[0])
 	}

@@ -1,0 +1,4 @@
+rename:
+  ownerSlug: owner
+  repoName: name
+tools: []
