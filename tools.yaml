@@ -1037,7 +1037,7 @@ tools:
     toolset: git
     operation: DeleteGitRef
     params:
-      - branch: {to: ref, trimPrefix: refs/heads/, prepend: heads/, minLength: 1, pattern: "[^/]$", description: ""}
+      - branch: {to: ref, trimPrefix: refs/heads/, prepend: heads/, minLength: 1, description: ""}
 
   - name: enable_pull_request_auto_merge
     description: Have Origin merge a pull request as soon as nothing blocks it, whatever its head is by then. To merge now, use merge_pull_request.

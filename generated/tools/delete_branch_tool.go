@@ -56,7 +56,7 @@ func (a *DeleteBranchArgs) Read(in *input.Object) {
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
-	a.Branch = input.Required(in, "branch", input.String{TrimPrefix: "refs/heads/", MinLength: 1, Pattern: pattern3})
+	a.Branch = input.Required(in, "branch", input.String{TrimPrefix: "refs/heads/", MinLength: 1})
 	in.RefuseOthers("owner", "name", "branch")
 }
 

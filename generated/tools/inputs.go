@@ -13,8 +13,6 @@ var pattern = regexp.MustCompile("^#?[0-9a-fA-F]{6}$")
 
 var pattern2 = regexp.MustCompile("^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$")
 
-var pattern3 = regexp.MustCompile("[^/]$")
-
 var tableOfFix = map[string]string{
 	"draft":                  "Publish it with update_pull_request, draft false.",
 	"closed":                 "Reopen it with update_pull_request, state open.",

@@ -60,10 +60,13 @@ func (c *Catalog) obstacle(t *tool.Tool, info token.Info) (reason string) {
 	return reason
 }
 
+// automaticScope comes with every token, whether or not it is listed.
+const automaticScope = "repository:metadata:read"
+
 // lacks reports whether granted is known not to cover scope.
 func lacks(granted []string, scope string) bool {
 	resource, read := strings.CutSuffix(scope, ":read")
-	return len(granted) > 0 && !slices.Contains(granted, scope) &&
+	return len(granted) > 0 && scope != automaticScope && !slices.Contains(granted, scope) &&
 		(!read || !slices.Contains(granted, resource+":write"))
 }
 

@@ -65,6 +65,7 @@ func TestBadArgumentsAreExplainedAndNothingIsSent(t *testing.T) {
 			`name: must not hold "/", ":" or "\"`,
 		}},
 		{"get_repository", `{"owner":"acme","name":""}`, []string{"name: must not be empty"}},
+		{"delete_branch", `{` + repo + `,"branch":"fix/"}`, []string{"branch: must be a git ref, which has no empty segment"}},
 		{"delete_label", `{` + repo + `,"label":"a/../.."}`, []string{`label: must not be or hold the path segment ".."`}},
 		{"update_pull_request", `{` + repo + `,"number":"12x","state":"merged","draft":"yes"}`, []string{
 			`number: must be an integer, not "12x"`,

@@ -55,7 +55,9 @@ func (o *cannedOrigin) RoundTrip(r *http.Request) (*http.Response, error) {
 		if err != nil {
 			return nil, err
 		}
-		line, o.bodies = line+" "+string(body), append(o.bodies, body)
+		if len(body) > 0 {
+			line, o.bodies = line+" "+string(body), append(o.bodies, body)
+		}
 	}
 	o.requests = append(o.requests, line)
 	return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(bytes.NewReader(o.reply))}, nil

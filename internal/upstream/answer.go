@@ -24,13 +24,20 @@ type answer struct {
 	status int
 	header http.Header
 	body   *wire.Writer
+	// lane is set if the answer holds a place in one.
+	lane lane
+}
+
+func (a answer) release() {
+	a.body.Release()
+	a.lane.leave()
 }
 
 // receive reads a response, and returns it if it is a success.
-func receive(ctx context.Context, response *http.Response) (answer, error) {
-	a := answer{response.StatusCode, response.Header, wire.GetWriter()}
+func (s *Session) receive(ctx context.Context, response *http.Response) (answer, error) {
+	a := answer{status: response.StatusCode, header: response.Header, body: wire.GetWriter()}
 	var failure *fault.Failure
-	switch err := a.read(response); {
+	switch err := s.read(ctx, response, &a); {
 	case errors.Is(err, errTooLarge):
 		failure = unreadable("Origin's reply is larger than %d MiB; ask for less", MaxReply>>20)
 	case err != nil:
@@ -40,19 +47,33 @@ func receive(ctx context.Context, response *http.Response) (answer, error) {
 	default:
 		return a, nil
 	}
-	a.body.Release()
+	a.release()
 	return answer{}, a.identify(failure)
 }
 
-func (a answer) read(response *http.Response) error {
+func (s *Session) read(ctx context.Context, response *http.Response, into *answer) error {
 	if response.ContentLength > MaxReply {
 		return errTooLarge
 	}
+	if response.ContentLength <= largeReply {
+		if err := fill(into.body, response, largeReply); !errors.Is(err, errTooLarge) {
+			return err
+		}
+	}
+	lane := s.client.lanes.of(s.token())
+	if err := lane.enter(ctx); err != nil {
+		return err
+	}
+	into.lane = lane
+	return fill(into.body, response, MaxReply)
+}
+
+// fill reads on to the end of the body, or until it has more than limit bytes.
+func fill(body *wire.Writer, response *http.Response, limit int) error {
 	// With room to spare, the read that finds the end needs no more.
-	buffer := bytes.NewBuffer(slices.Grow(a.body.Buf, int(response.ContentLength)+1+bytes.MinRead))
-	n, err := buffer.ReadFrom(io.LimitReader(response.Body, MaxReply+1))
-	a.body.Buf = buffer.Bytes()
-	if n > MaxReply {
+	buffer := bytes.NewBuffer(slices.Grow(body.Buf, int(response.ContentLength)+1+bytes.MinRead))
+	_, err := buffer.ReadFrom(io.LimitReader(response.Body, int64(limit+1-len(body.Buf))))
+	if body.Buf = buffer.Bytes(); len(body.Buf) > limit {
 		return errTooLarge
 	}
 	return err
@@ -60,7 +81,7 @@ func (a answer) read(response *http.Response) error {
 
 // decode fills reply and releases the answer.
 func (a answer) decode(operation *Operation, reply wire.Decoder) error {
-	defer a.body.Release()
+	defer a.release()
 	body := bytes.Trim(a.body.Buf, " \t\r\n")
 	switch {
 	case operation.NoContent && len(body) == 0:

@@ -32,6 +32,7 @@ type Client struct {
 	userAgent []string
 	repos     repos.Allowlist
 	transport http.RoundTripper
+	lanes     *lanes
 }
 
 // New returns a Client for the Origin that config names.
@@ -44,6 +45,7 @@ func New(config Config) (*Client, error) {
 		userAgent: []string{config.UserAgent},
 		repos:     config.Repos,
 		transport: config.Transport,
+		lanes:     newLanes(),
 	}, nil
 }
 
@@ -56,7 +58,11 @@ func NewTransport() http.RoundTripper {
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
 		ForceAttemptHTTP2:   true,
-		HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
+		HTTP2: &http.HTTP2Config{
+			SendPingTimeout: 30 * time.Second,
+			// This much of a reply arrives even while it waits for a lane.
+			MaxReceiveBufferPerStream: 512 << 10,
+		},
 		MaxIdleConnsPerHost: 2048,
 		// Shorter than load balancers' usual minute: a write that meets a
 		// connection as it closes cannot be sent again.

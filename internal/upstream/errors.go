@@ -61,7 +61,9 @@ func (a answer) refusal() *fault.Failure {
 			reasons = append(reasons, detail.Reason)
 		}
 		for _, v := range append(detail.FieldViolations, detail.Violations...) {
-			reasons = append(reasons, v.String())
+			if !strings.Contains(body.Message, v.String()) {
+				reasons = append(reasons, v.String())
+			}
 		}
 	}
 	failure.Message = fmt.Sprintf("%.*s", maxMessage, strings.Join(reasons, "; "))
@@ -143,11 +145,10 @@ func connectionFailure(ctx context.Context, err error) *fault.Failure {
 
 // redact removes the caller's token from text, in case Origin quoted it.
 func (s *Session) redact(text string) string {
-	token := s.authorization[0][len(bearer):]
-	if len(token) < minSecret {
+	if len(s.token()) < minSecret {
 		return text
 	}
-	return strings.ReplaceAll(text, token, "[token]")
+	return strings.ReplaceAll(text, s.token(), "[token]")
 }
 
 // minSecret is the length below which a token cannot be real, and replacing it

@@ -49,6 +49,8 @@ func (c *Client) Session(token, traceparent string) *Session {
 	}
 }
 
+func (s *Session) token() string { return s.authorization[0][len(bearer):] }
+
 // RequestID returns the ID that the session sends with its requests.
 func (s *Session) RequestID() string { return s.requestID[0] }
 
@@ -123,7 +125,7 @@ func (s *Session) exchange(ctx context.Context, request *Request) (answer, error
 		return answer{}, connectionFailure(ctx, err)
 	}
 	defer response.Body.Close()
-	return receive(ctx, response)
+	return s.receive(ctx, response)
 }
 
 func (s *Session) build(ctx context.Context, request *Request) (*http.Request, error) {
@@ -142,6 +144,9 @@ func (s *Session) build(ctx context.Context, request *Request) (*http.Request, e
 	for _, p := range request.Path {
 		p.respell(req.URL)
 	}
+	if !request.Operation.Safe {
+		forbidReplay(req)
+	}
 	req.Header["Authorization"] = s.authorization[:]
 	req.Header["X-Request-Id"] = s.requestID[:]
 	req.Header["User-Agent"] = s.client.userAgent
@@ -149,6 +154,15 @@ func (s *Session) build(ctx context.Context, request *Request) (*http.Request, e
 		req.Header["Traceparent"] = s.traceparent[:]
 	}
 	return req.WithContext(ctx), nil
+}
+
+// forbidReplay gives a request a body that cannot be read twice. Otherwise
+// net/http sends it again after an HTTP/2 reset, which does not promise that the
+// first went unprocessed.
+func forbidReplay(req *http.Request) {
+	if req.GetBody = nil; req.Body == nil {
+		req.Body = io.NopCloser(http.NoBody)
+	}
 }
 
 // NameScope adds the operation's scopes to err if it is a refusal. It is for

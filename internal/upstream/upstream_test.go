@@ -9,8 +9,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
 
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/repos"
@@ -127,6 +129,46 @@ func TestOnlyReadsAreRetried(t *testing.T) {
 			}
 		}
 	}
+}
+
+// stalledReplies is a transport whose every reply is large, and is read only as
+// the test allows.
+type stalledReplies struct {
+	reading chan struct{}
+	proceed chan struct{}
+}
+
+func (s stalledReplies) RoundTrip(*http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: http.StatusOK, ContentLength: 1 << 20, Body: io.NopCloser(s)}, nil
+}
+
+func (s stalledReplies) Read(p []byte) (int, error) {
+	s.reading <- struct{}{}
+	<-s.proceed
+	return copy(p, "{}"), io.EOF
+}
+
+func TestOneCallersLargeRepliesAreReadAFewAtATime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const calls = 100
+		origin := stalledReplies{make(chan struct{}, calls), make(chan struct{})}
+		client, err := upstream.New(upstream.Config{URL: "http://127.0.0.1", Transport: origin})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var group errgroup.Group
+		for range calls {
+			group.Go(func() error { return client.Session(token, "").Do(t.Context(), request(http.MethodGet), ignored{}) })
+		}
+		synctest.Wait()
+		if len(origin.reading) != 8 {
+			t.Errorf("%d replies are being read, want 8", len(origin.reading))
+		}
+		close(origin.proceed)
+		if err := group.Wait(); err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 func TestAllowlistStopsRequests(t *testing.T) {
