@@ -118,7 +118,7 @@ func (r *Request) runSignedIn(ctx context.Context, t *tool.Tool, call *tool.Call
 func (d *Dispatcher) run(ctx context.Context, t *tool.Tool, call *tool.Call) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			d.Log.Panic(value, t.Name, call.Origin.RequestID())
+			d.Log.Panic(fault.Recovered(value), t.Name, call.Origin.RequestID())
 			message := "origin-mcp met an internal error, which its log describes"
 			if call.Origin.Wrote() {
 				message += ". A write had been sent: check before you try it again"

@@ -2,13 +2,12 @@ package hooks
 
 import (
 	"cmp"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
+	"origin-mcp/internal/fault"
 	"origin-mcp/internal/upstream"
 )
 
@@ -34,7 +33,7 @@ func each(n int, task func(i int) error) error {
 	var (
 		group    errgroup.Group
 		failed   atomic.Bool
-		panicked atomic.Pointer[string]
+		panicked atomic.Pointer[fault.Panic]
 		errs     = make([]error, n)
 	)
 	group.SetLimit(maxInFlight)
@@ -42,7 +41,7 @@ func each(n int, task func(i int) error) error {
 		group.Go(func() error {
 			defer func() {
 				if reason := recover(); reason != nil {
-					panicked.Store(new(fmt.Sprintf("%v\n%s", reason, debug.Stack())))
+					panicked.Store(fault.Recovered(reason))
 				}
 			}()
 			if errs[i] = task(i); errs[i] != nil {
@@ -53,7 +52,7 @@ func each(n int, task func(i int) error) error {
 	}
 	_ = group.Wait() // The errors are in errs, in order.
 	if reason := panicked.Load(); reason != nil {
-		panic(*reason)
+		panic(reason)
 	}
 	return cmp.Or(errs...)
 }

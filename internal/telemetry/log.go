@@ -3,15 +3,14 @@
 package telemetry
 
 import (
-	"fmt"
 	"io"
 	stdlog "log"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/rs/zerolog"
+
+	"origin-mcp/internal/fault"
 )
 
 // A Call is the record of one tool call. It holds no secret, and of the
@@ -75,14 +74,9 @@ func (l *Log) Call(call *Call) {
 // Info logs an event in the server's life, with pairs of a key and its value.
 func (l *Log) Info(message string, pairs ...string) { l.event(l.logger.Info(), message, pairs...) }
 
-// Panic logs a recovered panic, with the stack. Only the runtime's own values
-// are quoted: any other could hold a caller's text.
-func (l *Log) Panic(value any, tool, requestID string) {
-	reason := fmt.Sprintf("a value of type %T", value)
-	if err, ok := value.(runtime.Error); ok {
-		reason = err.Error()
-	}
-	l.event(l.logger.Error(), "panic", "tool", tool, "request_id", requestID, "reason", reason, "stack", string(debug.Stack()))
+// Panic logs a panic that ended a call.
+func (l *Log) Panic(p *fault.Panic, tool, requestID string) {
+	l.event(l.logger.Error(), "panic", "tool", tool, "request_id", requestID, "reason", p.Reason, "stack", p.Stack)
 }
 
 // Standard returns a logger for net/http's complaints.
