@@ -34,6 +34,7 @@ func (v *View) Narrow(selection Selection) error {
 
 // List writes the array of the listed tools' definitions.
 func (v *View) List(out *wire.Writer) {
+	out.Widen()
 	out.BeginArray()
 	for i, definition := range v.catalog.definitions {
 		if v.listed.has(i) {

@@ -65,10 +65,13 @@ func (v Value) mistyped(want string) {
 
 // unquoted returns a string's content, and any other value as it is.
 func unquoted(raw jx.Raw) jx.Raw {
-	if raw.Type() != jx.String {
+	switch {
+	case raw.Type() != jx.String:
 		return raw
+	case bytes.IndexByte(raw, '\\') < 0:
+		return raw[1 : len(raw)-1]
 	}
-	text, _ := jx.DecodeBytes(raw).StrBytes() // It was validated as it was cut out.
+	text, _ := jx.DecodeBytes(raw).StrAppend(make([]byte, 0, len(raw))) // It was validated as it was cut out.
 	return text
 }
 

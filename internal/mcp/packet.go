@@ -225,19 +225,30 @@ func tooDeep(data []byte) bool {
 	if bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("[")) <= MaxDepth {
 		return false
 	}
-	depth, quoted := 0, false
+	depth := 0
 	for i := 0; i < len(data) && depth <= MaxDepth; i++ {
-		switch c := data[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == '{' || c == '[':
+		switch data[i] {
+		case '"':
+			i = closingQuote(data, i)
+		case '{', '[':
 			depth++
-		case c == '}' || c == ']':
+		case '}', ']':
 			depth--
 		}
 	}
 	return depth > MaxDepth
+}
+
+// closingQuote returns where the string that opens at start ends, or len(data).
+func closingQuote(data []byte, start int) int {
+	for at := start; ; {
+		skipped := bytes.IndexByte(data[at+1:], '"')
+		if skipped < 0 {
+			return len(data)
+		}
+		at += 1 + skipped
+		if backslashes := at - len(bytes.TrimRight(data[:at], `\`)); backslashes%2 == 0 {
+			return at
+		}
+	}
 }

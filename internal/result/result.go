@@ -15,6 +15,7 @@ import (
 // content. With an image, that takes the structured content's place.
 func Success(out *wire.Writer, object []byte, image *tool.Image) {
 	object = safeObject(object)
+	out.Widen()
 	beginContent(out, object)
 	if image == nil {
 		endContent(out, object)

@@ -71,6 +71,7 @@ type Image struct {
 // Finish ends a call with what its handler returned.
 func (c *Call) Finish(result wire.Encoder, err error) error {
 	if err == nil {
+		c.Result.Widen()
 		result.Encode(c.Result)
 	}
 	return err

@@ -56,6 +56,7 @@ func (s *Session) read(ctx context.Context, response *http.Response, into *answe
 		return errTooLarge
 	}
 	if response.ContentLength <= largeReply {
+		into.body.Widen()
 		if err := fill(into.body, response, largeReply); !errors.Is(err, errTooLarge) {
 			return err
 		}
@@ -65,6 +66,7 @@ func (s *Session) read(ctx context.Context, response *http.Response, into *answe
 		return err
 	}
 	into.lane = lane
+	into.body.Widen()
 	return fill(into.body, response, MaxReply)
 }
 

@@ -132,6 +132,7 @@ func (s *Session) build(ctx context.Context, request *Request) (*http.Request, e
 	var body io.Reader
 	if request.Body != nil {
 		w := wire.GetWriter()
+		w.Widen()
 		request.Body(w)
 		// A copy, because the transport may read it after the answer is in.
 		body = bytes.NewReader(bytes.Clone(w.Buf))

@@ -28,12 +28,12 @@ var spellings = func() (table [256]uint64) {
 }()
 
 const (
-	// quoteBlock is how much text is escaped between two checks for room.
-	quoteBlock = 256
-	// quoteRoom is a power of two that holds a block's longest spelling, so that
-	// an index modulo it needs no bounds check.
-	quoteRoom = 2048
-	wordSize  = 8
+	wordSize = 8
+	// span is how much text is escaped at a time: one bit of a word for each byte.
+	span = 64
+	// spanRoom is a power of two that holds a span's longest spelling, so that an
+	// index modulo it needs no bounds check.
+	spanRoom = 512
 )
 
 // AppendQuoted appends s as a JSON string, escaping only what JSON requires.
@@ -46,42 +46,66 @@ func AppendQuoted(dst []byte, s string) []byte {
 //
 // Every result passes through here twice, as source code and then as JSON
 // inside a text block. Both have an escape every few bytes, where the JSON
-// libraries' scan-and-copy loops are at their slowest. This one works a word at
-// a time: it stores all eight bytes, and advances by as many as count.
+// libraries' scan-and-copy loops spend their time on mispredicted branches.
 func AppendQuotedBytes(dst, text []byte) []byte {
 	dst = append(slices.Grow(dst, len(text)+len(text)/8+2), '"')
-	for len(text) >= wordSize {
-		block := text[:min(len(text), quoteBlock)&^(wordSize-1)]
-		text = text[len(block):]
-		dst = slices.Grow(dst, quoteRoom+wordSize)
-		n := quoteWords((*[quoteRoom + wordSize]byte)(dst[len(dst):cap(dst)]), block)
+	for ; len(text) >= 2*span; text = text[span:] {
+		dst = slices.Grow(dst, spanRoom+span)
+		n := quoteSpan((*[spanRoom + span]byte)(dst[len(dst):cap(dst)]), (*[2 * span]byte)(text))
 		dst = dst[:len(dst)+n]
 	}
-	for _, c := range text {
-		dst = binary.LittleEndian.AppendUint64(dst, spellings[c])[:len(dst)+int(spellings[c]>>56)]
+	for {
+		plain := plainPrefix(text)
+		if dst = append(dst, text[:plain]...); plain == len(text) {
+			return append(dst, '"')
+		}
+		spelling := spellings[text[plain]]
+		dst = binary.LittleEndian.AppendUint64(dst, spelling)[:len(dst)+int(spelling>>56)]
+		text = text[plain+1:]
 	}
-	return append(dst, '"')
 }
 
-// quoteWords spells whole words in room, and returns how much of it they took.
-func quoteWords(room *[quoteRoom + wordSize]byte, block []byte) int {
-	var n uint64
-	for ; len(block) >= wordSize; block = block[wordSize:] {
-		word, left := binary.LittleEndian.Uint64(block), uint64(wordSize)
-		for marks := suspects(word); marks != 0; {
-			plainBits := uint64(bits.TrailingZeros64(marks)) & 56
-			binary.LittleEndian.PutUint64(room[n%quoteRoom:], word)
-			n += plainBits / 8
-
-			spelling := spellings[byte(word>>plainBits)]
-			binary.LittleEndian.PutUint64(room[n%quoteRoom:], spelling)
-			n += spelling >> 56
-			word, marks, left = word>>plainBits>>8, marks>>plainBits>>8, left-plainBits/8-1
-		}
-		binary.LittleEndian.PutUint64(room[n%quoteRoom:], word)
-		n += left
+// quoteSpan spells the first span of text in room, and returns how much of the
+// room that took. Its one unpredictable branch is the end of its loop: it copies
+// a whole span each time, and advances by as much as counts.
+func quoteSpan(room *[spanRoom + span]byte, text *[2 * span]byte) int {
+	var marks uint64
+	for i := 0; i < span; i += wordSize {
+		// The product gathers each byte's top bit in the highest byte.
+		marks = marks>>8 | suspects(binary.LittleEndian.Uint64(text[i:]))*0x0002040810204081&(0xFF<<56)
 	}
-	return int(n)
+	var from, n uint
+	for ; marks != 0; marks &= marks - 1 {
+		at := uint(bits.TrailingZeros64(marks)) % span
+		copySpan((*[span]byte)(room[n%spanRoom:]), (*[span]byte)(text[from%span:]))
+		n += at - from
+		spelling := spellings[text[at]]
+		binary.LittleEndian.PutUint64(room[n%spanRoom:], spelling)
+		from, n = at+1, n+uint(spelling>>56)
+	}
+	copySpan((*[span]byte)(room[n%spanRoom:]), (*[span]byte)(text[from%span:]))
+	return int(n + span - from)
+}
+
+// copySpan copies in parts that the compiler moves without a call.
+func copySpan(to, from *[span]byte) {
+	*(*[16]byte)(to[0:]) = [16]byte(from[0:])
+	*(*[16]byte)(to[16:]) = [16]byte(from[16:])
+	*(*[16]byte)(to[32:]) = [16]byte(from[32:])
+	*(*[16]byte)(to[48:]) = [16]byte(from[48:])
+}
+
+// plainPrefix returns how many bytes at the start of text need no escape.
+func plainPrefix(text []byte) (n int) {
+	for ; len(text)-n >= wordSize; n += wordSize {
+		if marks := suspects(binary.LittleEndian.Uint64(text[n:])); marks != 0 {
+			return n + bits.TrailingZeros64(marks)/8
+		}
+	}
+	for n < len(text) && spellings[text[n]]>>56 == 1 {
+		n++
+	}
+	return n
 }
 
 // suspects sets the top bit of each byte that needs an escape. A borrow may mark

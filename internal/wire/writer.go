@@ -1,9 +1,6 @@
 package wire
 
-import (
-	"strconv"
-	"sync"
-)
+import "strconv"
 
 // An Encoder writes itself as one JSON value.
 type Encoder interface {
@@ -15,24 +12,6 @@ type Encoder interface {
 type Writer struct {
 	// Buf is what has been written. Callers may append to it directly.
 	Buf []byte
-}
-
-// maxPooled keeps one huge message from pinning its memory for good.
-const maxPooled = 2 << 20
-
-var writers = sync.Pool{New: func() any { return new(Writer) }}
-
-// GetWriter returns an empty Writer whose buffer is probably already grown.
-func GetWriter() *Writer {
-	return writers.Get().(*Writer)
-}
-
-// Release recycles a Writer. Neither it nor its Buf may be used afterwards.
-func (w *Writer) Release() {
-	if cap(w.Buf) <= maxPooled {
-		w.Buf = w.Buf[:0]
-		writers.Put(w)
-	}
 }
 
 // separated returns the buffer, with a comma added if a value came last.
