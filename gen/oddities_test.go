@@ -96,8 +96,10 @@ func TestOddSpec(t *testing.T) {
 	}
 
 	t.Run("a readOnly member is not offered", func(t *testing.T) {
-		if definition := r.definition(t, plainTool("UpdateThing")); definition.InputSchema.Properties["id"] != nil {
-			t.Error("id is a parameter")
+		for _, name := range []string{"id", "maker"} {
+			if r.definition(t, plainTool("UpdateThing")).InputSchema.Properties[name] != nil {
+				t.Errorf("%s is a parameter", name)
+			}
 		}
 	})
 	t.Run("a description stays text", func(t *testing.T) {

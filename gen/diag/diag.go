@@ -116,9 +116,10 @@ func (l List) Err() error {
 }
 
 // Sorted returns the list in order of position. A mistake in something that is
-// used twice appears once.
+// used twice appears once. One without a position is left out: it is about a
+// value that could not be read, which is a problem of its own.
 func (l List) Sorted() List {
-	l = slices.Clone(l)
+	l = slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return !p.Pos.IsSet() })
 	slices.SortFunc(l, func(a, b Problem) int {
 		return cmp.Or(
 			cmp.Compare(a.Pos.File.Name, b.Pos.File.Name),

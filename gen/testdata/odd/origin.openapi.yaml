@@ -184,7 +184,7 @@ components:
       required: [label]
       properties:
         label: {type: string}
-        left: {$ref: "#/components/schemas/Tree"}
+        left: {$ref: "#/components/schemas/Tree", description: Beside a reference.}
         children: {type: array, items: {$ref: "#/components/schemas/Tree"}}
         graft: {$ref: "#/components/schemas/Graft"}
     Graft:
@@ -215,6 +215,7 @@ components:
             extra: {type: object}
             base: {$ref: "#/components/schemas/Base"}
             anything: {readOnly: true}
+            maker: {$ref: "#/components/schemas/Base", readOnly: true}
     Grid:
       type: object
       properties:
