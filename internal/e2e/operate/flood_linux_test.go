@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,10 +24,13 @@ const (
 	// These are the server's defaults.
 	callsPerToken = 1024
 	maxRequest    = 8 << 20
+	// largeReply is about what Origin sends for its largest file.
+	largeReply = 6 << 20
 )
 
 // A floodTarget is a server with default limits and capped memory. Its Origin
-// accepts the tokens that start with "good", and holds requests for acme/slow.
+// accepts the tokens that start with "good". Until release it holds back the
+// reply for acme/slow, and the end of a large one for acme/large.
 type floodTarget struct {
 	poster
 	t       *testing.T
@@ -43,8 +47,13 @@ func newFloodTarget(t *testing.T) *floodTarget {
 			harness.Refuse(401, 16, "Invalid token")(w, r, nil)
 			return
 		}
-		if strings.HasSuffix(r.URL.Path, "/slow") {
+		switch path.Base(r.URL.Path) {
+		case "slow":
 			f.held <- struct{}{}
+			<-released
+		case "large":
+			f.held <- struct{}{}
+			stream(w, io.LimitReader(endless(' '), largeReply))
 			<-released
 		}
 		_, _ = io.WriteString(w, `{"name":"web"}`)
@@ -85,30 +94,44 @@ func (f *floodTarget) finish() string {
 	return string(metrics)
 }
 
-func TestFloodFromOneCaller(t *testing.T) {
-	f := newFloodTarget(t)
+// hold has one caller read a repository count times at once, and returns when
+// Origin has every request. letEnd lets them end, and each must succeed.
+func (f *floodTarget) hold(name string, count int) (letEnd func()) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		spread(t, callsPerToken, callsPerToken, func(int) error {
-			return f.expect("good-flooder", strings.NewReader(readRepository("slow")), 200)
+		spread(f.t, count, count, func(int) error {
+			return f.expect("good-flooder", strings.NewReader(readRepository(name)), 200)
 		})
 	}()
-	for range callsPerToken {
+	for range count {
 		select {
 		case <-f.held:
 		case <-ended:
-			t.FailNow()
+			f.t.FailNow()
 		}
 	}
+	return func() { f.release(); <-ended }
+}
+
+func TestFloodFromOneCaller(t *testing.T) {
+	f := newFloodTarget(t)
+	letEnd := f.hold("slow", callsPerToken)
 	spread(t, 64, 10_000, func(n int) error {
 		if n%100 == 0 {
 			return f.serveBystander()
 		}
 		return f.expect("good-flooder", strings.NewReader(readRepository("web")), 429)
 	})
-	f.release()
-	<-ended
+	letEnd()
+	f.finish()
+}
+
+func TestFloodOfLargeReplies(t *testing.T) {
+	f := newFloodTarget(t)
+	letEnd := f.hold("large", memoryCap/largeReply+1)
+	spread(t, 1, 500, func(int) error { return f.serveBystander() })
+	letEnd()
 	f.finish()
 }
 
