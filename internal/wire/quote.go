@@ -69,11 +69,8 @@ func AppendQuotedBytes(dst, text []byte) []byte {
 // room that took. Its one unpredictable branch is the end of its loop: it copies
 // a whole span each time, and advances by as much as counts.
 func quoteSpan(room *[spanRoom + span]byte, text *[2 * span]byte) int {
-	var marks uint64
-	for i := 0; i < span; i += wordSize {
-		// The product gathers each byte's top bit in the highest byte.
-		marks = marks>>8 | suspects(binary.LittleEndian.Uint64(text[i:]))*0x0002040810204081&(0xFF<<56)
-	}
+	marks := marksOf(text[0:]) | marksOf(text[8:])<<8 | marksOf(text[16:])<<16 | marksOf(text[24:])<<24 |
+		marksOf(text[32:])<<32 | marksOf(text[40:])<<40 | marksOf(text[48:])<<48 | marksOf(text[56:])<<56
 	var from, n uint
 	for ; marks != 0; marks &= marks - 1 {
 		at := uint(bits.TrailingZeros64(marks)) % span
@@ -85,6 +82,12 @@ func quoteSpan(room *[spanRoom + span]byte, text *[2 * span]byte) int {
 	}
 	copySpan((*[span]byte)(room[n%spanRoom:]), (*[span]byte)(text[from%span:]))
 	return int(n + span - from)
+}
+
+// marksOf returns a bit for each suspect in the word that starts text. The
+// product gathers the bytes' top bits in its highest byte.
+func marksOf(text []byte) uint64 {
+	return suspects(binary.LittleEndian.Uint64(text)) * 0x0002040810204081 >> 56
 }
 
 // copySpan copies in parts that the compiler moves without a call.

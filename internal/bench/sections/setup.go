@@ -2,7 +2,6 @@ package sections
 
 import (
 	"debug/buildinfo"
-	"debug/elf"
 	"fmt"
 	"path"
 	"runtime"
@@ -32,13 +31,7 @@ func (b *Bench) Setup() error {
 	b.Text("# origin-mcp benchmark, %s", time.Now().UTC().Format(time.DateOnly))
 	b.Text("%s. %s. Seed %d, scale %g. A figure in brackets is the range over the rounds; a KB is 1,000 bytes.", machine, programs, b.Lab.Seed, b.Lab.Scale)
 
-	tuned, err := tunesCollector(b.Lab.Binary(lab.Product))
-	if err != nil {
-		return err
-	}
-	if tuned {
-		b.Text("The product sets Go's garbage collection target itself. `--peer-env GOGC=N` gives the peers such a setting.")
-	}
+	b.Text("The product spaces out garbage collections by itself. `--peer-env GOGC=400` does about as much for the peers.")
 	if len(b.Lab.ProductEnv)+len(b.Lab.PeerEnv) > 0 {
 		b.Text("The product runs with the variables %v, and the peers with %v.", b.Lab.ProductEnv, b.Lab.PeerEnv)
 	}
@@ -85,21 +78,4 @@ func (b *Bench) describePrograms() (string, error) {
 		}
 	}
 	return strings.Join(parts, "; "), nil
-}
-
-// tunesCollector reports whether a program can change the collector's target.
-// The linker keeps these functions only if something calls them.
-func tunesCollector(binary string) (bool, error) {
-	file, err := elf.Open(binary)
-	if err != nil {
-		return false, err
-	}
-	defer file.Close()
-	symbols, err := file.Symbols()
-	if err != nil {
-		return false, fmt.Errorf("%s: %w", binary, err)
-	}
-	return slices.ContainsFunc(symbols, func(s elf.Symbol) bool {
-		return s.Name == "runtime/debug.setGCPercent" || s.Name == "runtime/debug.setMemoryLimit"
-	}), nil
 }
