@@ -27,28 +27,29 @@ func together(tasks ...func() error) error {
 // earliest that failed. Tasks that have to wait for their turn are dropped once
 // one has failed. A task's panic continues in the caller, where it can be caught.
 func each(n int, task func(i int) error) error {
-	if n == 1 {
-		return task(0)
-	}
 	var (
 		group    errgroup.Group
 		failed   atomic.Bool
 		panicked atomic.Pointer[fault.Panic]
 		errs     = make([]error, n)
 	)
-	group.SetLimit(maxInFlight)
-	for i := 0; i < n && (i < maxInFlight || !failed.Load()); i++ {
-		group.Go(func() error {
-			defer func() {
-				if reason := recover(); reason != nil {
-					panicked.Store(fault.Recovered(reason))
-				}
-			}()
-			if errs[i] = task(i); errs[i] != nil {
-				failed.Store(true)
+	run := func(i int) {
+		defer func() {
+			if reason := recover(); reason != nil {
+				panicked.Store(fault.Recovered(reason))
 			}
-			return nil
-		})
+		}()
+		if errs[i] = task(i); errs[i] != nil {
+			failed.Store(true)
+		}
+	}
+	group.SetLimit(maxInFlight - 1)
+	for i := 0; i < n && (i < maxInFlight || !failed.Load()); i++ {
+		if i == n-1 {
+			run(i) // This goroutine's stack is grown already.
+		} else {
+			group.Go(func() error { run(i); return nil })
+		}
 	}
 	_ = group.Wait() // The errors are in errs, in order.
 	if reason := panicked.Load(); reason != nil {
