@@ -45,10 +45,16 @@ func (r *resolver) tool(source manifest.Tool) {
 	args.addAliases()
 	t.Args.ExactlyOne, t.Args.AtLeastOne = args.choice(source.ExactlyOne), args.choice(source.AtLeastOne)
 	r.scopes(t, source)
-	t.Idempotent = t.ReadOnly || !slices.ContainsFunc(t.Views, func(v *View) bool {
-		return v.Operation.Method != http.MethodPut && v.Operation.Method != http.MethodDelete
-	})
+	t.Idempotent = !slices.ContainsFunc(t.Views, (*View).accumulates)
 	r.Tools = append(r.Tools, t)
+}
+
+// accumulates reports whether a second call may change more than the first did.
+func (v *View) accumulates() bool {
+	return slices.ContainsFunc(v.Requests(), func(r *Request) bool {
+		o := r.Operation
+		return !o.Safe && o.Method != http.MethodPut && o.Method != http.MethodDelete
+	})
 }
 
 func (r *resolver) checkIdentity(t *Tool, source manifest.Tool) {
