@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"origin-mcp/gen/compiler"
+	"origin-mcp/gen/model"
 )
 
 func TestTheGuidesExamples(t *testing.T) {
@@ -15,6 +16,11 @@ func TestTheGuidesExamples(t *testing.T) {
 	fenced := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	for _, block := range fenced.FindAllStringSubmatch(project{t, checkout}.read("docs/adding-a-tool.md"), -1) {
 		examples[block[1]] += block[2]
+	}
+	// A reader may have added the examples to the checkout, so these get other names.
+	for _, name := range regexp.MustCompile(`- name: (\w+)`).FindAllStringSubmatch(examples["yaml"], -1) {
+		examples["yaml"] = strings.ReplaceAll(examples["yaml"], name[0], "- name: guide_"+name[1])
+		examples["go"] = strings.ReplaceAll(examples["go"], model.Exported(name[1]), model.Exported("guide_"+name[1]))
 	}
 
 	p := realProject(t)
@@ -33,10 +39,10 @@ func TestTheGuidesExamples(t *testing.T) {
 	if err := build(); err == nil || !strings.Contains(err.Error(), "missing method") {
 		t.Errorf("without the hook, the build ends with: %v", err)
 	}
-	files["internal/hooks/example.go"] = []byte(examples["go"])
+	files["internal/hooks/guide_example.go"] = []byte(examples["go"])
 	check(t, build())
 
-	mistaken := replace(t, p.read(compiler.ManifestFile), "list_unmerged_pull_requests", "title", "titel")
+	mistaken := replace(t, p.read(compiler.ManifestFile), "guide_list_unmerged_pull_requests", "title", "titel")
 	shown := regexp.MustCompile(`^tools.yaml:\d+`).ReplaceAllString(resolve(t, mistaken, loaded.Program.API).Problems.Error(), "tools.yaml:LINE")
 	if shown+"\n" != examples["text"] {
 		t.Errorf("the guide's mistake is reported as:\n%s", shown)

@@ -43,7 +43,7 @@ func TestTheRealManifest(t *testing.T) {
 		for _, o := range program.API.Operations {
 			_, barred := program.Barred[o]
 			if o.Reply != nil && slices.ContainsFunc(api.FieldNames(o.Reply.Fields), credential.MatchString) && !barred {
-				t.Errorf("%s seems to return a credential, and is not barred", o.Name)
+				t.Errorf("%s seems to return a credential, so list it under barred in tools.yaml", o.Name)
 			}
 			for _, tool := range program.Tools {
 				if barred && tool.Reaches(o) {
@@ -55,16 +55,17 @@ func TestTheRealManifest(t *testing.T) {
 
 	t.Run("what deletes, merges or changes access is confirmed", func(t *testing.T) {
 		grave := regexp.MustCompile(`^(Merge|Enable.*AutoMerge|UpdateRepo$)|Grant|Ruleset|Installation|Allowlist|SigningKey|CertificateAuthority`)
-		// The hosted server's contract leaves this one unconfirmed.
-		const exempt = "remove_pull_request_reviewers"
+		exempt := []string{
+			"remove_pull_request_reviewers",   // The hosted server's contract leaves it unconfirmed.
+			"disable_pull_request_auto_merge", // It is sent as a DELETE, but deletes nothing.
+		}
 		for _, o := range program.API.Operations {
 			if program.Safe[o] || o.Method != http.MethodDelete && !grave.MatchString(o.Name) {
 				continue
 			}
 			for _, tool := range program.Tools {
-				// Turning auto-merge off is sent as a DELETE, but deletes nothing.
-				if tool.Reaches(o) && !tool.Confirm && tool.Name != exempt && o.Name != "DisablePullRequestAutoMerge" {
-					t.Errorf("%s reaches %s without confirm", tool.Name, o.Name)
+				if tool.Reaches(o) && !tool.Confirm && !slices.Contains(exempt, tool.Name) {
+					t.Errorf("%s reaches %s: give it confirm: true in tools.yaml, or exempt it here with the reason", tool.Name, o.Name)
 				}
 			}
 		}
@@ -73,7 +74,10 @@ func TestTheRealManifest(t *testing.T) {
 	t.Run("the compiler names no tool or operation", func(t *testing.T) {
 		names := program.API.Names()
 		for _, tool := range program.Tools {
-			names = append(names, tool.Name)
+			// A name of one word, such as search, is plain English too.
+			if strings.Contains(tool.Name, "_") {
+				names = append(names, tool.Name)
+			}
 		}
 		named := regexp.MustCompile(`\b(` + strings.Join(names, "|") + `)\b`)
 		for file, content := range (project{t, checkout}).snapshot("gen") {
