@@ -46,7 +46,8 @@ func Load(dir, name string) (*API, error) {
 		a.explain(err, dir, overlay, &problems)
 		return nil, problems.Err()
 	}
-	if a.validate(&problems); len(problems) == 0 {
+	a.validate(&problems)
+	if len(problems) == 0 {
 		a.convert(&problems)
 	}
 	return a, problems.Err()

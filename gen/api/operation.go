@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -11,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"origin-mcp/spec"
 )
 
 const jsonType = "application/json"
@@ -63,14 +64,9 @@ func (o *Operation) obstacle(at Location, format string, values ...any) {
 }
 
 func (o *Operation) readScopes(source *openapi3.Operation) {
-	const key = "x-origin-scopes"
-	var access struct {
-		TokenTypes, Scopes []string
-		Ambient            bool
-	}
-	data, _ := json.Marshal(source.Extensions[key]) // It came from JSON.
-	if err := json.Unmarshal(data, &access); err != nil {
-		o.obstacle(o.At.to(key), "its %s is not a mapping of tokenTypes, scopes and ambient", key)
+	access, err := spec.AccessOf(source)
+	if err != nil {
+		o.obstacle(o.At.to(spec.AccessKey), "its %s is not a mapping of tokenTypes, scopes and ambient", spec.AccessKey)
 	}
 	o.TokenKinds, o.Scopes, o.Ambient = access.TokenTypes, access.Scopes, access.Ambient
 }
@@ -89,24 +85,41 @@ func (c *converter) parameter(o *Operation, p *openapi3.Parameter, at Location) 
 		Explode:     p.Explode,
 	}
 	f.PathValue, _ = p.Extensions["x-path-value"].(string)
-	kind := f.Schema.Kind
 	switch {
 	case p.In != openapi3.ParameterInPath && p.In != openapi3.ParameterInQuery:
 		o.obstacle(at, "its parameter %q goes in a %s, and only the path and the query are supported", p.Name, p.In)
-	case p.In == openapi3.ParameterInPath && (kind != String && kind != Integer || p.Style != "" && p.Style != openapi3.SerializationSimple):
-		o.obstacle(at, "its path parameter %q is not a plain string or integer", p.Name)
 	case !slices.Contains([]string{"", "segments", "text"}, f.PathValue):
 		o.obstacle(at, "the x-path-value of its parameter %q is neither segments nor text", p.Name)
 	case p.In == openapi3.ParameterInPath:
-		o.PathParams = append(o.PathParams, f)
-	case !plainName.MatchString(p.Name):
-		o.obstacle(at, "the name of its query parameter %q has a character that would need escaping", p.Name)
-	case p.Style == openapi3.SerializationDeepObject || kind != List && p.Style != "" && p.Style != openapi3.SerializationForm:
-		o.obstacle(at, "its query parameter %q has the style %s, which is not supported for its type", p.Name, p.Style)
-	case kind.IsScalar() || kind == List && f.Schema.Items.Kind.IsScalar():
-		o.QueryParams = append(o.QueryParams, f)
+		o.addPathParam(f, at)
 	default:
-		o.obstacle(at, "its query parameter %q is neither a single value nor a list of them", p.Name)
+		o.addQueryParam(f, at)
+	}
+}
+
+func (o *Operation) addPathParam(f *Field, at Location) {
+	simple := f.Style == "" || f.Style == openapi3.SerializationSimple
+	if simple && (f.Schema.Kind == String || f.Schema.Kind == Integer) {
+		o.PathParams = append(o.PathParams, f)
+	} else {
+		o.obstacle(at, "its path parameter %q is not a plain string or integer", f.Name)
+	}
+}
+
+func (o *Operation) addQueryParam(f *Field, at Location) {
+	value, styleFits := f.Schema, f.Style == "" || f.Style == openapi3.SerializationForm
+	if value.Kind == List {
+		value, styleFits = value.Items, f.Style != openapi3.SerializationDeepObject
+	}
+	switch {
+	case !plainName.MatchString(f.Name):
+		o.obstacle(at, "the name of its query parameter %q has a character that would need escaping", f.Name)
+	case !styleFits:
+		o.obstacle(at, "its query parameter %q has the style %s, which is not supported for its type", f.Name, f.Style)
+	case !value.Kind.IsScalar():
+		o.obstacle(at, "its query parameter %q is neither a single value nor a list of them", f.Name)
+	default:
+		o.QueryParams = append(o.QueryParams, f)
 	}
 }
 

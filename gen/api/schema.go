@@ -141,10 +141,11 @@ func kindOf(p *openapi3.Schema) Kind {
 	notObject := func(r *openapi3.SchemaRef) bool {
 		return !r.Value.Type.Is(openapi3.TypeObject) && len(r.Value.Properties) == 0
 	}
+	unionOfObjects := len(branches) > 0 && !slices.ContainsFunc(branches, notObject)
 	switch {
 	case len(types) == 1:
 		return Kind(types[0])
-	case len(types) == 0 && (len(p.Properties) > 0 || len(branches) > 0 && !slices.ContainsFunc(branches, notObject)):
+	case len(types) == 0 && (len(p.Properties) > 0 || unionOfObjects):
 		return Object
 	}
 	return Anything
@@ -193,7 +194,9 @@ func (c *converter) fields(s *Schema, parts []part) {
 		if extra.Schema != nil {
 			s.Items = c.schema(extra.Schema, p.at.to("additionalProperties"))
 		}
-		if extra.Schema != nil || extra.Has != nil && *extra.Has || len(p.AnyOf)+len(p.OneOf) > 0 {
+		open := extra.Schema != nil || extra.Has != nil && *extra.Has
+		union := len(p.AnyOf)+len(p.OneOf) > 0
+		if open || union {
 			s.Kind = FreeForm
 		}
 	}

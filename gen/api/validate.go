@@ -50,7 +50,8 @@ func (a *API) explain(failure error, dir string, overlay *source, problems *diag
 		a.checkForm(problems, Location{"paths", route}, func() any { return new(openapi3.Operation) })
 	}
 	// Only now, since a reference may be to something that the overlay adds.
-	if a.checkText(overlay, overlay.root, problems); len(*problems) > 0 {
+	a.checkText(overlay, overlay.root, problems)
+	if len(*problems) > 0 {
 		return
 	}
 	culprit := a.source

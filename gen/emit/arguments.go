@@ -86,30 +86,22 @@ func reading(p *model.Param) string {
 	return "input.Optional(" + arguments + ")"
 }
 
-// settings are the fields of a rule's literal that are not zero.
-type settings []string
-
-func (s *settings) add(set bool, format string, values ...any) {
-	if set {
-		*s = append(*s, fmt.Sprintf(format, values...))
-	}
-}
-
-func (s settings) of(typeName string) string {
-	return "input." + typeName + "{" + strings.Join(s, ", ") + "}"
+// ruleOf returns the literal of a rule in package input.
+func ruleOf(typeName string, fields phrases) string {
+	return "input." + typeName + "{" + strings.Join(fields, ", ") + "}"
 }
 
 // rule returns the input.Rule for t, which is p's type or one inside it.
 func rule(p *model.Param, t *model.Type) string {
-	var s settings
+	var s phrases
 	switch t.Kind {
 	case api.List:
 		s.add(true, "Of: %s", rule(p, t.Items))
 		s.add(t == p.Type && p.MinItems > 0, "MinItems: %d", p.MinItems)
 		s.add(t == p.Type && p.MaxItems > 0, "MaxItems: %d", p.MaxItems)
-		return s.of("List[" + goType(t.Items) + "]")
+		return ruleOf("List["+goType(t.Items)+"]", s)
 	case api.Object:
-		return s.of(fmt.Sprintf("Struct[%s, *%[1]s]", t.Input.GoName))
+		return ruleOf(fmt.Sprintf("Struct[%s, *%[1]s]", t.Input.GoName), s)
 	case api.String:
 		s.add(p.Enum != nil, "Enum: []string{%s}", quoted(p.Enum))
 		s.add(p.Trim, "Trim: true")
@@ -120,7 +112,7 @@ func rule(p *model.Param, t *model.Type) string {
 		if p.Regexp != nil {
 			s.add(true, "Pattern: %s", p.Regexp.GoName)
 		}
-		return s.of("String")
+		return ruleOf("String", s)
 	case api.Integer:
 		if p.Min != nil {
 			s.add(true, "Min: new(int64(%d))", *p.Min)
@@ -129,13 +121,13 @@ func rule(p *model.Param, t *model.Type) string {
 			s.add(true, "Max: new(int64(%d))", *p.Max)
 		}
 		s.add(p.Clamp, "Clamp: true")
-		return s.of("Integer")
+		return ruleOf("Integer", s)
 	case api.Number:
-		return s.of("Number")
+		return ruleOf("Number", s)
 	case api.Boolean:
-		return s.of("Boolean")
+		return ruleOf("Boolean", s)
 	}
-	return s.of("FreeForm")
+	return ruleOf("FreeForm", s)
 }
 
 // inputsFile holds the objects inside arguments, and what rules refer to.

@@ -73,7 +73,8 @@ func valueSchema(p *model.Param, t *model.Type, outer []*model.Input) *jsonschem
 			schema.Format = p.Format
 		}
 	case api.Integer:
-		if p.Min != nil && *p.Min > math.MinInt32 && *p.Min != 0 && *p.Min != 1 {
+		obvious := p.Min == nil || *p.Min == 0 || *p.Min == 1
+		if !obvious && *p.Min > math.MinInt32 {
 			schema.Minimum = json.Number(strconv.FormatInt(*p.Min, 10))
 		}
 		if p.Max != nil && *p.Max < math.MaxInt32 {

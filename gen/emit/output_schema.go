@@ -34,13 +34,15 @@ func merge(schema, view *jsonschema.Schema) {
 			earlier.AnyOf = append(earlier.AnyOf, property)
 		case earlier.Properties != nil && property.Properties != nil:
 			merge(earlier, property)
-		case earlier.Items != nil && property.Items != nil && earlier.Items.Properties != nil && property.Items.Properties != nil:
+		case listsObjects(earlier) && listsObjects(property):
 			merge(earlier.Items, property.Items)
 		case !reflect.DeepEqual(earlier, property):
 			schema.Properties.Set(name, &jsonschema.Schema{AnyOf: []*jsonschema.Schema{earlier, property}})
 		}
 	}
 }
+
+func listsObjects(s *jsonschema.Schema) bool { return s.Items != nil && s.Items.Properties != nil }
 
 // shapeSchema describes shape, which lies within the outer ones.
 func shapeSchema(shape *model.Shape, outer []*model.Shape) *jsonschema.Schema {

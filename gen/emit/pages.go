@@ -91,7 +91,7 @@ func toolsIn(p *model.Program, toolset string) []*model.Tool {
 }
 
 func traits(t *model.Tool) string {
-	var s settings
+	var s phrases
 	s.add(t.ReadOnly, "Reads only.")
 	s.add(!t.ReadOnly && !t.Destructive, "Writes.")
 	s.add(t.Destructive, "Writes, and is destructive.")
@@ -111,7 +111,7 @@ func viewNeeds(v *model.View) string {
 			return model.Covers(v.Scopes, scope)
 		}))
 	}
-	var s settings
+	var s phrases
 	s.add(true, "Uses %s.", text(strings.Join(operations, ", ")))
 	s.add(v.TokenKinds != nil, "Tokens: %s.", text(strings.Join(v.TokenKinds, ", ")))
 	s.add(len(v.Scopes) > 0, "Needs %s.", codes(v.Scopes))
@@ -138,7 +138,7 @@ func paramRows(in *model.Input, prefix string, outer []*model.Input) (rows []par
 }
 
 func paramNotes(p *model.Param) string {
-	var s settings
+	var s phrases
 	s.add(p.Required, "Required.")
 	s.add(p.RequiredIn != nil, "Required with view %s.", codes(p.RequiredIn))
 	s.add(p.OnlyIn != nil, "Only with view %s.", codes(p.OnlyIn))

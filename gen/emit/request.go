@@ -159,12 +159,3 @@ func callsFile(p *model.Program) ([]byte, error) {
 func callSignature(r *model.Request) string {
 	return fmt.Sprintf("(ctx context.Context, a *%s) (*%s, error)", r.Args.GoName, r.Result.GoName)
 }
-
-// shapesFile holds the named shapes, and those of whole replies.
-func shapesFile(p *model.Program) ([]byte, error) {
-	var s source
-	for _, shape := range p.Shapes {
-		s.shape(shape)
-	}
-	return s.file()
-}

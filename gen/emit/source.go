@@ -157,3 +157,12 @@ func quoted(texts []string) string {
 	}
 	return strings.Join(list, ", ")
 }
+
+// phrases gathers the pieces of a text that apply.
+type phrases []string
+
+func (p *phrases) add(applies bool, format string, values ...any) {
+	if applies {
+		*p = append(*p, fmt.Sprintf(format, values...))
+	}
+}

@@ -84,7 +84,9 @@ func (a *arguments) bind(request *Request, source manifest.Call, shared manifest
 		request.Body = &Node{Required: true}
 	}
 	for _, c := range cs.list {
-		at := site{o.Operation, source.Operation.Pos, a.site.hook || c.shared && c.slot == nil, a.site.call}
+		// One beside the views may be for another view's hook; finish checks that.
+		forAnyHook := c.shared && c.slot == nil
+		at := site{operation: o.Operation, pos: source.Operation.Pos, hook: a.site.hook || forAnyHook, call: a.site.call}
 		if c.slot != nil {
 			c.ParamOptions = c.Over(a.r.common[c.Name.Value])
 		}
@@ -115,7 +117,8 @@ func (request *Request) missing() (missing []string) {
 		}
 	}
 	if o.Body != nil {
-		if missing = append(missing, request.Body.missing(o.Body, "")...); o.Body.Kind != api.Object && request.Body.Param == nil {
+		missing = append(missing, request.Body.missing(o.Body, "")...)
+		if o.Body.Kind != api.Object && request.Body.Param == nil {
 			missing = append(missing, inBody)
 		}
 	}
@@ -151,12 +154,13 @@ func (a *arguments) use(c claim, at site) *Param {
 // reuse checks a later view's idea of a parameter. Callers see one parameter, as
 // the first view defines it.
 func (a *arguments) reuse(u *usage, c claim, p *Param) {
+	declaresValues := func(p manifest.Param) bool { return p.Enum != nil || p.Map != nil }
 	switch {
 	case !u.Type.same(p.Type):
 		a.r.problems.Addf(c.Name.Pos, "%q has another type in view %s; give one of the two another name", p.Name, u.views[0])
 	case u.Hidden && !p.Hidden && !a.site.hook:
 		a.r.problems.Addf(c.Name.Pos, "%q is hidden in view %s, but this view has no hook to set it", p.Name, u.views[0])
-	case !slices.Equal(u.Enum, p.Enum) && u.source.Enum == nil && u.source.Map == nil && c.Enum == nil && c.Map == nil:
+	case !slices.Equal(u.Enum, p.Enum) && !declaresValues(u.source) && !declaresValues(c.Param):
 		a.r.problems.Addf(c.Name.Pos, "%q has other values in view %s; give one of the two another name", p.Name, u.views[0])
 	}
 	for _, key := range c.Differing(u.source.ParamOptions) {

@@ -14,21 +14,11 @@ import (
 // limits applies the options that narrow or change a value.
 func (r *resolver) limits(p *Param, o manifest.ParamOptions) {
 	r.enum(p, o)
-	for limit, with := range map[*int64]manifest.Int{
-		&p.MinLength: o.MinLength, &p.MaxLength: o.MaxLength, &p.MaxBytes: o.MaxBytes, &p.MinItems: o.MinItems, &p.MaxItems: o.MaxItems,
-	} {
-		least := int64(1)
-		if limit == &p.MinLength || limit == &p.MinItems {
-			least = 0
-		}
-		switch {
-		case !with.IsSet():
-		case with.Value < least || with.Value > maxSize:
-			r.problems.Addf(with.Pos, "want a size from %d to %d, not %d", least, maxSize, with.Value)
-		default:
-			*limit = with.Value
-		}
-	}
+	p.MinLength = r.size(o.MinLength, 0, p.MinLength)
+	p.MaxLength = r.size(o.MaxLength, 1, p.MaxLength)
+	p.MaxBytes = r.size(o.MaxBytes, 1, p.MaxBytes)
+	p.MinItems = r.size(o.MinItems, 0, p.MinItems)
+	p.MaxItems = r.size(o.MaxItems, 1, p.MaxItems)
 	if o.Min.IsSet() {
 		p.Min = &o.Min.Value
 	}
@@ -56,11 +46,24 @@ func (r *resolver) limits(p *Param, o manifest.ParamOptions) {
 // maxSize is the greatest length or count that is an int on every machine.
 const maxSize = math.MaxInt32
 
+// size returns a length or a count, or fallback if it is unwritten or a mistake.
+func (r *resolver) size(written manifest.Int, least, fallback int64) int64 {
+	if !written.IsSet() {
+		return fallback
+	}
+	if written.Value < least || written.Value > maxSize {
+		r.problems.Addf(written.Pos, "want a size from %d to %d, not %d", least, maxSize, written.Value)
+		return fallback
+	}
+	return written.Value
+}
+
 // enum narrows a string to the values of enum or map, which the spec must allow.
 func (r *resolver) enum(p *Param, o manifest.ParamOptions) {
 	var offered []string
 	for _, value := range o.Enum {
-		if r.literal(p, value); slices.Contains(offered, value.Value) && value.IsSet() {
+		r.literal(p, value)
+		if slices.Contains(offered, value.Value) && value.IsSet() {
 			r.problems.Addf(value.Pos, "the value %q is listed twice", value.Value)
 		}
 		offered = append(offered, value.Value)
@@ -103,8 +106,10 @@ func (p *Param) allows(value manifest.Scalar) bool {
 		return (p.Min == nil || n >= *p.Min) && (p.Max == nil || n <= *p.Max)
 	case api.String:
 		length := int64(utf8.RuneCountInString(value.Value))
-		return length >= p.MinLength && length <= cmp.Or(p.MaxLength, maxSize) && int64(len(value.Value)) <= cmp.Or(p.MaxBytes, maxSize) &&
-			(p.Regexp == nil || p.Regexp.MatchString(value.Value))
+		tooLong := length > cmp.Or(p.MaxLength, maxSize) || int64(len(value.Value)) > cmp.Or(p.MaxBytes, maxSize)
+		return length >= p.MinLength && !tooLong && p.matches(value.Value)
 	}
 	return true
 }
+
+func (p *Param) matches(text string) bool { return p.Regexp == nil || p.Regexp.MatchString(text) }

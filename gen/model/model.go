@@ -1,5 +1,5 @@
-// Package model joins the manifest to the spec. It makes every decision and
-// finds every mistake, so that package emit has only to print.
+// Package model joins the manifest to the spec. It settles what each tool takes,
+// sends and returns, and finds every mistake, so that package emit has only to print.
 package model
 
 import (

@@ -48,7 +48,8 @@ func (r *resolver) param(c claim, at site) *Param {
 		p.Description = strings.TrimSpace(c.Description.Value)
 	}
 	before := len(*r.problems)
-	if r.checkKinds(c.Keys, p.Name, p.Type); len(*r.problems) == before {
+	r.checkKinds(c.Keys, p.Name, p.Type)
+	if len(*r.problems) == before {
 		r.limits(p, c.ParamOptions)
 		r.checkCombination(p, c, at)
 	}
@@ -58,17 +59,20 @@ func (r *resolver) param(c claim, at site) *Param {
 
 	needed := c.slot != nil && c.slot.required()
 	p.Required = c.Required.Or(needed) && p.Default == nil && !p.Hidden
+	supplied := p.Required || c.Default.IsSet() || c.Value.IsSet()
 	switch {
 	case at.hook:
 	case c.slot == nil:
 		r.problems.Addf(c.Type.Pos, needsHook, p.Name)
 	case p.Hidden:
 		r.problems.Addf(c.Hidden.Pos, "%q is hidden, but there is no hook to set it", p.Name)
-	case needed && !p.Required && !c.Default.IsSet() && !c.Value.IsSet():
+	case needed && !supplied:
 		r.problems.Addf(c.Required.Pos, "%s requires %q, which nothing supplies when it is left out; give it a default", at.operation.Name, c.slot)
 	}
 	keepEmpty := c.KeepEmpty.Value && p.Type.Kind.IsScalar()
-	p.Pointer = !p.Required && p.Default == nil && (keepEmpty || p.Type.Kind == api.Object || !needed && zeroMatters(p, c.slot))
+	zeroIsValue := keepEmpty || p.Type.Kind == api.Object || !needed && zeroMatters(p, c.slot)
+	mayBeAbsent := !p.Required && p.Default == nil
+	p.Pointer = mayBeAbsent && zeroIsValue
 	return p
 }
 
@@ -131,7 +135,7 @@ func zeroMatters(p *Param, s *slot) bool {
 	case s.in != inBody:
 		return false
 	case p.Type.Kind == api.String:
-		return p.Enum == nil && p.MinLength == 0 && p.Prepend == "" && (p.Regexp == nil || p.Regexp.MatchString(""))
+		return p.Enum == nil && p.MinLength == 0 && p.Prepend == "" && p.matches("")
 	}
 	return p.Min == nil || *p.Min <= 0
 }

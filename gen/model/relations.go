@@ -11,7 +11,10 @@ import (
 // finish settles what depends on all the views.
 func (a *arguments) finish(view *Param) {
 	for _, problem := range a.unbound {
-		*a.r.problems, a.doubtful = append(*a.r.problems, problem...), a.doubtful || problem != nil
+		if problem != nil {
+			*a.r.problems = append(*a.r.problems, problem...)
+			a.doubtful = true
+		}
 	}
 	slices.SortStableFunc(a.Params, func(x, y *Param) int { return cmp.Compare(a.uses[x.Name].rank, a.uses[y.Name].rank) })
 	for _, p := range a.Params {

@@ -137,11 +137,20 @@ func (r *resolver) request(args *arguments, source manifest.Call, shared manifes
 	request := &Request{GoName: goName, Operation: o, Args: args.Input, Unscoped: source.Unscoped.Value}
 	args.bind(request, source, shared)
 	request.Result = r.result(request, source, resultName)
+	request.PageToken = request.pageToken()
+	return request
+}
+
+// pageToken returns the parameter that takes the result's nextPageToken, or nil.
+func (request *Request) pageToken() *Param {
 	next := request.Result.Member(NextPageToken)
+	if next == nil || next.Type.Kind != api.String || next.Pointer {
+		return nil
+	}
 	for _, b := range request.Query {
-		if b.Field.Name == PageToken && b.Param.Type.Kind == api.String && next != nil && next.Type.Kind == api.String && !next.Pointer {
-			request.PageToken = b.Param
+		if b.Field.Name == PageToken && b.Param.Type.Kind == api.String {
+			return b.Param
 		}
 	}
-	return request
+	return nil
 }

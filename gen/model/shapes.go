@@ -175,8 +175,10 @@ func (r *resolver) check(e *shapeEntry, schema *api.Schema) *Shape {
 		r.claimReads(&reads, m)
 		r.adopt(e.Shape, m)
 	}
+	next := schema.Field(NextPageToken)
+	paged := next != nil && next.Schema.Kind == api.String
 	// With from: . the token is in that member, and cannot be read again.
-	if next := schema.Field(NextPageToken); next != nil && next.Schema.Kind == api.String && e.Member(NextPageToken) == nil && !reads.whole() {
+	if paged && e.Member(NextPageToken) == nil && !reads.whole() {
 		e.add(&Member{Name: NextPageToken, Type: &Type{Kind: api.String}, Write: NonEmpty, Sources: []Source{{Steps: []Step{{Key: NextPageToken}}}}})
 	}
 	for _, source := range e.members {

@@ -39,18 +39,20 @@ type facts map[string]string
 func (f facts) diff(next facts) (changes []string) {
 	all := maps.Clone(f)
 	maps.Copy(all, next)
-	inside := "\x00"
+	// What is inside an object that came or went goes without saying.
+	var whole string
 	for _, subject := range slices.Sorted(maps.Keys(all)) {
 		switch before, after := f[subject], next[subject]; {
-		case before == after || strings.HasPrefix(subject, inside):
+		case before == after:
+		case whole != "" && strings.HasPrefix(subject, whole+"."):
 		case strings.HasPrefix(subject, description):
 			if before != "" && after != "" {
 				changes = append(changes, "reworded the "+subject)
 			}
 		case before == "":
-			changes, inside = append(changes, fmt.Sprintf("added %s: %s", subject, after)), subject+"."
+			changes, whole = append(changes, fmt.Sprintf("added %s: %s", subject, after)), subject
 		case after == "":
-			changes, inside = append(changes, "removed "+subject), subject+"."
+			changes, whole = append(changes, "removed "+subject), subject
 		default:
 			changes = append(changes, fmt.Sprintf("%s: was %s, is %s", subject, before, after))
 		}
