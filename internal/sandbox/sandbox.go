@@ -152,17 +152,18 @@ func importRepo(f *forge.Forge, team demo.Team, from Repo) error {
 
 func (s *Sandbox) issueCredentials(issuer *auth.Issuer, team demo.Team) (err error) {
 	expires := time.Now().AddDate(10, 0, 0)
-	for token, caller := range map[*string]forge.Caller{
-		&s.Tokens.User:             issuer.Caller(team.Author, false),
-		&s.Tokens.Reviewer:         issuer.Caller(team.Reviewer, false),
-		&s.Tokens.Installation:     issuer.Caller(nil, true),
-		&s.Tokens.InstallationUser: issuer.Caller(team.Author, true),
-	} {
+	issue := func(token *string, caller forge.Caller) error {
 		issued, err := issuer.Issue(caller, expires)
-		if err != nil {
-			return err
-		}
 		*token = issued.Token
+		return err
+	}
+	if err := errors.Join(
+		issue(&s.Tokens.User, issuer.Caller(team.Author, false)),
+		issue(&s.Tokens.Reviewer, issuer.Caller(team.Reviewer, false)),
+		issue(&s.Tokens.Installation, issuer.Caller(nil, true)),
+		issue(&s.Tokens.InstallationUser, issuer.Caller(team.Author, true)),
+	); err != nil {
+		return err
 	}
 	if s.Tokens.App, err = issuer.AppJWT(expires); err != nil {
 		return err

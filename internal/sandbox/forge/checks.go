@@ -157,7 +157,8 @@ func (r *Repo) PostCheck(c *Caller, in CheckPost) (suite *CheckSuite, run *Check
 func (run *CheckRun) outdates(post CheckReport) bool {
 	at := post.ExternalUpdatedAt
 	wouldReopen := run.Status == "rerequested" || run.Status == "completed" && post.Status != "completed"
-	return at.Before(run.ExternalUpdatedAt) || at.Before(run.RerequestedAt) || at.Equal(run.ExternalUpdatedAt) && wouldReopen
+	older := at.Before(run.ExternalUpdatedAt) || at.Before(run.RerequestedAt)
+	return older || at.Equal(run.ExternalUpdatedAt) && wouldReopen
 }
 
 // current keeps the newest of the attempts, oldest first, that share a key.

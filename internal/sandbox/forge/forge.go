@@ -62,7 +62,8 @@ type Namespace struct {
 var validName = regexp.MustCompile(`^[\w.-]{1,100}$`)
 
 func checkName(field, name string) error {
-	if !validName.MatchString(name) || name == "_" || strings.Trim(name, ".") == "" || strings.HasSuffix(name, ".git") {
+	reserved := name == "_" || strings.Trim(name, ".") == "" || strings.HasSuffix(name, ".git")
+	if reserved || !validName.MatchString(name) {
 		return status.Invalid(field, "%q is not a valid name: use up to 100 letters, digits, '-', '_' and '.'", name)
 	}
 	return nil
@@ -117,7 +118,10 @@ func (f *Forge) Repos(c *Caller) (repos []*Repo) {
 // Repo finds a repository that the caller can see. If owner is "_", name is its id.
 func (f *Forge) Repo(c *Caller, owner, name string) (*Repo, error) {
 	return lookup(f.Repos(c), "repository", owner+"/"+name, func(r *Repo) bool {
-		return owner == "_" && r.ID == name || strings.EqualFold(r.Namespace.Slug, owner) && strings.EqualFold(r.Name, name)
+		if owner == "_" {
+			return r.ID == name
+		}
+		return strings.EqualFold(r.Namespace.Slug, owner) && strings.EqualFold(r.Name, name)
 	})
 }
 
@@ -130,55 +134,6 @@ func NewID(prefix string) string {
 
 // Now returns the time as Origin records it.
 func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
-
-// Filter returns a new list, never nil, of the items to keep.
-func Filter[T any](items []T, keep func(T) bool) []T {
-	kept := []T{}
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
-// Map returns a new list, never nil, of the items converted.
-func Map[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
-// Unique returns items without repeats, in order of first appearance.
-func Unique[T comparable](items []T) []T {
-	seen := map[T]bool{}
-	return Filter(items, func(item T) bool {
-		first := !seen[item]
-		seen[item] = true
-		return first
-	})
-}
-
-func find[T any](items []*T, match func(*T) bool) *T {
-	if i := slices.IndexFunc(items, match); i >= 0 {
-		return items[i]
-	}
-	return nil
-}
-
-// lookup is find, with an error that names what is missing.
-func lookup[T any](items []*T, kind, name string, match func(*T) bool) (*T, error) {
-	if item := find(items, match); item != nil {
-		return item, nil
-	}
-	return nil, status.Missing(kind, name)
-}
-
-func without[T comparable](items []T, unwanted ...T) []T {
-	return Filter(items, func(item T) bool { return !slices.Contains(unwanted, item) })
-}
 
 // assign sets a field if the request gave a value for it.
 func assign[T any](field, given *T) {

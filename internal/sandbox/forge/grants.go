@@ -14,8 +14,14 @@ type Holder struct {
 }
 
 func (h Holder) includes(u *User) bool {
-	return h.User == u || h.Group != nil && h.Group.Has(u) ||
-		u.Role != "" && (h.TeamGroup == Members || h.TeamGroup == u.Role)
+	switch {
+	case h.User != nil:
+		return h.User == u
+	case h.Group != nil:
+		return h.Group.Has(u)
+	}
+	inTeam := u.Role != ""
+	return inTeam && (h.TeamGroup == Members || h.TeamGroup == u.Role)
 }
 
 // Grant gives a holder a permission.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"origin-mcp/internal/sandbox/git"
 	"origin-mcp/internal/sandbox/status"
@@ -71,12 +70,11 @@ func (r *Repo) afterMerge(c *Caller, landed []*Pull, base string) error {
 			}
 		}
 	}
-	for _, p := range landed {
-		if !r.DeleteBranchOnMerge {
-			break
-		}
-		if err := r.moveBranch(c, p.Head, ""); err != nil && !refused(err) {
-			return err
+	if r.DeleteBranchOnMerge {
+		for _, p := range landed {
+			if err := r.moveBranch(c, p.Head, ""); err != nil && !refused(err) {
+				return err
+			}
 		}
 	}
 	return r.refsMoved()
@@ -87,12 +85,9 @@ func refused(err error) bool { return status.Of(err).Code == status.FailedPrecon
 // chooseMethod returns the method wanted, or the default, if the repository
 // and the rules allow it.
 func (r *Repo) chooseMethod(wanted string, rules []activeRule) (string, error) {
+	enabled := map[string]bool{methodMerge: r.AllowMergeCommit, methodSquash: r.AllowSquashMerge}
 	allowed := Filter([]string{methodMerge, methodSquash}, func(method string) bool {
-		enabled := method == methodMerge && r.AllowMergeCommit || method == methodSquash && r.AllowSquashMerge
-		return enabled && !slices.ContainsFunc(rules, func(rule activeRule) bool {
-			listed := rule.settings.AllowedMergeMethods
-			return listed != nil && !slices.Contains(listed, method) || rule.Type == "required_linear_history" && method == methodMerge
-		})
+		return enabled[method] && !slices.ContainsFunc(rules, func(rule activeRule) bool { return rule.forbidsMethod(method) })
 	})
 	switch {
 	case len(allowed) == 0:
@@ -101,6 +96,14 @@ func (r *Repo) chooseMethod(wanted string, rules []activeRule) (string, error) {
 		return "", status.FailedPrecondition.Errorf("the merge method %s is not allowed here: use %s", wanted, allowed[0])
 	}
 	return cmp.Or(wanted, allowed[0]), nil
+}
+
+func (rule *Rule) forbidsMethod(method string) bool {
+	if rule.Type == "required_linear_history" && method == methodMerge {
+		return true
+	}
+	listed := rule.settings.AllowedMergeMethods
+	return listed != nil && !slices.Contains(listed, method)
 }
 
 func mergeMessage(landing []*Pull, opts MergeOptions) string {
@@ -113,56 +116,4 @@ func mergeMessage(landing []*Pull, opts MergeOptions) string {
 		return title + "\n\n" + strings.Join(Map(landing, func(p *Pull) string { return fmt.Sprintf("* %s (#%d)", p.Title, p.Number) }), "\n")
 	}
 	return cmp.Or(opts.Title, title) + "\n\n" + cmp.Or(opts.Message, body)
-}
-
-// AutoMerge is a request to merge as soon as that is possible.
-type AutoMerge struct {
-	EnabledBy Actor     `json:"enabledBy"`
-	EnabledAt time.Time `json:"enabledAt"`
-	MergeOptions
-	caller *Caller
-	asked  MergeOptions // before the default method was filled in
-}
-
-// EnableAutoMerge records a request to merge. [Repo.RunAutoMerges] acts on it.
-func (p *Pull) EnableAutoMerge(c *Caller, opts MergeOptions) error {
-	if c.User != nil && c.App != nil {
-		return status.PermissionDenied.Errorf("an installation user token cannot enable auto-merge")
-	}
-	if opts.Title != "" && strings.TrimSpace(opts.Title) == "" || strings.ContainsAny(opts.Title, "\r\n\x00") {
-		return status.Invalid("commitTitle", "must be one line, and not blank")
-	}
-	if opts.Message != "" {
-		if err := checkMessage("commitMessage", opts.Message); err != nil {
-			return err
-		}
-	}
-	method, err := p.Repo.chooseMethod(opts.Method, nil)
-	if err := cmp.Or(p.Repo.writable(), p.requireOpen(), err); err != nil {
-		return err
-	}
-	p.AutoMerge = &AutoMerge{c.Actor(), Now(), MergeOptions{method, opts.Title, opts.Message}, c, opts}
-	p.touch()
-	return nil
-}
-
-// RunAutoMerges merges each pull request that asked for it and now can be merged.
-func (r *Repo) RunAutoMerges() error {
-	for _, p := range r.Pulls {
-		auto := p.AutoMerge
-		if auto == nil || len(p.landing()) > 1 {
-			continue
-		}
-		if r.Authorize(auto.caller, ScopeContentsWrite) != nil {
-			p.AutoMerge = nil
-			continue
-		}
-		switch _, err := p.Merge(auto.caller, "", auto.asked); {
-		case err == nil:
-			return r.RunAutoMerges() // the merge may have freed an earlier one
-		case !refused(err):
-			return err
-		}
-	}
-	return nil
 }

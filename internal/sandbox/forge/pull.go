@@ -154,7 +154,8 @@ func (p *Pull) Update(in PullUpdate) error {
 	}
 	p.Title, p.Body = title, body
 	p.touch()
-	if p.Merged && (in.State != "" || in.Draft != nil || in.Base != nil || in.ParentPullRequest != nil) {
+	onlyText := in == PullUpdate{Title: in.Title, Body: in.Body}
+	if p.Merged && !onlyText {
 		return p.requireOpen()
 	}
 	if in.State == "open" || in.State == "" && in.Draft != nil {

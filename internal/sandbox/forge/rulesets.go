@@ -97,7 +97,13 @@ type activeRule struct {
 // in pushing it.
 func (r *Repo) activeRules(c *Caller, ref string, merging bool) (rules []activeRule) {
 	matches := func(pattern string) bool {
-		return pattern == "~ALL" || pattern == "~DEFAULT_BRANCH" && ref == git.Heads+r.Git.Head() || doublestar.MatchUnvalidated(pattern, ref)
+		switch pattern {
+		case "~ALL":
+			return true
+		case "~DEFAULT_BRANCH":
+			return ref == git.Heads+r.Git.Head()
+		}
+		return doublestar.MatchUnvalidated(pattern, ref)
 	}
 	bypasses := func(a *BypassActor) bool {
 		return (merging || a.Mode == "always") && r.Namespace.forge.identifies(cmp.Or(a.User, a.Group, a.App).ID, c)
@@ -110,7 +116,8 @@ func (r *Repo) activeRules(c *Caller, ref string, merging bool) (rules []activeR
 	}
 	for _, s := range r.Rulesets {
 		included := slices.ContainsFunc(s.Included, matches) || s.Kind == "push_repository" && len(s.Included) == 0
-		if s.Enforcement == "active" && kinds[s.Kind] && included && !slices.ContainsFunc(s.Excluded, matches) && !slices.ContainsFunc(s.BypassActors, bypasses) {
+		covers := kinds[s.Kind] && included && !slices.ContainsFunc(s.Excluded, matches)
+		if covers && s.Enforcement == "active" && !slices.ContainsFunc(s.BypassActors, bypasses) {
 			rules = append(rules, Map(s.Rules, func(rule *Rule) activeRule { return activeRule{rule, s.Name} })...)
 		}
 	}

@@ -14,9 +14,6 @@ type ParentSelector struct {
 	Clear      *bool
 }
 
-// ExactlyOne reports whether just one of some alternatives was given.
-func ExactlyOne(given ...bool) bool { return len(without(given, false)) == 1 }
-
 // selectParent returns the parent that s picks for p, or nil if it clears.
 func (p *Pull) selectParent(s ParentSelector) (parent *Pull, err error) {
 	const field = "parentPullRequest"

@@ -22,14 +22,17 @@ func postCheckRun(c *call, in forge.CheckPost) (reply, error) {
 	return object{"checkSuite": suite, "checkRun": c.runView(run), "outcome": outcome}, nil
 }
 
-func getCheckRun(c *call) (reply, error) { return then(c.run())(c.runView) }
+func getCheckRun(c *call) (reply, error) {
+	run, err := c.run()
+	return show(c.runView, run, err)
+}
 
 func rerequestCheckRun(c *call) (reply, error) {
 	run, err := c.run()
 	if err != nil {
 		return nil, err
 	}
-	return then(run, c.repo.Rerequest(c.caller, run))(c.runView)
+	return show(c.runView, run, c.repo.Rerequest(c.caller, run))
 }
 
 func getCheckSuite(c *call) (reply, error) { return c.repo.Suite(c.path["checkSuiteId"]) }
@@ -61,9 +64,11 @@ func listCommitRuns(c *call) (reply, error) {
 	if err := cmp.Or(stateErr, err); err != nil {
 		return nil, err
 	}
-	return list(c, "checkRuns", forge.Filter(forge.RunsOf(suites), func(run *forge.CheckRun) bool {
-		return cmp.Or(state, run.Status) == run.Status && cmp.Or(c.query.Get("checkName"), run.Name) == run.Name
-	}), c.runView)
+	name := c.query.Get("checkName")
+	runs := forge.Filter(forge.RunsOf(suites), func(run *forge.CheckRun) bool {
+		return (state == "" || run.Status == state) && (name == "" || run.Name == name)
+	})
+	return list(c, "checkRuns", runs, c.runView)
 }
 
 func listAnnotations(c *call) (reply, error) {

@@ -85,7 +85,9 @@ func grepContents(c *call, in grepRequest) (reply, error) {
 		After:     int(min(in.ContextAfter, maxContextLines)),
 		Limit:     int(min(cmp.Or(in.MaxResults, maxGrepResults), maxGrepResults)),
 		Wanted: func(path string) bool {
-			return (within == "" || strings.HasPrefix(path+"/", within+"/")) && (len(includes) == 0 || includes.match(path)) && !excludes.match(path)
+			inside := within == "" || strings.HasPrefix(path+"/", within+"/")
+			included := len(includes) == 0 || includes.match(path)
+			return inside && included && !excludes.match(path)
 		},
 	})
 	return object{"matches": forge.Map(lines, asIs), "limitHit": limitHit}, err

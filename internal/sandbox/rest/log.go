@@ -58,11 +58,13 @@ func (f logFilter) scan(repo *git.Repo, tip string, at *cursor) (kept []git.Comm
 	commits, err := repo.Log(tip, f.path, at.Offset, limit+1)
 	older := 0
 	for i, commit := range commits {
-		if older++; !commit.Committer.Date.Before(f.since) {
+		older++
+		if !commit.Committer.Date.Before(f.since) {
 			older = 0
 		}
 		keep := f.keeps(commit)
-		if older == olderInARow || i == limit || keep && len(kept) == at.Size {
+		pageEnds := i == limit || keep && len(kept) == at.Size
+		if pageEnds || older == olderInARow {
 			at.Offset += i
 			return kept, older < olderInARow, err
 		}

@@ -8,10 +8,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"origin-mcp/internal/sandbox/forge"
 	"origin-mcp/internal/sandbox/status"
@@ -26,18 +24,6 @@ const (
 type cursor struct {
 	Offset, Size int
 	Remembered   url.Values `json:",omitempty"`
-}
-
-// filters returns the query's values that the operation knows, apart from paging.
-func (c *call) filters() url.Values {
-	filters := url.Values{}
-	for name, values := range c.query {
-		values = forge.Filter(values, func(v string) bool { return v != "" })
-		if len(values) > 0 && name != "pageSize" && name != "pageToken" && c.route.Operation.Parameters.GetByInAndName("query", name) != nil {
-			filters[name] = slices.Compact(slices.Sorted(slices.Values(values)))
-		}
-	}
-	return filters
 }
 
 // sign binds a token's payload to the operation, its resource and boundTo.
@@ -91,41 +77,4 @@ func list[T, V any](c *call, name string, items []T, view func(T) V, state ...st
 	return object{name: forge.Map(shown, view), "nextPageToken": next}, err
 }
 
-// with adds a member to a list's reply.
-func (o object) with(name string, value reply) object {
-	o[name] = value
-	return o
-}
-
 func asIs[T any](v T) T { return v }
-
-// oneOf reads a query value that must be among those allowed. The first is the default.
-func (c *call) oneOf(name string, allowed ...string) (string, error) {
-	value := cmp.Or(c.query.Get(name), allowed[0])
-	if !slices.Contains(allowed, value) {
-		return "", status.Invalid(name, "must be one of %s", strings.TrimPrefix(strings.Join(allowed, ", "), ", "))
-	}
-	return value, nil
-}
-
-// period is a range of time, ends included. An end that is zero is open.
-type period struct{ since, until time.Time }
-
-func parsePeriod(query url.Values, since, until string) (p period, err error) {
-	parse := func(name string) (t time.Time, err error) {
-		if value := query.Get(name); value != "" {
-			if t, err = time.Parse(time.RFC3339, value); err != nil {
-				err = status.Invalid(name, "must be an RFC 3339 time, such as 2026-08-01T00:00:00Z")
-			}
-		}
-		return t, err
-	}
-	if p.since, err = parse(since); err == nil {
-		p.until, err = parse(until)
-	}
-	return p, err
-}
-
-func (p period) holds(t time.Time) bool {
-	return !t.Before(p.since) && (p.until.IsZero() || !t.After(p.until))
-}

@@ -78,9 +78,16 @@ func (c *call) pullFilter() (func(*forge.Pull) bool, error) {
 	}
 	labels := forge.Filter(forge.Unique(forge.Map(c.query["labels"], strings.TrimSpace)), func(name string) bool { return name != "" })
 	return func(p *forge.Pull) bool {
-		return created.holds(p.CreatedAt) && cmp.Or(head, p.Head) == p.Head && cmp.Or(base, p.Base) == p.Base &&
-			(headSHA == "" || p.HadHead(headSHA)) && (stack == "" || p.StackID() == stack) &&
-			len(labels) <= maxLabelFilters && len(forge.Filter(labels, p.HasLabel)) == len(labels)
+		switch {
+		case head != "" && p.Head != head,
+			base != "" && p.Base != base,
+			headSHA != "" && !p.HadHead(headSHA),
+			stack != "" && p.StackID() != stack,
+			len(labels) > maxLabelFilters,
+			len(forge.Filter(labels, p.HasLabel)) < len(labels):
+			return false
+		}
+		return created.holds(p.CreatedAt)
 	}, err
 }
 

@@ -51,11 +51,12 @@ func (c *call) pullView(p *forge.Pull) reply {
 func getPull(c *call) (reply, error) { return c.pullView(c.pull), nil }
 
 func createPull(c *call, in forge.NewPull) (reply, error) {
-	return then(c.repo.CreatePull(c.caller, in))(c.pullView)
+	pull, err := c.repo.CreatePull(c.caller, in)
+	return show(c.pullView, pull, err)
 }
 
 func updatePull(c *call, in forge.PullUpdate) (reply, error) {
-	return then(c.pull, c.pull.Update(in))(c.pullView)
+	return show(c.pullView, c.pull, c.pull.Update(in))
 }
 
 func listPullFiles(c *call) (reply, error) {
@@ -94,7 +95,7 @@ func mergePull(c *call, in struct{ ExpectedHeadSHA, MergeMethod string }) (reply
 }
 
 func enableAutoMerge(c *call, in forge.MergeOptions) (reply, error) {
-	return then(c.pull, c.pull.EnableAutoMerge(c.caller, in))(c.pullView)
+	return show(c.pullView, c.pull, c.pull.EnableAutoMerge(c.caller, in))
 }
 
 func disableAutoMerge(c *call) (reply, error) {

@@ -90,12 +90,16 @@ func withBody[T any](handle func(*call, T) (reply, error)) handler {
 	}
 }
 
-// then makes a reply from what a step returns, unless it failed.
-func then[T any](value T, err error) func(func(T) reply) (reply, error) {
-	return func(view func(T) reply) (reply, error) {
-		if err != nil {
-			return nil, err
-		}
-		return view(value), nil
+// show replies with a view of what a step gave, unless the step failed.
+func show[T any](view func(T) reply, value T, err error) (reply, error) {
+	if err != nil {
+		return nil, err
 	}
+	return view(value), nil
+}
+
+// with adds a member to a reply.
+func (o object) with(name string, value reply) object {
+	o[name] = value
+	return o
 }

@@ -60,13 +60,14 @@ func listInstallationRepos(c *call) (reply, error) {
 }
 
 func createRepo(c *call, in struct{ Name, DefaultBranch string }) (reply, error) {
-	return then(c.namespace.CreateRepo(in.Name, in.DefaultBranch))(c.repoView)
+	repo, err := c.namespace.CreateRepo(in.Name, in.DefaultBranch)
+	return show(c.repoView, repo, err)
 }
 
 func getRepo(c *call) (reply, error) { return c.repoView(c.repo), nil }
 
 func updateRepo(c *call, in forge.RepoUpdate) (reply, error) {
-	return then(c.repo, c.repo.Update(in))(c.repoView)
+	return show(c.repoView, c.repo, c.repo.Update(in))
 }
 
 // syncMirror always fetches before it answers. Without wait it admits to that

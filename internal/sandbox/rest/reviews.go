@@ -22,15 +22,18 @@ func listReviews(c *call) (reply, error) {
 }
 
 func createReview(c *call, in forge.NewReview) (reply, error) {
-	return then(c.pull.CreateReview(c.caller, in))(c.reviewView)
+	review, err := c.pull.CreateReview(c.caller, in)
+	return show(c.reviewView, review, err)
 }
 
 func updateReview(c *call, in struct{ Body string }) (reply, error) {
-	return then(c.pull.UpdateReview(c.caller, c.path["reviewId"], in.Body))(c.reviewView)
+	review, err := c.pull.UpdateReview(c.caller, c.path["reviewId"], in.Body)
+	return show(c.reviewView, review, err)
 }
 
 func dismissReview(c *call, in struct{ Message string }) (reply, error) {
-	return then(c.pull.DismissReview(c.caller, c.path["reviewId"], in.Message))(c.reviewView)
+	review, err := c.pull.DismissReview(c.caller, c.path["reviewId"], in.Message)
+	return show(c.reviewView, review, err)
 }
 
 func (c *call) reviewersView(r forge.Reviewers) reply {
@@ -40,7 +43,8 @@ func (c *call) reviewersView(r forge.Reviewers) reply {
 func listReviewers(c *call) (reply, error) { return c.reviewersView(c.pull.Requested), nil }
 
 func requestReviewers(c *call, in forge.ReviewerNames) (reply, error) {
-	return then(c.pull.RequestReviewers(in))(c.reviewersView)
+	reviewers, err := c.pull.RequestReviewers(in)
+	return show(c.reviewersView, reviewers, err)
 }
 
 func removeReviewers(c *call, in forge.ReviewerNames) (reply, error) {
@@ -73,7 +77,8 @@ func createComment(c *call, in struct {
 	forge.NewComment
 	VersionNumber string
 }) (reply, error) {
-	return then(c.pull.CreateComment(c.caller, in.VersionNumber, in.NewComment))(c.commentView)
+	comment, err := c.pull.CreateComment(c.caller, in.VersionNumber, in.NewComment)
+	return show(c.commentView, comment, err)
 }
 
 // commentCall is a call on the comment that the path names, with the members
@@ -99,7 +104,7 @@ func onComment(handle func(commentCall) (reply, error)) handler {
 func getComment(c commentCall) (reply, error) { return c.commentView(c.comment), nil }
 
 func updateComment(c commentCall) (reply, error) {
-	return then(c.comment, c.comment.Edit(c.caller, c.Body))(c.commentView)
+	return show(c.commentView, c.comment, c.comment.Edit(c.caller, c.Body))
 }
 
 func deleteComment(c commentCall) (reply, error) { return nil, c.comment.Delete(c.caller) }

@@ -3,6 +3,7 @@ package rest
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -22,15 +23,9 @@ import (
 // Routes is the spec, ready to route and check requests.
 type Routes struct {
 	router routers.Router
-	access map[string]access // by operationId
+	access map[string]spec.Access // by operationId
 	// Scopes lists all that each token type can hold.
 	Scopes map[string][]string
-}
-
-// access is an operation's x-origin-scopes.
-type access struct {
-	TokenTypes, Scopes, InstallationScopes []string
-	Ambient                                bool
 }
 
 // LoadRoutes reads the embedded spec, by way of a copy in the new directory dir.
@@ -42,7 +37,7 @@ func LoadRoutes(dir string) (*Routes, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Routes{access: map[string]access{}, Scopes: map[string][]string{}}
+	r := &Routes{access: map[string]spec.Access{}, Scopes: map[string][]string{}}
 	paths := openapi3.NewPaths()
 	for path, item := range doc.Paths.Map() {
 		for _, op := range item.Operations() {
@@ -68,13 +63,9 @@ func LoadRoutes(dir string) (*Routes, error) {
 }
 
 func (r *Routes) addAccess(op *openapi3.Operation) error {
-	var a access
-	encoded, err := marshal(op.Extensions["x-origin-scopes"])
+	a, err := spec.AccessOf(op)
 	if err != nil {
-		return err
-	}
-	if err := unmarshal(encoded, &a); err != nil {
-		return err
+		return fmt.Errorf("the %s of %s: %w", spec.AccessKey, op.OperationID, err)
 	}
 	r.access[op.OperationID] = a
 	r.Scopes["installation"] = append(r.Scopes["installation"], a.InstallationScopes...)
