@@ -73,14 +73,22 @@ func isJSONList(value string) bool { return strings.HasPrefix(value, "[") && jso
 
 func readObject(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, mcp.MaxPacket+1))
-	switch object := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF"))); {
+	text := bytes.TrimPrefix(data, []byte("\uFEFF"))
+	switch {
 	case err != nil:
 		return nil, err
 	case len(data) > mcp.MaxPacket:
 		return nil, fmt.Errorf("the arguments are larger than %d MiB", mcp.MaxPacket>>20)
-	case !bytes.HasPrefix(object, []byte("{")) || !json.Valid(object) || !utf8.Valid(object):
-		return nil, errors.New("the arguments are not one JSON object in UTF-8")
-	default:
-		return object, nil
+	case !utf8.Valid(text):
+		return nil, errors.New("the arguments are not in UTF-8")
 	}
+	var object json.RawMessage
+	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &object)); bad {
+		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return nil, fmt.Errorf("the arguments are not JSON: line %d: %w", line, syntax)
+	}
+	if !bytes.HasPrefix(object, []byte("{")) {
+		return nil, errors.New("the arguments must be one JSON object")
+	}
+	return object, nil
 }

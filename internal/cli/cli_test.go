@@ -133,6 +133,9 @@ func TestCall(t *testing.T) {
 	run(t, "call get_repository owner=acme nam=web", "", 2, `"name"`)
 	run(t, "call get_repository acme", "", 2, "key=value")
 	run(t, "call get_repository -", "[]", 2, "JSON object")
+	run(t, "call get_repository -", "{\n\"name\": \"acme/web\",\n}\n", 2, "line 3: invalid character '}'")
+	run(t, "call get_repository -", "", 2, "line 1: unexpected end")
+	run(t, "call get_repository -", "\xff\xfe{\x00}\x00", 2, "not in UTF-8")
 	run(t, "call merge_pull_request --read-only", "", 2, "read-only")
 }
 
@@ -150,6 +153,7 @@ func TestDoctor(t *testing.T) {
 	der, _ := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)))
 	t.Setenv("ORIGIN_APP_PRIVATE_KEY", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})))
 	t.Setenv("ORIGIN_APP_ID", "app_1")
+	run(t, "doctor", "", 1, "ORIGIN_INSTALLATION_ID is not set", "Fix: correct that variable")
 	t.Setenv("ORIGIN_INSTALLATION_ID", "i_1")
 	run(t, "doctor --repos=acme/web", "", 0, "kind installation", "renewed automatically", "installation tokens use it: list_repositories")
 	t.Setenv("ORIGIN_INSTALLATION_ID", "i_2")

@@ -65,7 +65,11 @@ func (r *report) fail(subject string, problem error, fix string) {
 func (r *report) examine(ctx context.Context, s *server.Server, originURL string) token.Info {
 	source, err := s.Credential(os.Getenv)
 	if err != nil {
-		r.fail("credential", err, "export it in this shell; an API key, from Cursor's dashboard, is the simplest and stays signed in")
+		fix := "correct that variable, or unset it to use another credential"
+		if errors.Is(err, credential.ErrNone) {
+			fix = "export it in this shell; an API key, from Cursor's dashboard, is the simplest and stays signed in"
+		}
+		r.fail("credential", err, fix)
 		return token.Info{}
 	}
 	r.line("ok", "credential", "found in %s", source.Variable)

@@ -70,8 +70,9 @@ func readPrivateKey(value string) (crypto.PrivateKey, error) {
 		}
 		value = string(content)
 	}
-	// Settings files and CI systems often keep a line break as \n.
-	value = strings.NewReplacer(byteOrderMark, "", `\r`, "", `\n`, "\n").Replace(value)
+	// Settings files and CI systems often keep a line break as \n, and a prompt
+	// of one line drops it. PEM needs only those around its two markers.
+	value = strings.NewReplacer(`\r`, "", `\n`, "\n", "-----BEGIN", "\n-----BEGIN", "-----END", "\n-----END", "KEY-----", "KEY-----\n").Replace(value)
 	key, err := jwt.ParseEdPrivateKeyFromPEM([]byte(value))
 	if err != nil {
 		return nil, errors.New(`is not an Ed25519 private key in PKCS#8 PEM, which begins "-----BEGIN PRIVATE KEY-----"`)

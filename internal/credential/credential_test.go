@@ -66,7 +66,11 @@ func TestPrivateKeyAsPeopleSaveIt(t *testing.T) {
 	if err := os.WriteFile(path, []byte(windows), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, key := range []string{appPEM, windows, path, strings.ReplaceAll(appPEM, "\n", `\n`), strings.ReplaceAll(appPEM, "\n", `\r\n`)} {
+	keys := []string{appPEM, windows, path}
+	for _, lineBreak := range []string{`\n`, `\r\n`, "\r", " ", ""} {
+		keys = append(keys, strings.ReplaceAll(appPEM, "\n", lineBreak))
+	}
+	for _, key := range keys {
 		source, err := new(mint).source(appEnv(key))
 		if err != nil {
 			t.Fatalf("%q: %v", key, err)
@@ -83,6 +87,8 @@ func TestMistakesAreNamedButNotQuoted(t *testing.T) {
 		"not an Ed25519 private key":        appEnv("-----BEGIN SECRET"),
 		`without "Bearer"`:                  {"CURSOR_AUTH_TOKEN": "Bearer SECRET"},
 		"did not fill in":                   {"CURSOR_API_KEY": "${SECRET}"},
+		"PRIVATE_KEY holds a reference":     appEnv("${SECRET}"),
+		"still holds a placeholder":         {"CURSOR_API_KEY": "<your SECRET>"},
 	} {
 		if _, err := new(mint).source(env); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("got %v, want %s", err, want)

@@ -51,6 +51,9 @@ func (i Issuers) FromEnvironment(getenv func(string) string) (*Source, error) {
 		if get(name) == "" {
 			return nil, fmt.Errorf("%s is not set: an app needs %s, %s and %s", name, AppIDVariable, InstallationVariable, PrivateKeyVariable)
 		}
+		if err := checkFilled(name, get(name)); err != nil {
+			return nil, err
+		}
 	}
 	var err error
 	if app.key, err = readPrivateKey(key); err != nil {
@@ -65,11 +68,22 @@ func (i Issuers) FromEnvironment(getenv func(string) string) (*Source, error) {
 	}, nil
 }
 
-func (i Issuers) fromSecret(variable, secret string) (*Source, error) {
+// checkFilled refuses what a client's settings have in place of a value.
+func checkFilled(variable, value string) error {
 	switch {
-	case strings.HasPrefix(secret, "$"):
-		return nil, fmt.Errorf("%s holds a reference that the client did not fill in: set that variable where the client starts", variable)
-	case !token.WellFormed(secret):
+	case strings.HasPrefix(value, "$"):
+		return fmt.Errorf("%s holds a reference that the client did not fill in: set that variable where the client starts", variable)
+	case strings.HasPrefix(value, "<"):
+		return fmt.Errorf("%s still holds a placeholder: replace it, angle brackets and all, in the client's settings", variable)
+	}
+	return nil
+}
+
+func (i Issuers) fromSecret(variable, secret string) (*Source, error) {
+	if err := checkFilled(variable, secret); err != nil {
+		return nil, err
+	}
+	if !token.WellFormed(secret) {
 		return nil, fmt.Errorf(`%s holds a space or another character that no token has: give the secret alone, without "Bearer"`, variable)
 	}
 	source := &Source{Variable: variable, fingerprint: token.HashOf(secret).Fingerprint(), timeout: i.Timeout}

@@ -1,12 +1,14 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"time"
 
 	"origin-mcp/internal/telemetry"
@@ -88,12 +90,26 @@ func (s *Server) httpServer(flags ListenFlags) (*http.Server, error) {
 	if flags.TLSCert == "" || flags.TLSKey == "" {
 		return nil, errors.New("--tls-cert and --tls-key go together: give both")
 	}
-	certificate, err := tls.LoadX509KeyPair(flags.TLSCert, flags.TLSKey)
+	certificate, err := loadKeyPair(flags.TLSCert, flags.TLSKey)
 	if err != nil {
 		return nil, fmt.Errorf("--tls-cert and --tls-key: %w", err)
 	}
 	server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	return server, nil
+}
+
+// loadKeyPair is tls.LoadX509KeyPair for files that may start with a byte order
+// mark, which would hide the first PEM block.
+func loadKeyPair(certFile, keyFile string) (tls.Certificate, error) {
+	var texts [2][]byte
+	for i, file := range []string{certFile, keyFile} {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return tls.Certificate{}, err
+		}
+		texts[i] = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	}
+	return tls.X509KeyPair(texts[0], texts[1])
 }
 
 // serveMetrics turns the metrics on, and serves them until the result is closed.

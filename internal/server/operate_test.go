@@ -78,7 +78,8 @@ func TestTLS(t *testing.T) {
 	}
 	save := func(kind string, der []byte) string {
 		path := filepath.Join(t.TempDir(), "file.pem")
-		if err := os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600); err != nil {
+		asOnWindows := "\uFEFF" + strings.ReplaceAll(string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})), "\n", "\r\n")
+		if err := os.WriteFile(path, []byte(asOnWindows), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		return path
