@@ -366,7 +366,7 @@ tools:
     result: namespaces
 
   - name: create_repository
-    description: Create an empty repository. A name that is taken is a conflict.
+    description: Create an empty repository; its first commit must be pushed with git. A name that is taken is a conflict.
     operation: CreateRepo
     destructive: false
     confirm: true
@@ -432,7 +432,14 @@ tools:
       - maxResults: {max: 1000, clamp: true, description: ""}
     result:
       - limitHit
-      - matches: [path, lineNumber, line: {write: always}, kind, submatches: [start, end]]
+      - matches:
+          - path
+          - lineNumber
+          - line: {write: always}
+          - kind
+          - submatches: [start, end]
+          - truncated: {type: boolean, write: nonEmpty}
+          - startByte: {type: integer, write: nonEmpty}
       - note: {type: string}
 
   - name: list_branches
@@ -675,7 +682,7 @@ tools:
     operation: UpdatePullRequest
     destructive: false
     params:
-      - title: {description: ""}
+      - title: {minLength: 1, description: ""}
       - body: {description: '"" clears it.'}
       - state: {enum: [open, closed], description: ""}
       - draft: {description: ""}
@@ -824,7 +831,7 @@ tools:
     result: label
 
   - name: request_pull_request_reviewers
-    description: Ask users or groups to review a pull request, in addition to those asked already.
+    description: Ask users or groups to review a pull request, in addition to those asked already, whom the result omits.
     operation: RequestPullRequestReviewers
     destructive: false
     params: &reviewers
@@ -998,7 +1005,9 @@ tools:
     readonly: true
     unscoped: true
     result:
-      - installations: [id, owner: target.slug, repoSelectionMode, scopes, createdAt, suspendedAt]
+      - installations:
+          shape: [id, owner: target.slug, repoSelectionMode, scopes, createdAt, suspendedAt]
+          onlyAllowed: owner
 
   # Opt-in.
 
@@ -1024,7 +1033,7 @@ tools:
     operation: ListMatchingGitRefs_2
     readonly: true
     params:
-      - prefix: {to: ref, prepend: tags/, description: Only names that start so.}
+      - prefix: {to: ref, trimPrefix: refs/tags/, prepend: tags/, description: Only names that start so.}
     result:
       - tags:
           from: refs

@@ -18,8 +18,8 @@ import (
 //go:embed definitions/create_repository.json
 var definitionOfCreateRepository string
 
-// newCreateRepository returns create_repository: Create an empty repository. A
-// name that is taken is a conflict.
+// newCreateRepository returns create_repository: Create an empty repository;
+// its first commit must be pushed with git. A name that is taken is a conflict.
 func newCreateRepository(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_repository",

@@ -197,6 +197,8 @@ type GrepContentsMatch struct {
 	Line       string
 	Kind       string
 	Submatches []GrepContentsMatchSubmatch
+	Truncated  bool  // Not read from Origin.
+	StartByte  int64 // Not read from Origin.
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
@@ -237,6 +239,12 @@ func (v *GrepContentsMatch) Encode(w *wire.Writer) {
 		v.Submatches[i].Encode(w)
 	}
 	w.EndArray()
+	if v.Truncated {
+		w.Key("truncated").Bool(v.Truncated)
+	}
+	if v.StartByte != 0 {
+		w.Key("startByte").Int(v.StartByte)
+	}
 	w.EndObject()
 }
 

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"io"
 	"net/http"
+	"slices"
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/input"
@@ -70,6 +71,9 @@ func sendListAppInstallations(ctx context.Context, s *upstream.Session, a *ListA
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
 		return nil, upstream.PageLoop()
 	}
+	reply.Installations = slices.DeleteFunc(reply.Installations, func(item ListAppInstallationsInstallation) bool {
+		return !s.Repos().AllowsFullName(item.Owner)
+	})
 	return reply, nil
 }
 

@@ -57,7 +57,7 @@ func (a *ListTagsArgs) Read(in *input.Object) {
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
-	a.Prefix = input.Optional(in, "prefix", input.String{})
+	a.Prefix = input.Optional(in, "prefix", input.String{TrimPrefix: "refs/tags/"})
 	in.RefuseOthers("owner", "name", "prefix")
 }
 

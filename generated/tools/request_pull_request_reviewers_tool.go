@@ -19,7 +19,8 @@ import (
 var definitionOfRequestPullRequestReviewers string
 
 // newRequestPullRequestReviewers returns request_pull_request_reviewers: Ask
-// users or groups to review a pull request, in addition to those asked already.
+// users or groups to review a pull request, in addition to those asked already,
+// whom the result omits.
 func newRequestPullRequestReviewers() tool.Tool {
 	return tool.Tool{
 		Name:       "request_pull_request_reviewers",

@@ -48,7 +48,7 @@ type UpdatePullRequestArgs struct {
 	Owner  string
 	Name   string
 	Number int64
-	Title  *string
+	Title  string
 	Body   *string
 	State  string
 	Draft  *bool
@@ -64,7 +64,7 @@ func (a *UpdatePullRequestArgs) Read(in *input.Object) {
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
 	a.Number = input.Required(in, "number", input.Integer{Min: new(int64(1))})
-	a.Title = input.Pointer(in, "title", input.String{})
+	a.Title = input.Optional(in, "title", input.String{MinLength: 1})
 	a.Body = input.Pointer(in, "body", input.String{})
 	a.State = input.Optional(in, "state", input.String{Enum: []string{"open", "closed"}})
 	a.Draft = input.Pointer(in, "draft", input.Boolean{})
@@ -82,8 +82,8 @@ func sendUpdatePullRequest(ctx context.Context, s *upstream.Session, a *UpdatePu
 		},
 		Body: func(w *wire.Writer) {
 			w.BeginObject()
-			if a.Title != nil {
-				w.Key("title").String(*a.Title)
+			if a.Title != "" {
+				w.Key("title").String(a.Title)
 			}
 			if a.Body != nil {
 				w.Key("body").String(*a.Body)

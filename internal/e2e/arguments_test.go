@@ -37,6 +37,7 @@ func TestValuesSentAsStringsAreTaken(t *testing.T) {
 	w.call("update_pull_request_labels", args{"number": "1", "labels": `["bug"]`}).Has(`{"labels":["bug"]}`)
 	w.call("checks_read", args{"target": `{"type":"pull_request","number":"1"}`}).Has(`{"rollupStatus":"none"}`)
 	w.call("update_pull_request", args{"number": 1, "draft": "true"}).Has(`{"draft":true}`)
+	w.call("update_pull_request", args{"number": 1, "title": "", "body": "New"}).Has(`{"title":"Change feature/x","body":"New"}`)
 	w.invalid("pull_request_read", args{"number": "12x"}, "number", "integer")
 }
 

@@ -36,6 +36,7 @@ func TestBranches(t *testing.T) {
 	w.call("create_branch", args{"branch": "a/é"}).Has(`{"branch":"a/é","sha":%v}`, main)
 	w.call("create_branch", args{"branch": "refs/heads/b"}).Has(`{"branch":"b"}`)
 	w.call("create_branch", args{"branch": "b", "ref": w.commit("other", nil)}).Fails("conflict")
+	w.invalid("create_branch", args{"branch": "refs/tags/v1"}, "no tag")
 	w.call("create_branch", args{"branch": "no spaces"}).Fails("validation_error")
 	w.call("delete_branch", args{"branch": "refs/heads/other"}).OK()
 	equal(t, "branches", strings.Fields(w.git.Git("ls-remote", "--heads", w.remote)), []string{main, "refs/heads/a/é", main, "refs/heads/b", main, "refs/heads/main"})

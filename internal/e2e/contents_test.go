@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -199,7 +200,9 @@ func TestEveryKindOfRefWorksEverywhere(t *testing.T) {
 		w.call("create_branch", args{"branch": fmt.Sprint("from/", i), "ref": ref}).Has(`{"sha":%v}`, sha)
 	}
 	w.call("list_tags").Has(`{"tags":[{"name":"light/1","sha":%v,"type":"commit"},{"name":"release/1","sha":%v,"type":"tag"},{"name":"v1.0"}]}`, sha, w.git.SHA("release/1"))
-	w.call("list_tags", args{"prefix": "release/"}).Has(`{"tags":[{"name":"release/1"}]}`)
+	for _, prefix := range []string{"release/", "refs/tags/release/"} {
+		w.call("list_tags", args{"prefix": prefix}).Has(`{"tags":[{"name":"release/1"}]}`)
+	}
 }
 
 func TestReadingSeveralFiles(t *testing.T) {
@@ -251,4 +254,27 @@ func TestGrep(t *testing.T) {
 	}
 	w.call("grep_contents", args{"query": "absent"}).Has(`{"limitHit":false,"matches":[]}`)
 	w.call("grep_contents", args{"query": "("}).Fails("validation_error")
+}
+
+func TestGrepIsBounded(t *testing.T) {
+	w := newWorld(t)
+	filler := strings.Repeat("é;", 100_000)
+	w.commit("main", files{"min.js": filler + "needle()" + filler + "needle\n", "long.txt": numbered(21_000)})
+
+	result := w.call("grep_contents", args{"query": "needle"}).Has(`{"limitHit":false,"matches":[{"truncated":true,"submatches":[{}]}],"note":"~get_file_contents"}`)
+	match := harness.As[struct {
+		Matches []struct {
+			Line       string
+			StartByte  int
+			Submatches []struct{ Start, End int }
+		}
+	}](result).Matches[0]
+	atMost(t, "the line's size", len(match.Line), 2000)
+	equal(t, "the submatch", match.Line[match.Submatches[0].Start:match.Submatches[0].End], "needle")
+	rest := harness.As[struct{ Content string }](w.call("get_file_contents", args{"path": "min.js", "startLine": 1, "startByte": match.StartByte}))
+	equal(t, "the file from startByte", rest.Content[:len(match.Line)], match.Line)
+
+	result = w.call("grep_contents", args{"query": "[02468]0$", "filterPath": "long.txt", "contextBefore": 10, "contextAfter": 10}).
+		Has(`{"limitHit":true,"note":"~less context"}`)
+	atMost(t, "the matches' size", len(harness.As[struct{ Matches json.RawMessage }](result).Matches), 256<<10)
 }

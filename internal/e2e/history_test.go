@@ -191,3 +191,13 @@ func TestThreeThousandFilesComeInBoundedPages(t *testing.T) {
 	overview := w.view(1, "overview").Has(`{"summary":{"changedFiles":3000},"truncated":true,"notes":["~view files"]}`)
 	atMost(t, "the overview's size", len(overview.Text), maxPatch)
 }
+
+func TestAPatchThatOriginCutSaysSo(t *testing.T) {
+	w, head := pullWorld(t)
+	w.view(1, "files").Has(`{"files":[{"truncated":false}],"note":null}`)
+	cut := harness.Edit(func(body string) string { return strings.Replace(body, `\n+added`, "", 1) })
+	w.proxy.On("GET /repos/acme/"+w.name+"/pulls/1/files", cut)
+	w.proxy.On("GET /repos/acme/"+w.name+"/commits/"+head+"/files", cut)
+	w.view(1, "files").Has(`{"files":[{"truncated":true}],"note":"~get_file_contents"}`)
+	w.call("commit_read", args{"sha": head, "view": "patch"}).Has(`{"truncated":true,"note":"~get_file_contents"}`)
+}

@@ -172,3 +172,9 @@ func TestAllowedRepositoriesComeInFullPages(t *testing.T) {
 	endless.Store(true)
 	w.bare("list_repositories", args{"owner": "acme"}).Fails("validation_error", "give filter")
 }
+
+func TestInstallationsOutsideReposAreLeftOut(t *testing.T) {
+	w := demoWorld(t, "--repos=acme/web")
+	w.as(w.box.Tokens.App).bare("list_app_installations", args{}).Has(`{"installations":[{"owner":"acme"}]}`)
+	w.serving("--repos=other/web").as(w.box.Tokens.App).bare("list_app_installations", args{}).Has(`{"installations":[]}`)
+}

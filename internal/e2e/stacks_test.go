@@ -93,3 +93,18 @@ func TestAStackIsReviewedAndLandsInOneCommit(t *testing.T) {
 	w.merge(3, heads[2]).Has(`{"mergedPrefix":[3]}`)
 	equal(t, "the final tree", w.clone().SHA("HEAD^{tree}"), w.git.SHA("feature/z^{tree}"))
 }
+
+func TestNoRebaseIsAdvisedThatWouldDoHarm(t *testing.T) {
+	w, _ := pullWorld(t)
+	w.commit("feature/y", files{"y": "y\n"})
+	w.commit("feature/z", files{"z": "z\n"})
+	w.stack("feature/z", w.stack("feature/y", 1))
+	done := w.branch("done", files{"done": ""})
+	w.merge(w.open("done"), done).OK()
+	w.unwritten(func() {
+		w.call("update_pull_request_base", args{"number": 1, "parentPullNumber": 3}).Fails("validation_error", "#3 is stacked on #1")
+		w.call("update_pull_request_base", args{"number": 1, "base": "feature/y"}).Fails("validation_error", "#2 is stacked on #1")
+		w.call("update_pull_request_base", args{"number": 1, "parentPullNumber": 4}).Fails("validation_error", "#4 is merged or closed")
+	})
+	w.call("update_pull_request_base", args{"number": 3, "parentPullNumber": 1}).Has(`{"stackParent":1}`)
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"origin-mcp/generated/tools"
+	"origin-mcp/internal/fault"
 )
 
 // ListBranches filters a page by prefix, which Origin cannot.
@@ -22,6 +23,9 @@ func (*Hooks) ListBranches(ctx context.Context, origin tools.ListBranchesCalls, 
 
 // CreateBranch starts a branch from any ref, where Origin takes only a full SHA.
 func (*Hooks) CreateBranch(ctx context.Context, origin tools.CreateBranchCalls, args *tools.CreateBranchArgs) (_ *tools.CreateBranchResult, err error) {
+	if strings.HasPrefix(branchName(args.Branch), "refs/") {
+		return nil, fault.Argument("branch: must be a branch's name, such as fix/typo; this makes no tag or other ref")
+	}
 	if args.Ref, err = (repo{args.Owner, args.Name}).commitSHA(ctx, origin, args.Ref); err != nil {
 		return nil, err
 	}

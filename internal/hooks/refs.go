@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -58,7 +59,7 @@ func (r repo) commitSHA(ctx context.Context, origin resolver, ref string) (strin
 		return "", err
 	}
 	if len(history.SHAs) == 0 {
-		return "", fault.New(fault.NotFound, "there is no commit at %.200q; is the repository empty?", ref)
+		return "", fault.New(fault.NotFound, "there is no commit at %.200q; if the repository is empty, push its first commit with git", cmp.Or(ref, "HEAD"))
 	}
 	return history.SHAs[0], nil
 }

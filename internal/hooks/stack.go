@@ -22,22 +22,12 @@ func (*Hooks) PullRequestReadStack(ctx context.Context, origin tools.PullRequest
 	members := []tools.PullRequestSummary{self}
 	if self.Stack != nil && self.Stack.ID != "" {
 		result.StackID, result.Parent = self.Stack.ID, self.Stack.Parent
-		if members, err = stackMembers(ctx, origin, args, self); err != nil {
+		if members, err = pullOf(args).stackMembers(ctx, origin, self); err != nil {
 			return nil, err
 		}
 	}
 
-	byNumber := map[int64]*tools.PullRequestSummary{}
-	for i := range members {
-		byNumber[members[i].Number] = &members[i]
-	}
-	// lineage lists a member and those below it. The bound ends a cycle.
-	lineage := func(p *tools.PullRequestSummary) (line []*tools.PullRequestSummary) {
-		for ; p != nil && len(line) < len(members); p = byNumber[parentOf(p)] {
-			line = append(line, p)
-		}
-		return line
-	}
+	lineage := lineages(members)
 	for _, p := range slices.Backward(lineage(&self)) {
 		if !p.Merged {
 			result.MergePrefix = append(result.MergePrefix, p.Number)
@@ -59,10 +49,25 @@ func (*Hooks) PullRequestReadStack(ctx context.Context, origin tools.PullRequest
 	return result, nil
 }
 
-func stackMembers(ctx context.Context, origin tools.ListPullRequestsCaller, args *tools.PullRequestReadArgs, self tools.PullRequestSummary) ([]tools.PullRequestSummary, error) {
+// lineages returns a function that lists a member and those below it.
+func lineages(members []tools.PullRequestSummary) func(*tools.PullRequestSummary) []*tools.PullRequestSummary {
+	byNumber := map[int64]*tools.PullRequestSummary{}
+	for i := range members {
+		byNumber[members[i].Number] = &members[i]
+	}
+	return func(p *tools.PullRequestSummary) (line []*tools.PullRequestSummary) {
+		// The bound ends a cycle.
+		for ; p != nil && len(line) < len(members); p = byNumber[parentOf(p)] {
+			line = append(line, p)
+		}
+		return line
+	}
+}
+
+func (r repo) stackMembers(ctx context.Context, origin tools.ListPullRequestsCaller, self tools.PullRequestSummary) ([]tools.PullRequestSummary, error) {
 	members, complete, err := gather(maxStackPages, func(token string) ([]tools.PullRequestSummary, string, error) {
 		page, err := origin.ListPullRequests(ctx, &tools.ListPullRequestsRequest{
-			Owner: args.Owner, Name: args.Name, StackID: self.Stack.ID, State: "all", PageSize: fullPage, PageToken: token,
+			Owner: r.owner, Name: r.name, StackID: self.Stack.ID, State: "all", PageSize: fullPage, PageToken: token,
 		})
 		if err != nil {
 			return nil, "", err

@@ -63,6 +63,9 @@ func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePull
 	case parent.Number == child.Number:
 		return nil, fault.New(fault.InvalidArgument, "#%d cannot be stacked on itself", child.Number)
 	default:
+		if err := r.checkNoCycle(ctx, origin, child, parent); err != nil {
+			return nil, err
+		}
 		if behind, err = r.checkAncestry(ctx, origin, parent, child.Head); err != nil {
 			return nil, err
 		}
@@ -96,6 +99,19 @@ func newParent(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, arg
 	}
 }
 
+// checkNoCycle refuses a parent that is stacked on the child. The rebase that
+// checkAncestry would advise puts the parent's commits on the child's branch.
+func (r repo) checkNoCycle(ctx context.Context, origin tools.ListPullRequestsCaller, child, parent *tools.PullRequestSummary) error {
+	if child.Stack == nil || parentOf(parent) == 0 || parent.Stack.ID != child.Stack.ID || parentOf(child) == parent.Number {
+		return nil
+	}
+	members, err := r.stackMembers(ctx, origin, *child)
+	if err == nil && slices.ContainsFunc(lineages(members)(parent), func(p *tools.PullRequestSummary) bool { return p.Number == child.Number }) {
+		return fault.New(fault.InvalidArgument, "#%d is stacked on #%d, so it cannot be its parent too; give #%[1]d another base first", parent.Number, child.Number)
+	}
+	return err
+}
+
 // checkAncestry refuses a head that has none of the parent's own commits, and
 // reports whether the head lacks some of them.
 func (r repo) checkAncestry(ctx context.Context, origin tools.CompareCaller, parent *tools.PullRequestSummary, head tools.BranchTip) (behind bool, err error) {
@@ -115,6 +131,9 @@ func (r repo) checkAncestry(ctx context.Context, origin tools.CompareCaller, par
 		return true, nil
 	case err != nil && !fault.Is(err, fault.NotFound): // Both commits exist, so that means no common history.
 		return false, err
+	case parent.State == "closed":
+		return false, fault.New(fault.InvalidArgument, "#%d is merged or closed, and %s has none of its commits; give a base such as %s in place of parentPullNumber",
+			parent.Number, head.Ref, parent.Base.Ref)
 	}
 	onto, branch := shellWord("origin/"+parent.Head.Ref), shellWord(head.Ref)
 	return false, fault.New(fault.InvalidArgument, "%s has none of the commits of #%d, so it cannot be stacked on it. "+
