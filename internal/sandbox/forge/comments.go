@@ -158,13 +158,16 @@ func (r *Repo) Comment(id string) (*Comment, error) {
 // ResolveThread resolves or reopens a thread.
 func (r *Repo) ResolveThread(id string, resolved bool) (*Thread, error) {
 	t, err := findThread(r.comments(), id)
-	if err == nil && resolved == t.ResolvedAt.IsZero() {
+	if err != nil {
+		return nil, err
+	}
+	if wasResolved := !t.ResolvedAt.IsZero(); resolved != wasResolved {
 		t.UpdatedAt, t.ResolvedAt = Now(), time.Time{}
 		if resolved {
 			t.ResolvedAt = t.UpdatedAt
 		}
 	}
-	return t, err
+	return t, nil
 }
 
 // Edit rewrites the caller's own comment.

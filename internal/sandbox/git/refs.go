@@ -28,10 +28,19 @@ type Ref struct {
 // Update moves a ref. An empty Old creates it and an empty New deletes it.
 type Update struct{ Ref, Old, New string }
 
+// badRefName follows git-check-ref-format(1), except where it says otherwise.
+var badRefName = regexp.MustCompile(strings.Join([]string{
+	`[\x00-\x20\x7f~^:?*\[\\]`,
+	`\.\.|@\{|//`,
+	`(^|/)\.|\.lock(/|$)`, // how a segment cannot start or end
+	`^[-/]|[/.]$`,         // nor the name; with a dash it would be an option
+	`^(@|HEAD|)$`,         // these mean the default branch
+	`[^/]{201}`,           // a segment must fit in a file's name
+}, "|"))
+
 var (
-	badRefName = regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$|^(@|HEAD|)$|[^/]{201}`)
-	fullSHA    = regexp.MustCompile(`^(?i:[0-9a-f]{40}|[0-9a-f]{64})$`)
-	shortSHA   = regexp.MustCompile(`^(?i:[0-9a-f]{5,64})$`)
+	fullSHA  = regexp.MustCompile(`^(?i:[0-9a-f]{40}|[0-9a-f]{64})$`)
+	shortSHA = regexp.MustCompile(`^(?i:[0-9a-f]{5,64})$`)
 )
 
 // ValidRefName reports whether name, short or full, can name a ref.

@@ -47,12 +47,14 @@ func parse(f *forge.Forge, c *forge.Caller, source string) (*query, error) {
 	q := &query{forge: f, caller: c, source: source, matches: always}
 	for _, at := range tokenPattern.FindAllStringIndex(source, -1) {
 		t := token{source[at[0]:at[1]], at[0], at[1]}
-		if q.tokens = append(q.tokens, t); strings.Count(t.text, `"`)%2 == 1 {
+		q.tokens = append(q.tokens, t)
+		if strings.Count(t.text, `"`)%2 == 1 {
 			q.refuse(t, "a quote is not closed")
 		}
 	}
 	if len(q.problems) == 0 && len(q.tokens) > 0 {
-		if q.matches = q.alternatives(false); len(q.tokens) > 0 {
+		q.matches = q.alternatives(false)
+		if len(q.tokens) > 0 {
 			q.refuse(q.tokens[0], "a parenthesis is out of place")
 		}
 	}
