@@ -73,7 +73,7 @@ func TestEveryToolSucceedsInTheFewestRoundTrips(t *testing.T) {
 		}
 		for _, view := range views {
 			if !slices.ContainsFunc(rows, func(r row) bool { return r.tool == name && r.view() == view }) {
-				t.Errorf("%s %s has no row", name, view)
+				t.Errorf("%s %s has no row: add one to internal/e2e/rows_test.go", name, view)
 			}
 		}
 	}

@@ -198,6 +198,6 @@ func TestAPatchThatOriginCutSaysSo(t *testing.T) {
 	cut := harness.Edit(func(body string) string { return strings.Replace(body, `\n+added`, "", 1) })
 	w.proxy.On("GET /repos/acme/"+w.name+"/pulls/1/files", cut)
 	w.proxy.On("GET /repos/acme/"+w.name+"/commits/"+head+"/files", cut)
-	w.view(1, "files").Has(`{"files":[{"truncated":true}],"note":"~get_file_contents"}`)
-	w.call("commit_read", args{"sha": head, "view": "patch"}).Has(`{"truncated":true,"note":"~get_file_contents"}`)
+	w.view(1, "files").Has(`{"files":[{"truncated":false}],"note":"~fewer changed lines"}`)
+	w.call("commit_read", args{"sha": head, "view": "patch"}).Has(`{"truncated":false,"note":"~fewer changed lines"}`)
 }

@@ -13,6 +13,9 @@ import (
 func TestAUserHasFortyToolsAndCanOptInToMore(t *testing.T) {
 	w := demoWorld(t)
 	names := w.stdio([]string{"CURSOR_AUTH_TOKEN=" + w.box.Tokens.User}).ToolNames(t)
+	if len(names) != 40 {
+		t.Fatalf("a user has %d tools by default, and 40 is the most that some clients load: give a new tool a toolset", len(names))
+	}
 	equal(t, "tools after the hosted server's", names[36:], []string{"create_branch", "commit_files", "get_pull_request_requirements", "list_labels"})
 	if all := len(w.client.Tools(t)); all < 60 {
 		t.Errorf("a user has %d tools in all, want at least 60", all)

@@ -66,11 +66,10 @@ func (*Hooks) CommitReadPatch(ctx context.Context, origin tools.CommitReadPatchC
 		return nil, err
 	}
 
-	shortfall := markShort(page.Files)
 	piece := chunk.Lines(unified(page.Files), wanted).Within(maxPatch)
 	result := &tools.CommitReadPatchResult{
 		Patch:         piece.Text,
-		Truncated:     piece.Truncated() || page.NextPageToken != "" || shortfall != "",
+		Truncated:     piece.Truncated() || page.NextPageToken != "",
 		TotalLines:    &piece.TotalLines,
 		NextStartLine: piece.NextStartLine,
 		NextStartByte: piece.NextStartByte,
@@ -80,7 +79,7 @@ func (*Hooks) CommitReadPatch(ctx context.Context, origin tools.CommitReadPatchC
 	if page.NextPageToken != "" && page.Note == "" {
 		result.Note = "This covers one page of files. Follow nextStartLine to its end, then start again at line 1 with nextPageToken."
 	}
-	result.Note = strings.TrimSpace(result.Note + " " + shortfall)
+	result.Note = strings.TrimSpace(result.Note + " " + shortfall(page.Files))
 	return result, nil
 }
 

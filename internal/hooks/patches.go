@@ -76,7 +76,7 @@ func (d diff) patches(startLine, endLine, startByte int64) (*tools.PatchedFiles,
 	if err != nil {
 		return nil, err
 	}
-	shortfall := markShort(page.Files)
+	missing := shortfall(page.Files)
 	pieces, sizes := make([]chunk.Piece, len(page.Files)), make([]int, len(page.Files))
 	for i, file := range page.Files {
 		pieces[i] = chunk.Lines(wire.Value(file.Patch), wanted)
@@ -85,7 +85,7 @@ func (d diff) patches(startLine, endLine, startByte int64) (*tools.PatchedFiles,
 	for i, share := range chunk.Share(sizes, maxPatch) {
 		pieces[i] = pieces[i].Within(share)
 		file, piece := &page.Files[i], &pieces[i]
-		file.Patch, file.Truncated = &piece.Text, new(piece.Truncated() || wire.Value(file.Truncated))
+		file.Patch, file.Truncated = &piece.Text, new(piece.Truncated())
 		file.NextStartLine, file.NextStartByte = piece.NextStartLine, piece.NextStartByte
 		if piece.Truncated() || wanted != (chunk.Range{}) {
 			file.TotalLines = &piece.TotalLines
@@ -94,22 +94,25 @@ func (d diff) patches(startLine, endLine, startByte int64) (*tools.PatchedFiles,
 	if slices.ContainsFunc(pieces, chunk.Piece.Truncated) {
 		page.Note = "For the rest of a truncated patch, ask again with its path, its nextStartLine as startLine, and any nextStartByte as startByte."
 	}
-	page.Note = strings.TrimSpace(page.Note + " " + shortfall)
+	page.Note = strings.TrimSpace(page.Note + " " + missing)
 	return page, nil
 }
 
-// markShort marks the files whose patch has fewer changed lines than Origin
-// counts, which is the only sign that it cut one, and returns a note if any has.
-func markShort(files []tools.PatchedFile) (note string) {
-	for i := range files {
-		file := &files[i]
+// shortfall returns a note if a patch has fewer changed lines than Origin counts,
+// which is the only sign that it cut one. That is no case for truncated, which
+// promises that asking again gives the rest.
+func shortfall(files []tools.PatchedFile) string {
+	var short []string
+	for _, file := range files {
 		patch := wire.Value(file.Patch)
 		if int64(strings.Count(patch, "\n+")+strings.Count(patch, "\n-")) < file.Additions+file.Deletions {
-			file.Truncated = new(true)
-			note = "Origin did not send all of a patch, which has fewer changed lines than its file's changes; read both versions with get_file_contents."
+			short = append(short, file.Path)
 		}
 	}
-	return note
+	if short == nil {
+		return ""
+	}
+	return "Origin sent fewer changed lines than it counts for " + strings.Join(short, ", ") + "; read both versions with get_file_contents."
 }
 
 // unified joins files' patches into one, under the headers that git writes.

@@ -48,7 +48,7 @@ func (in *Object) unnest(i int, owner, name string) {
 	for _, m := range nested.members {
 		switch m.param {
 		case "owner":
-			m.param = owner
+			m.param, m.raw = owner, ownerSlug(m.raw)
 		case "name", "repo", "fullName", "full_name":
 			m.param = name
 		default:
@@ -57,4 +57,17 @@ func (in *Object) unnest(i int, owner, name string) {
 		in.members = append(in.members, m)
 	}
 	in.members[i] = member{claimed: true}
+}
+
+// ownerSlug returns the slug of an owner that is an object, as Origin's are.
+func ownerSlug(owner jx.Raw) jx.Raw {
+	var nested Object
+	if nested.add(owner, "") == nil {
+		for _, m := range nested.members {
+			if m.param == "slug" || m.param == "login" {
+				return m.raw
+			}
+		}
+	}
+	return owner
 }

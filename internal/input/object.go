@@ -122,6 +122,11 @@ func agree(a, b *member) bool {
 	return first == second || a.anyCase && strings.EqualFold(first, second)
 }
 
+// forget treats the parameter as not given from now on.
+func (in *Object) forget(param string) {
+	in.members = slices.DeleteFunc(in.members, func(m member) bool { return m.param == param })
+}
+
 // Has reports whether the caller gave the parameter a value that is not blank.
 func (in *Object) Has(param string) bool {
 	return slices.ContainsFunc(in.members, func(m member) bool {

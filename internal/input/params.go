@@ -54,8 +54,9 @@ func optional[T any, R Rule[T]](in *Object, param string, rule R) (result T, giv
 	}
 	before := len(*v.problems)
 	parsed := rule.parse(v)
-	if len(*v.problems) > before && isBlank(v.raw) {
+	if len(*v.problems) > before && (isBlank(v.raw) || isBlank(unquoted(v.raw))) {
 		*v.problems = (*v.problems)[:before]
+		in.forget(param)
 		return result, false
 	}
 	return parsed, true

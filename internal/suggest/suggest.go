@@ -8,8 +8,12 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// maxLength bounds the work that a caller's text can cause.
-const maxLength = 100
+const (
+	// maxLength bounds the work that a caller's text can cause.
+	maxLength = 100
+	// minStem is the shortest name that is taken for the start of a longer one.
+	minStem = 4
+)
 
 // Nearest returns the candidate most like name, ignoring case, or "" if there
 // are no candidates.
@@ -18,6 +22,9 @@ func Nearest(name string, candidates []string) string {
 	nearest, least := "", 0
 	for _, candidate := range candidates {
 		distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate))
+		if len(name) >= minStem && strings.HasPrefix(strings.ToLower(candidate), name) {
+			distance = min(distance, 2) // As near as a small typo.
+		}
 		if nearest == "" || distance < least {
 			nearest, least = candidate, distance
 		}

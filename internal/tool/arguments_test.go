@@ -25,6 +25,7 @@ func TestArgumentsBecomeRequests(t *testing.T) {
 		{"get_repository", `{"owner":"","name":"acme/web"}`, "GET /repos/acme/web"},
 		{"get_repository", `{"owner":"acme","name":"web","repo":"ACME/Web"}`, "GET /repos/acme/web"},
 		{"get_repository", `{"repository":{"id":"repo_1","owner":"acme","name":"web","fullName":"acme/web"}}`, "GET /repos/acme/web"},
+		{"get_repository", `{"repository":{"owner":{"slug":"acme","id":"ns_1"},"name":"web"}}`, "GET /repos/acme/web"},
 		{"get_repository", `{"owner":"a b","name":"w?x#y%2F"}`, "GET /repos/a%20b/w%3Fx%23y%252F"},
 
 		{"list_pull_requests", `{` + repo + `,"author":null,"state":"","direction":"ASC"}`, "GET /repos/acme/web/pulls?direction=asc"},
@@ -33,6 +34,10 @@ func TestArgumentsBecomeRequests(t *testing.T) {
 		{"get_git_tree", `{` + repo + `,"sha":""}`, "GET /repos/acme/web/git/trees/HEAD"},
 
 		{"update_pull_request", `{` + repo + `,"pull_number":"12","number":12,"body":"","draft":false}`, `PATCH /repos/acme/web/pulls/12 {"body":"","draft":false}`},
+		{
+			"create_pull_request", `{` + repo + `,"title":"0","head":"a","base":"b","parentPullNumber":"0"}`,
+			`POST /repos/acme/web/pulls {"title":"0","head":"a","base":"b"}`,
+		},
 		{"update_pull_request_labels", `{` + repo + `,"number":1,"labels":[]}`, `PUT /repos/acme/web/pulls/1/labels {"labels":[]}`},
 		{"create_label", `{` + repo + `,"label":" bug ","color":"#A0b1c2"}`, `POST /repos/acme/web/labels {"name":"bug","color":"A0b1c2"}`},
 		{"delete_label", `{` + repo + `,"label":"area/ui:syncMirror"}`, "DELETE /repos/acme/web/labels/area%2Fui%3AsyncMirror"},
@@ -77,6 +82,7 @@ func TestBadArgumentsAreExplainedAndNothingIsSent(t *testing.T) {
 		{"update_pull_request", `{` + repo + `,"number":0}`, []string{"number: must be at least 1, not 0"}},
 		{"update_pull_request_labels", `{` + repo + `,"number":1,"labels":"bug"}`, []string{`labels: must be a list, each item a string, not "bug"`}},
 		{"update_pull_request_base", `{` + repo + `,"number":1,"base":"a","parentPullNumber":2}`, []string{"arguments: give only one of base, parentPullNumber"}},
+		{"update_pull_request_base", `{` + repo + `,"number":1,"parentPullNumber":"0"}`, []string{"arguments: give one of base, parentPullNumber"}},
 		{"pull_request_read", `{` + repo + `,"number":1,"view":"threads","path":"a"}`, []string{
 			"path: applies only with view files",
 			"threadIds: is required with view threads",

@@ -1,0 +1,23 @@
+package suggest_test
+
+import (
+	"testing"
+
+	"origin-mcp/internal/suggest"
+)
+
+func TestNearest(t *testing.T) {
+	candidates := []string{"get_ruleset", "get_file_contents", "list_labels", "list_tags"}
+	for name, want := range map[string]string{
+		"get_rulset":  "get_ruleset",
+		"LIST_LABELS": "list_labels",
+		"get_file":    "get_file_contents",
+	} {
+		if got := suggest.Nearest(name, candidates); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+	if hint := suggest.Hint("any", nil); hint != "" {
+		t.Errorf("without candidates, got %q", hint)
+	}
+}
