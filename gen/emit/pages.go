@@ -108,7 +108,7 @@ func viewNeeds(v *model.View) string {
 			operations = append(operations, use.Operation.Name)
 		}
 		sometimes = model.AddScopes(sometimes, slices.DeleteFunc(slices.Clone(use.Operation.Scopes), func(scope string) bool {
-			return model.Covers(v.Scopes, scope)
+			return tool.Covers(v.Scopes, scope)
 		}))
 	}
 	var s phrases

@@ -6,6 +6,7 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/internal/tool"
 )
 
 // scopes works out who can use each view.
@@ -35,8 +36,8 @@ func (r *resolver) scopes(t *Tool, source manifest.Tool) {
 	}
 	scopes := manifest.Values(source.Scopes)
 	for _, needed := range t.Views[0].Scopes {
-		always := !slices.ContainsFunc(t.Views, func(v *View) bool { return !Covers(v.Scopes, needed) })
-		if always && !Covers(scopes, needed) {
+		always := !slices.ContainsFunc(t.Views, func(v *View) bool { return !tool.Covers(v.Scopes, needed) })
+		if always && !tool.Covers(scopes, needed) {
 			r.problems.Addf(source.Keys.Among("scopes")[0].Pos, "the scopes of %q do not cover %s, which every call needs", t.Name, needed)
 		}
 	}
@@ -62,17 +63,11 @@ func (v *View) require(o *api.Operation) {
 // AddScopes adds to held those of more that it does not cover.
 func AddScopes(held, more []string) []string {
 	for _, scope := range more {
-		if !Covers(held, scope) {
+		if !tool.Covers(held, scope) {
 			held = append(held, scope)
 		}
 	}
 	return held
-}
-
-// Covers reports whether the held scopes grant one; write implies read.
-func Covers(held []string, scope string) bool {
-	subject, reads := strings.CutSuffix(scope, ":read")
-	return slices.Contains(held, scope) || reads && slices.Contains(held, subject+":write")
 }
 
 // knownScopes adds the read scopes that the spec's write scopes imply.

@@ -65,9 +65,7 @@ const automaticScope = "repository:metadata:read"
 
 // lacks reports whether granted is known not to cover scope.
 func lacks(granted []string, scope string) bool {
-	resource, read := strings.CutSuffix(scope, ":read")
-	return len(granted) > 0 && scope != automaticScope && !slices.Contains(granted, scope) &&
-		(!read || !slices.Contains(granted, resource+":write"))
+	return len(granted) > 0 && scope != automaticScope && !tool.Covers(granted, scope)
 }
 
 // parseScopes checks only the form of each: a scope that no tool needs may well
