@@ -14,7 +14,7 @@ import (
 // heapFloor is memory that is allocated but never touched, to space out garbage
 // collections. The live heap is so small that they would come every few hundred
 // calls, and a higher GOGC would multiply a large heap too.
-const heapFloor = 10 << 20
+const heapFloor = 16 << 20
 
 func main() {
 	floor := make([]byte, heapFloor)

@@ -20,11 +20,11 @@ import (
 type Flags struct {
 	Only     *regexp.Regexp `help:"Measure only the workloads and cases whose names match." placeholder:"REGEXP"`
 	Callers  int            `help:"Concurrent callers." default:"16"`
-	Rounds   int            `help:"Rounds of each comparison with the peers." default:"5"`
+	Rounds   int            `help:"Rounds of each comparison with the peers." default:"11"`
 	Duration time.Duration  `help:"How long one server runs one workload in a round." default:"500ms"`
 	NonLatin bool           `help:"Use non-Latin text where only one script is measured."`
 
-	ToolRounds   int           `help:"Passes over the table of every tool." default:"3"`
+	ToolRounds   int           `help:"Passes over the table of every tool." default:"5"`
 	ToolDuration time.Duration `help:"How long one cell of that table runs in a pass." default:"30ms"`
 }
 
