@@ -64,7 +64,8 @@ func (in input) enlarge(file string, copies int) error {
 			collection.Content = append(collection.Content, at(document.Content[0], path...).Content...)
 		}
 	}
-	if data, err = yaml.Marshal(whole); err != nil {
+	// Indented as the originals are, or the copies would hold a quarter more bytes.
+	if data, err = yaml.Dump(whole, yaml.WithIndent(2), yaml.WithCompactSeqIndent(true)); err != nil {
 		return err
 	}
 	return os.WriteFile(file, data, 0o600)
