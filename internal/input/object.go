@@ -145,7 +145,7 @@ func (in *Object) RefuseOthers(params ...string) {
 		if len(params) == 0 {
 			unknown.refuse("unknown parameter; there are none")
 		} else {
-			unknown.refuse("unknown parameter%s (the parameters are %s)", suggest.Hint(m.param, params), strings.Join(params, ", "))
+			unknown.refuse("unknown parameter%s (the parameters are %s)", suggest.CloseHint(m.param, params), strings.Join(params, ", "))
 		}
 	}
 }

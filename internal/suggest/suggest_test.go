@@ -17,6 +17,9 @@ func TestNearest(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
+	if far, near := suggest.CloseHint("branch", []string{"ref", "since"}), suggest.CloseHint("snice", []string{"ref", "since"}); far != "" || near == "" {
+		t.Errorf("got %q for a name like no other, and %q for a typo", far, near)
+	}
 	if hint := suggest.Hint("any", nil); hint != "" {
 		t.Errorf("without candidates, got %q", hint)
 	}
