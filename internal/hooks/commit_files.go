@@ -24,7 +24,7 @@ const (
 // CommitFiles turns edits into the whole files that Origin takes, keeping their
 // modes, and keeps commits off the default branch.
 func (h *Hooks) CommitFiles(ctx context.Context, origin tools.CommitFilesCalls, args *tools.CommitFilesArgs) (*tools.CommitFilesResult, error) {
-	problems := checkFiles(args.Files)
+	problems := prepareFiles(args.Files)
 	if args.Author = cmp.Or(args.Author, h.commitAuthor); args.Author == nil {
 		problems = append(problems, "author: is required (an object with name and email), since this server has no --commit-author")
 	}
@@ -75,8 +75,8 @@ func (h *Hooks) checkBranch(ctx context.Context, origin tools.GetRepositoryCalle
 	return nil
 }
 
-// checkFiles checks what needs no request.
-func checkFiles(files []tools.FileArg) (problems fault.Arguments) {
+// prepareFiles checks what needs no request, and decodes base64 content in place.
+func prepareFiles(files []tools.FileArg) (problems fault.Arguments) {
 	first := map[string]int{}
 	edited := 0
 	for i, file := range files {
@@ -104,9 +104,11 @@ func checkFiles(files []tools.FileArg) (problems fault.Arguments) {
 		case file.Encoding == encodingBase64 && edits:
 			refuse(".encoding", "applies only to content; replacements are text")
 		case file.Encoding == encodingBase64:
-			if _, err := decodeBase64(content); err != nil {
+			data, err := decodeBase64(content)
+			if err != nil {
 				refuse(".content", "is not base64: %v", err)
 			}
+			files[i].Content = &data
 		}
 	}
 	if edited > maxEditedFiles {
@@ -125,9 +127,6 @@ func (r repo) changes(ctx context.Context, origin fileReader, sha string, files 
 			changes[i].Delete = new(true)
 		case len(file.Replacements) > 0:
 			edited = append(edited, i)
-		case file.Encoding == encodingBase64:
-			data, _ := decodeBase64(*file.Content) // checkFiles has tried it.
-			setContent(&changes[i], data)
 		default:
 			setContent(&changes[i], *file.Content)
 		}

@@ -207,12 +207,14 @@ func present(file *tools.Contents, wanted chunk.Range, room int) error {
 		return nil
 	}
 
-	piece := chunk.Whole(data)
-	if wanted != (chunk.Range{}) {
-		if wanted.StartLine > max(piece.TotalLines, 1) {
-			return fault.New(fault.OutOfRange, "startLine is %d, but %s has %d lines", wanted.StartLine, file.Path, piece.TotalLines)
-		}
+	var piece chunk.Piece
+	if wanted == (chunk.Range{}) {
+		piece = chunk.Whole(data)
+	} else {
 		piece = chunk.Lines(data, wanted)
+	}
+	if wanted.StartLine > max(piece.TotalLines, 1) {
+		return fault.New(fault.OutOfRange, "startLine is %d, but %s has %d lines", wanted.StartLine, file.Path, piece.TotalLines)
 	}
 	piece = piece.Within(room)
 	file.Content, file.Encoding, file.TotalLines = &piece.Text, encodingText, &piece.TotalLines

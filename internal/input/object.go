@@ -58,19 +58,18 @@ func Parse(data []byte, args Reader) error {
 	return nil
 }
 
-// readInto parses the value as an object, and reports whether it was one.
-func (v Value) readInto(target Reader) bool {
+// readInto parses the value as an object.
+func (v Value) readInto(target Reader) {
 	raw, ok := v.as(jx.Object, "an object")
 	if !ok {
-		return false
+		return
 	}
 	in := &Object{at: v, members: make([]member, 0, 4)}
 	if err := in.add(raw, ""); err != nil {
 		v.refuse("%v", err)
-		return false
+		return
 	}
 	target.Read(in)
-	return true
 }
 
 // add takes the members of a JSON object. Null means absent.

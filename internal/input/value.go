@@ -8,6 +8,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/wire"
 )
 
 // A Value is one JSON value among the arguments, and knows its own path.
@@ -65,14 +66,10 @@ func (v Value) mistyped(want string) {
 
 // unquoted returns a string's content, and any other value as it is.
 func unquoted(raw jx.Raw) jx.Raw {
-	switch {
-	case raw.Type() != jx.String:
-		return raw
-	case bytes.IndexByte(raw, '\\') < 0:
-		return raw[1 : len(raw)-1]
+	if text, ok := wire.Unquote(raw); ok {
+		return text
 	}
-	text, _ := jx.DecodeBytes(raw).StrAppend(make([]byte, 0, len(raw))) // It was validated as it was cut out.
-	return text
+	return raw
 }
 
 // isBlank reports whether raw is one of the fillers that some models put in

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-faster/jx"
 	"github.com/segmentio/asm/utf8"
+
+	"origin-mcp/internal/wire"
 )
 
 // The limits on what a client may send.
@@ -209,14 +211,8 @@ func (m *message) replyID() []byte {
 
 // text returns what a JSON string says, and nil for any other value.
 func text(value jx.Raw) []byte {
-	switch {
-	case len(value) == 0 || value[0] != '"':
-		return nil
-	case bytes.IndexByte(value, '\\') < 0:
-		return value[1 : len(value)-1]
-	}
-	unescaped, _ := jx.DecodeBytes(value).StrAppend(nil) // Parse has seen that it is a string.
-	return unescaped
+	said, _ := wire.Unquote(value)
+	return said
 }
 
 // tooDeep reports whether data nests past MaxDepth. Few messages have that

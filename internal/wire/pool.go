@@ -32,6 +32,13 @@ func (w *Writer) Widen() {
 	}
 }
 
+// Expect widens a Writer that is known to take size bytes, if they need it.
+func (w *Writer) Expect(size int) {
+	if size > maxNarrow {
+		w.Widen()
+	}
+}
+
 // Release recycles a Writer. Neither it nor its Buf may be used afterwards.
 func (w *Writer) Release() {
 	switch w.Buf = w.Buf[:0]; {

@@ -3,6 +3,8 @@ package wire
 import (
 	"bytes"
 	"encoding/json"
+
+	"github.com/go-faster/jx"
 )
 
 // Extend appends a zero item to a list and returns its address, so that a
@@ -63,4 +65,17 @@ func Compact(value []byte) Raw {
 		return ""
 	}
 	return Raw(out.String())
+}
+
+// Unquote returns what a JSON string says, and whether value is a string. The
+// value must be valid, with no space around it; the text may point into it.
+func Unquote(value []byte) (text []byte, ok bool) {
+	switch {
+	case len(value) == 0 || value[0] != '"':
+		return nil, false
+	case bytes.IndexByte(value, '\\') < 0:
+		return value[1 : len(value)-1], true
+	}
+	text, _ = jx.DecodeBytes(value).StrAppend(make([]byte, 0, len(value)))
+	return text, true
 }

@@ -50,11 +50,6 @@ func validate(name, pointer string, load func() ([]byte, error), value []byte) e
 	return schema.Validate(instance)
 }
 
-// Validate checks value against a JSON Schema.
-func Validate(schema, value []byte) error {
-	return validate(string(schema), "", func() ([]byte, error) { return schema, nil }, value)
-}
-
 func protocolSchemaFile(revision string) string {
 	return filepath.Join(Root(), "..", "shared", "mcp-schema", revision+".json")
 }

@@ -92,9 +92,7 @@ func readLine(in *bufio.Reader, line *wire.Writer) (fits bool, err error) {
 	for size := 0; ; {
 		part, err := in.ReadSlice('\n')
 		size += len(bytes.TrimSuffix(part, []byte("\n")))
-		if size > limit.SlotBytes/2 {
-			line.Widen()
-		}
+		line.Expect(size)
 		if fits = size <= mcp.MaxPacket; fits {
 			line.Buf = append(line.Buf, part...)
 		}

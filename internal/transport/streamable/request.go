@@ -55,9 +55,7 @@ func readBody(r *http.Request, body *wire.Writer, ticket *limit.Ticket[token.Has
 		case ended:
 			return nil
 		}
-		if size > limit.SlotBytes/2 {
-			body.Widen()
-		}
+		body.Expect(size)
 		buf := slices.Grow(body.Buf, size-len(body.Buf)+minRead)
 		n, err := r.Body.Read(buf[len(buf):cap(buf)])
 		body.Buf = buf[:len(buf)+n]
