@@ -44,10 +44,10 @@ lint: $(if $(findstring $(CONDA_LINT),$(GOLANGCI_LINT)),$(CONDA_LINT)) ## Run go
 	for module in $(MODULES); do (cd $$module && $(GOLANGCI_LINT) run ./...) || exit; done
 
 bench: ## Measure the server beside its peers; ARGS adds flags
-	cd internal/bench && $(GO) run . $(ARGS)
+	cd internal/test/bench && $(GO) run . $(ARGS)
 
 soak: ## Check that 200 callers stay apart over CALLS calls, under the race detector
-	$(GO) test -race -count 1 -timeout 60m -v -run '^TestCallersStayApart$$' ./internal/e2e/operate -calls $(CALLS)
+	$(GO) test -race -count 1 -timeout 60m -v -run '^TestCallersStayApart$$' ./internal/test/e2e/operate -calls $(CALLS)
 
 fuzz: ## Run each fuzzer for FUZZTIME
 	git grep --untracked -oE '^func Fuzz[[:alnum:]_]*' -- '*_test.go' | sed 's/:func / /' | while read -r file name; do \
@@ -56,8 +56,8 @@ fuzz: ## Run each fuzzer for FUZZTIME
 
 conformance: build ## Run the checks that others wrote: MCP's, Docker's and Kubernetes'
 	$(if $(NODE_IS_OLD),@$(MAKE) --no-print-directory $(CONDA_NODE))
-	cd internal/conformance && PATH="$(CURDIR)/$(CONDA_NODE):$$PATH" && npm ci && npm test
-	cd internal/conformance/deploy && $(GO) test -count 1 ./...
+	cd internal/test/conformance && PATH="$(CURDIR)/$(CONDA_NODE):$$PATH" && npm ci && npm test
+	cd internal/test/conformance/deploy && $(GO) test -count 1 ./...
 
 dist: ## Build release archives and their checksums into dist/, stamped with VERSION
 	GO='$(GO)' deploy/dist.sh '$(VERSION)' $(PLATFORMS)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"origin-mcp/internal/suggest"
+	"origin-mcp/internal/fault/suggest"
 )
 
 // A File is a source text that positions point into.

@@ -10,14 +10,14 @@ import (
 
 // sender writes the function that makes a request and decodes the reply.
 func (s *source) sender(name string, r *model.Request) {
-	signature := fmt.Sprintf("func %s(ctx context.Context, s *upstream.Session, a *%s) (*%s, error)", name, r.Args.GoName, r.Result.GoName)
+	signature := fmt.Sprintf("func %s(ctx context.Context, s *origin.Session, a *%s) (*%s, error)", name, r.Args.GoName, r.Result.GoName)
 	s.block(signature, func() {
-		s.block("request := &upstream.Request", func() { s.requestFields(r) })
+		s.block("request := &origin.Request", func() { s.requestFields(r) })
 		s.linef("reply := new(%s)", r.Result.GoName)
 		s.block("if err := s.Do(ctx, request, reply); err != nil", func() { s.linef("return nil, err") })
 		if r.PageToken != nil {
 			next := "reply." + r.Result.Member(model.NextPageToken).Field
-			s.block(fmt.Sprintf(`if %s != "" && %[1]s == %s`, next, plain(r.PageToken)), func() { s.linef("return nil, upstream.PageLoop()") })
+			s.block(fmt.Sprintf(`if %s != "" && %[1]s == %s`, next, plain(r.PageToken)), func() { s.linef("return nil, origin.PageLoop()") })
 		}
 		for _, m := range r.Result.Members {
 			if m.OnlyAllowed != nil {
@@ -44,12 +44,12 @@ func (s *source) requestFields(r *model.Request) {
 	var guarded []string
 	for _, b := range r.Path {
 		if b.Param.Type.Kind == api.String {
-			kind := map[string]string{"segments": ", Kind: upstream.Segments", "text": ", Kind: upstream.Text"}[b.Field.PathValue]
+			kind := map[string]string{"segments": ", Kind: origin.Segments", "text": ", Kind: origin.Text"}[b.Field.PathValue]
 			guarded = append(guarded, fmt.Sprintf("{Param: %q, Value: %s%s},\n", b.Param.Name, plain(b.Param), kind))
 		}
 	}
 	if guarded != nil {
-		s.linef("Path: []upstream.PathValue{\n%s},", strings.Join(guarded, ""))
+		s.linef("Path: []origin.PathValue{\n%s},", strings.Join(guarded, ""))
 	}
 	body := "_"
 	if r.Body != nil {
@@ -119,7 +119,7 @@ func operationsFile(p *model.Program) ([]byte, error) {
 	var s source
 	for _, o := range p.Operations {
 		s.comment("%s is %s %s.", operationVar(o), o.Method, o.Path)
-		s.block("var "+operationVar(o)+" = upstream.Operation", func() {
+		s.block("var "+operationVar(o)+" = origin.Operation", func() {
 			s.linef("ID: %q,", o.Name)
 			if len(o.Scopes) > 0 {
 				s.linef("Scopes: []string{%s},", quoted(o.Scopes))

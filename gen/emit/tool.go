@@ -149,7 +149,7 @@ func (s *source) serve(t *model.Tool, v *model.View) {
 func (s *source) hookCalls(t *model.Tool, v *model.View) {
 	name := v.GoName + "Calls"
 	s.comment("%s is all that the hook for %s can ask of Origin.", name, describe(t, v))
-	s.linef("type %s struct{ session *upstream.Session }\n", name)
+	s.linef("type %s struct{ session *origin.Session }\n", name)
 	method := func(header string, body func()) {
 		s.block("func (c "+name+") "+header, body)
 		s.linef("")
@@ -159,14 +159,14 @@ func (s *source) hookCalls(t *model.Tool, v *model.View) {
 	method("Send"+callSignature(v.Request), func() { s.linef("return send%s(ctx, c.session, a)", v.GoName) })
 	if v.Unscoped {
 		s.comment("Repos returns the repositories that the result may show.")
-		method("Repos() repos.Allowlist", func() { s.linef("return c.session.Repos()") })
+		method("Repos() allowlist.List", func() { s.linef("return c.session.Repos()") })
 	}
 	for _, use := range v.Uses {
 		s.comment("%s calls %s.", use.GoName, use.Operation.Name)
 		method(use.GoName+callSignature(use.Request), func() {
 			if use.Optional {
 				s.linef("reply, err := %s(ctx, c.session, a)", use.GoName)
-				s.linef("return reply, upstream.NameScope(&%s, err)", operationVar(use.Operation))
+				s.linef("return reply, origin.NameScope(&%s, err)", operationVar(use.Operation))
 			} else {
 				s.linef("return %s(ctx, c.session, a)", use.GoName)
 			}

@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"origin-mcp/gen/diag"
-	"origin-mcp/internal/suggest"
+	"origin-mcp/internal/fault/suggest"
 )
 
 // Limits that stop anchors from expanding without end. Both are far above what

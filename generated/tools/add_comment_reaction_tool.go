@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -63,12 +63,12 @@ func (a *AddCommentReactionArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "commentId", "emoji")
 }
 
-func sendAddCommentReaction(ctx context.Context, s *upstream.Session, a *AddCommentReactionArgs) (*AddCommentReactionResult, error) {
-	request := &upstream.Request{
+func sendAddCommentReaction(ctx context.Context, s *origin.Session, a *AddCommentReactionArgs) (*AddCommentReactionResult, error) {
+	request := &origin.Request{
 		Operation: &opAddPullRequestCommentReaction,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "commentId", Value: a.CommentID},

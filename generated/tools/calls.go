@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/wire"
 )
 
@@ -18,8 +18,8 @@ type CheckTokenRequest struct {
 }
 
 // CheckToken calls GetRateLimit.
-func CheckToken(ctx context.Context, s *upstream.Session, a *CheckTokenRequest) (*RateLimit, error) {
-	request := &upstream.Request{
+func CheckToken(ctx context.Context, s *origin.Session, a *CheckTokenRequest) (*RateLimit, error) {
+	request := &origin.Request{
 		Operation: &opGetRateLimit,
 		Unscoped:  true,
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
@@ -44,11 +44,11 @@ type MintTokenRequest struct {
 }
 
 // MintToken calls CreateInstallationAccessToken.
-func MintToken(ctx context.Context, s *upstream.Session, a *MintTokenRequest) (*MintTokenReply, error) {
-	request := &upstream.Request{
+func MintToken(ctx context.Context, s *origin.Session, a *MintTokenRequest) (*MintTokenReply, error) {
+	request := &origin.Request{
 		Operation: &opCreateInstallationAccessToken,
 		Unscoped:  true,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "installationId", Value: a.InstallationID},
 		},
 		Body: func(w *wire.Writer) {
@@ -110,12 +110,12 @@ type GetRepositoryRequest struct {
 }
 
 // GetRepository calls GetRepo.
-func GetRepository(ctx context.Context, s *upstream.Session, a *GetRepositoryRequest) (*GetRepositoryReply, error) {
-	request := &upstream.Request{
+func GetRepository(ctx context.Context, s *origin.Session, a *GetRepositoryRequest) (*GetRepositoryReply, error) {
+	request := &origin.Request{
 		Operation: &opGetRepo,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -187,8 +187,8 @@ type ListNamespacesRequest struct {
 }
 
 // ListNamespaces calls ListNamespaces.
-func ListNamespaces(ctx context.Context, s *upstream.Session, a *ListNamespacesRequest) (*Namespaces, error) {
-	request := &upstream.Request{
+func ListNamespaces(ctx context.Context, s *origin.Session, a *ListNamespacesRequest) (*Namespaces, error) {
+	request := &origin.Request{
 		Operation: &opListNamespaces,
 		Unscoped:  true,
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
@@ -203,7 +203,7 @@ func ListNamespaces(ctx context.Context, s *upstream.Session, a *ListNamespacesR
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	reply.Namespaces = slices.DeleteFunc(reply.Namespaces, func(item Namespace) bool {
 		return !s.Repos().AllowsFullName(item.Slug)
@@ -224,12 +224,12 @@ type ListRepositoriesRequest struct {
 }
 
 // ListRepositories calls ListRepos.
-func ListRepositories(ctx context.Context, s *upstream.Session, a *ListRepositoriesRequest) (*Repositories, error) {
-	request := &upstream.Request{
+func ListRepositories(ctx context.Context, s *origin.Session, a *ListRepositoriesRequest) (*Repositories, error) {
+	request := &origin.Request{
 		Operation: &opListRepos,
 		Owner:     a.Owner,
 		Unscoped:  true,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
@@ -244,7 +244,7 @@ func ListRepositories(ctx context.Context, s *upstream.Session, a *ListRepositor
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	reply.Repositories = slices.DeleteFunc(reply.Repositories, func(item Repository) bool {
 		return !s.Repos().AllowsFullName(item.FullName)
@@ -266,15 +266,15 @@ type GetRefRequest struct {
 }
 
 // GetRef calls GetGitRef.
-func GetRef(ctx context.Context, s *upstream.Session, a *GetRefRequest) (*GetRefReply, error) {
-	request := &upstream.Request{
+func GetRef(ctx context.Context, s *origin.Session, a *GetRefRequest) (*GetRefReply, error) {
+	request := &origin.Request{
 		Operation: &opGetGitRef,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
-			{Param: "ref", Value: a.Ref, Kind: upstream.Segments},
+			{Param: "ref", Value: a.Ref, Kind: origin.Segments},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetGitRefRequest(server, a.Owner, a.Name, a.Ref)
@@ -335,12 +335,12 @@ type ListCommitsRequest struct {
 }
 
 // ListCommits calls ListCommits.
-func ListCommits(ctx context.Context, s *upstream.Session, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	request := &upstream.Request{
+func ListCommits(ctx context.Context, s *origin.Session, a *ListCommitsRequest) (*ListCommitsReply, error) {
+	request := &origin.Request{
 		Operation: &opListCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -357,7 +357,7 @@ func ListCommits(ctx context.Context, s *upstream.Session, a *ListCommitsRequest
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
@@ -418,12 +418,12 @@ type CompareRequest struct {
 }
 
 // Compare calls CompareCommits.
-func Compare(ctx context.Context, s *upstream.Session, a *CompareRequest) (*CompareReply, error) {
-	request := &upstream.Request{
+func Compare(ctx context.Context, s *origin.Session, a *CompareRequest) (*CompareReply, error) {
+	request := &origin.Request{
 		Operation: &opCompareCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "basehead", Value: a.Basehead},
@@ -494,12 +494,12 @@ type GetContentsRequest struct {
 }
 
 // GetContents calls GetContents.
-func GetContents(ctx context.Context, s *upstream.Session, a *GetContentsRequest) (*Contents, error) {
-	request := &upstream.Request{
+func GetContents(ctx context.Context, s *origin.Session, a *GetContentsRequest) (*Contents, error) {
+	request := &origin.Request{
 		Operation: &opGetContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -531,12 +531,12 @@ type ListDirectoryRequest struct {
 }
 
 // ListDirectory calls GetContents.
-func ListDirectory(ctx context.Context, s *upstream.Session, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
-	request := &upstream.Request{
+func ListDirectory(ctx context.Context, s *origin.Session, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
+	request := &origin.Request{
 		Operation: &opGetContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -597,12 +597,12 @@ type GetBlobRequest struct {
 }
 
 // GetBlob calls GetBlob.
-func GetBlob(ctx context.Context, s *upstream.Session, a *GetBlobRequest) (*GetBlobReply, error) {
-	request := &upstream.Request{
+func GetBlob(ctx context.Context, s *origin.Session, a *GetBlobRequest) (*GetBlobReply, error) {
+	request := &origin.Request{
 		Operation: &opGetBlob,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -668,12 +668,12 @@ type GetTreeRequest struct {
 }
 
 // GetTree calls GetTree.
-func GetTree(ctx context.Context, s *upstream.Session, a *GetTreeRequest) (*GetTreeReply, error) {
-	request := &upstream.Request{
+func GetTree(ctx context.Context, s *origin.Session, a *GetTreeRequest) (*GetTreeReply, error) {
+	request := &origin.Request{
 		Operation: &opGetTree,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -738,12 +738,12 @@ type GetPullRequestRequest struct {
 }
 
 // GetPullRequest calls GetPullRequest.
-func GetPullRequest(ctx context.Context, s *upstream.Session, a *GetPullRequestRequest) (*PullRequestSummary, error) {
-	request := &upstream.Request{
+func GetPullRequest(ctx context.Context, s *origin.Session, a *GetPullRequestRequest) (*PullRequestSummary, error) {
+	request := &origin.Request{
 		Operation: &opGetPullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -775,12 +775,12 @@ type ListPullRequestsRequest struct {
 }
 
 // ListPullRequests calls ListPullRequests.
-func ListPullRequests(ctx context.Context, s *upstream.Session, a *ListPullRequestsRequest) (*ListPullRequestsReply, error) {
-	request := &upstream.Request{
+func ListPullRequests(ctx context.Context, s *origin.Session, a *ListPullRequestsRequest) (*ListPullRequestsReply, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequests,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -799,7 +799,7 @@ func ListPullRequests(ctx context.Context, s *upstream.Session, a *ListPullReque
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
@@ -854,12 +854,12 @@ type ListReviewersRequest struct {
 }
 
 // ListReviewers calls ListPullRequestRequestedReviewers.
-func ListReviewers(ctx context.Context, s *upstream.Session, a *ListReviewersRequest) (*Reviewers, error) {
-	request := &upstream.Request{
+func ListReviewers(ctx context.Context, s *origin.Session, a *ListReviewersRequest) (*Reviewers, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestRequestedReviewers,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -889,12 +889,12 @@ type ListChangedFilesRequest struct {
 }
 
 // ListChangedFiles calls ListPullRequestFiles.
-func ListChangedFiles(ctx context.Context, s *upstream.Session, a *ListChangedFilesRequest) (*ListChangedFilesReply, error) {
-	request := &upstream.Request{
+func ListChangedFiles(ctx context.Context, s *origin.Session, a *ListChangedFilesRequest) (*ListChangedFilesReply, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestFiles,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -910,7 +910,7 @@ func ListChangedFiles(ctx context.Context, s *upstream.Session, a *ListChangedFi
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
@@ -967,12 +967,12 @@ type ListReviewsRequest struct {
 }
 
 // ListReviews calls ListPullRequestReviews.
-func ListReviews(ctx context.Context, s *upstream.Session, a *ListReviewsRequest) (*Reviews, error) {
-	request := &upstream.Request{
+func ListReviews(ctx context.Context, s *origin.Session, a *ListReviewsRequest) (*Reviews, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestReviews,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -988,7 +988,7 @@ func ListReviews(ctx context.Context, s *upstream.Session, a *ListReviewsRequest
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
@@ -1009,12 +1009,12 @@ type ListCommentsRequest struct {
 }
 
 // ListComments calls ListPullRequestComments.
-func ListComments(ctx context.Context, s *upstream.Session, a *ListCommentsRequest) (*Comments, error) {
-	request := &upstream.Request{
+func ListComments(ctx context.Context, s *origin.Session, a *ListCommentsRequest) (*Comments, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestComments,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -1031,7 +1031,7 @@ func ListComments(ctx context.Context, s *upstream.Session, a *ListCommentsReque
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
@@ -1049,12 +1049,12 @@ type GetRequirementsRequest struct {
 }
 
 // GetRequirements calls GetPullRequestMergeability.
-func GetRequirements(ctx context.Context, s *upstream.Session, a *GetRequirementsRequest) (*Requirements, error) {
-	request := &upstream.Request{
+func GetRequirements(ctx context.Context, s *origin.Session, a *GetRequirementsRequest) (*Requirements, error) {
+	request := &origin.Request{
 		Operation: &opGetPullRequestMergeability,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -1085,12 +1085,12 @@ type ListCommitRunsRequest struct {
 }
 
 // ListCommitRuns calls ListCheckRunsForCommit.
-func ListCommitRuns(ctx context.Context, s *upstream.Session, a *ListCommitRunsRequest) (*CheckRuns, error) {
-	request := &upstream.Request{
+func ListCommitRuns(ctx context.Context, s *origin.Session, a *ListCommitRunsRequest) (*CheckRuns, error) {
+	request := &origin.Request{
 		Operation: &opListCheckRunsForCommit,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -1107,7 +1107,7 @@ func ListCommitRuns(ctx context.Context, s *upstream.Session, a *ListCommitRunsR
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
@@ -1127,12 +1127,12 @@ type ListCommitSuitesRequest struct {
 }
 
 // ListCommitSuites calls ListCheckSuitesForCommit.
-func ListCommitSuites(ctx context.Context, s *upstream.Session, a *ListCommitSuitesRequest) (*ListCommitSuitesReply, error) {
-	request := &upstream.Request{
+func ListCommitSuites(ctx context.Context, s *origin.Session, a *ListCommitSuitesRequest) (*ListCommitSuitesReply, error) {
+	request := &origin.Request{
 		Operation: &opListCheckSuitesForCommit,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -1149,7 +1149,7 @@ func ListCommitSuites(ctx context.Context, s *upstream.Session, a *ListCommitSui
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
@@ -1204,12 +1204,12 @@ type GetSuiteRequest struct {
 }
 
 // GetSuite calls GetCheckSuite.
-func GetSuite(ctx context.Context, s *upstream.Session, a *GetSuiteRequest) (*CheckSuite, error) {
-	request := &upstream.Request{
+func GetSuite(ctx context.Context, s *origin.Session, a *GetSuiteRequest) (*CheckSuite, error) {
+	request := &origin.Request{
 		Operation: &opGetCheckSuite,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "checkSuiteId", Value: a.CheckSuiteID},
@@ -1240,12 +1240,12 @@ type ListSuiteRunsRequest struct {
 }
 
 // ListSuiteRuns calls ListCheckRunsForSuite.
-func ListSuiteRuns(ctx context.Context, s *upstream.Session, a *ListSuiteRunsRequest) (*CheckRuns, error) {
-	request := &upstream.Request{
+func ListSuiteRuns(ctx context.Context, s *origin.Session, a *ListSuiteRunsRequest) (*CheckRuns, error) {
+	request := &origin.Request{
 		Operation: &opListCheckRunsForSuite,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "checkSuiteId", Value: a.CheckSuiteID},
@@ -1262,7 +1262,7 @@ func ListSuiteRuns(ctx context.Context, s *upstream.Session, a *ListSuiteRunsReq
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
@@ -1280,12 +1280,12 @@ type GetRunRequest struct {
 }
 
 // GetRun calls GetCheckRun.
-func GetRun(ctx context.Context, s *upstream.Session, a *GetRunRequest) (*CheckRun, error) {
-	request := &upstream.Request{
+func GetRun(ctx context.Context, s *origin.Session, a *GetRunRequest) (*CheckRun, error) {
+	request := &origin.Request{
 		Operation: &opGetCheckRun,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "checkRunId", Value: a.CheckRunID},
@@ -1314,12 +1314,12 @@ type GetRulesetRequest struct {
 }
 
 // GetRuleset calls GetRuleset.
-func GetRuleset(ctx context.Context, s *upstream.Session, a *GetRulesetRequest) (*Ruleset, error) {
-	request := &upstream.Request{
+func GetRuleset(ctx context.Context, s *origin.Session, a *GetRulesetRequest) (*Ruleset, error) {
+	request := &origin.Request{
 		Operation: &opGetRuleset,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "rulesetId", Value: a.RulesetID},
@@ -1348,12 +1348,12 @@ type ListNamespaceGrantsRequest struct {
 }
 
 // ListNamespaceGrants calls ListNamespaceGrants.
-func ListNamespaceGrants(ctx context.Context, s *upstream.Session, a *ListNamespaceGrantsRequest) (*Grants, error) {
-	request := &upstream.Request{
+func ListNamespaceGrants(ctx context.Context, s *origin.Session, a *ListNamespaceGrantsRequest) (*Grants, error) {
+	request := &origin.Request{
 		Operation: &opListNamespaceGrants,
 		Owner:     a.NamespaceSlug,
 		Unscoped:  true,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "namespaceSlug", Value: a.NamespaceSlug},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
@@ -1368,7 +1368,7 @@ func ListNamespaceGrants(ctx context.Context, s *upstream.Session, a *ListNamesp
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }

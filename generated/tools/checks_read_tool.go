@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -74,12 +74,12 @@ func (a *ChecksReadArgs) Read(in *input.Object) {
 	in.ExactlyOne("target", "number", "ref", "sha")
 }
 
-func sendChecksRead(ctx context.Context, s *upstream.Session, a *ChecksReadArgs) (*ChecksReadResult, error) {
-	request := &upstream.Request{
+func sendChecksRead(ctx context.Context, s *origin.Session, a *ChecksReadArgs) (*ChecksReadResult, error) {
+	request := &origin.Request{
 		Operation: &opListCheckRunsForCommit,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -96,13 +96,13 @@ func sendChecksRead(ctx context.Context, s *upstream.Session, a *ChecksReadArgs)
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // ChecksReadCalls is all that the hook for checks_read can ask of Origin.
-type ChecksReadCalls struct{ session *upstream.Session }
+type ChecksReadCalls struct{ session *origin.Session }
 
 // Send calls ListCheckRunsForCommit, as the tool would without a hook.
 func (c ChecksReadCalls) Send(ctx context.Context, a *ChecksReadArgs) (*ChecksReadResult, error) {
@@ -132,19 +132,19 @@ func (c ChecksReadCalls) GetRun(ctx context.Context, a *GetRunRequest) (*CheckRu
 // GetPullRequest calls GetPullRequest.
 func (c ChecksReadCalls) GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error) {
 	reply, err := GetPullRequest(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetPullRequest, err)
+	return reply, origin.NameScope(&opGetPullRequest, err)
 }
 
 // GetRef calls GetGitRef.
 func (c ChecksReadCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c ChecksReadCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
 // ChecksReadResult is a shape in a result.

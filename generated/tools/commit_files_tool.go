@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -71,12 +71,12 @@ func (a *CommitFilesArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "branch", "expectedHeadSha", "message", "files", "author")
 }
 
-func sendCommitFiles(ctx context.Context, s *upstream.Session, a *CommitFilesArgs) (*CommitFilesResult, error) {
-	request := &upstream.Request{
+func sendCommitFiles(ctx context.Context, s *origin.Session, a *CommitFilesArgs) (*CommitFilesResult, error) {
+	request := &origin.Request{
 		Operation: &opCreateCommitFromFiles,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -107,7 +107,7 @@ func sendCommitFiles(ctx context.Context, s *upstream.Session, a *CommitFilesArg
 }
 
 // CommitFilesCalls is all that the hook for commit_files can ask of Origin.
-type CommitFilesCalls struct{ session *upstream.Session }
+type CommitFilesCalls struct{ session *origin.Session }
 
 // Send calls CreateCommitFromFiles, as the tool would without a hook.
 func (c CommitFilesCalls) Send(ctx context.Context, a *CommitFilesArgs) (*CommitFilesResult, error) {
@@ -117,31 +117,31 @@ func (c CommitFilesCalls) Send(ctx context.Context, a *CommitFilesArgs) (*Commit
 // GetRepository calls GetRepo.
 func (c CommitFilesCalls) GetRepository(ctx context.Context, a *GetRepositoryRequest) (*GetRepositoryReply, error) {
 	reply, err := GetRepository(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetRepo, err)
+	return reply, origin.NameScope(&opGetRepo, err)
 }
 
 // GetTree calls GetTree.
 func (c CommitFilesCalls) GetTree(ctx context.Context, a *GetTreeRequest) (*GetTreeReply, error) {
 	reply, err := GetTree(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetTree, err)
+	return reply, origin.NameScope(&opGetTree, err)
 }
 
 // GetContents calls GetContents.
 func (c CommitFilesCalls) GetContents(ctx context.Context, a *GetContentsRequest) (*Contents, error) {
 	reply, err := GetContents(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetContents, err)
+	return reply, origin.NameScope(&opGetContents, err)
 }
 
 // ListDirectory calls GetContents.
 func (c CommitFilesCalls) ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
 	reply, err := ListDirectory(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetContents, err)
+	return reply, origin.NameScope(&opGetContents, err)
 }
 
 // GetBlob calls GetBlob.
 func (c CommitFilesCalls) GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error) {
 	reply, err := GetBlob(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetBlob, err)
+	return reply, origin.NameScope(&opGetBlob, err)
 }
 
 // CommitFilesResult is a shape in a result.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -87,12 +87,12 @@ func (a *CommitReadArgs) Read(in *input.Object) {
 	in.OnlyIn("path", a.View, "files", "patch")
 }
 
-func sendCommitReadMetadata(ctx context.Context, s *upstream.Session, a *CommitReadArgs) (*CommitReadMetadataResult, error) {
-	request := &upstream.Request{
+func sendCommitReadMetadata(ctx context.Context, s *origin.Session, a *CommitReadArgs) (*CommitReadMetadataResult, error) {
+	request := &origin.Request{
 		Operation: &opGetCommit,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -110,7 +110,7 @@ func sendCommitReadMetadata(ctx context.Context, s *upstream.Session, a *CommitR
 
 // CommitReadMetadataCalls is all that the hook for view metadata of commit_read
 // can ask of Origin.
-type CommitReadMetadataCalls struct{ session *upstream.Session }
+type CommitReadMetadataCalls struct{ session *origin.Session }
 
 // Send calls GetCommit, as the tool would without a hook.
 func (c CommitReadMetadataCalls) Send(ctx context.Context, a *CommitReadArgs) (*CommitReadMetadataResult, error) {
@@ -120,13 +120,13 @@ func (c CommitReadMetadataCalls) Send(ctx context.Context, a *CommitReadArgs) (*
 // GetRef calls GetGitRef.
 func (c CommitReadMetadataCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c CommitReadMetadataCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
 // CommitReadMetadataResult is a shape in a result.
@@ -252,12 +252,12 @@ func (v *CommitReadMetadataStat) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendCommitReadFiles(ctx context.Context, s *upstream.Session, a *CommitReadArgs) (*PatchedFiles, error) {
-	request := &upstream.Request{
+func sendCommitReadFiles(ctx context.Context, s *origin.Session, a *CommitReadArgs) (*PatchedFiles, error) {
+	request := &origin.Request{
 		Operation: &opListCommitFiles,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -274,14 +274,14 @@ func sendCommitReadFiles(ctx context.Context, s *upstream.Session, a *CommitRead
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // CommitReadFilesCalls is all that the hook for view files of commit_read can
 // ask of Origin.
-type CommitReadFilesCalls struct{ session *upstream.Session }
+type CommitReadFilesCalls struct{ session *origin.Session }
 
 // Send calls ListCommitFiles, as the tool would without a hook.
 func (c CommitReadFilesCalls) Send(ctx context.Context, a *CommitReadArgs) (*PatchedFiles, error) {
@@ -291,21 +291,21 @@ func (c CommitReadFilesCalls) Send(ctx context.Context, a *CommitReadArgs) (*Pat
 // GetRef calls GetGitRef.
 func (c CommitReadFilesCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c CommitReadFilesCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
-func sendCommitReadPatch(ctx context.Context, s *upstream.Session, a *CommitReadArgs) (*CommitReadPatchResult, error) {
-	request := &upstream.Request{
+func sendCommitReadPatch(ctx context.Context, s *origin.Session, a *CommitReadArgs) (*CommitReadPatchResult, error) {
+	request := &origin.Request{
 		Operation: &opListCommitFiles,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -322,14 +322,14 @@ func sendCommitReadPatch(ctx context.Context, s *upstream.Session, a *CommitRead
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // CommitReadPatchCalls is all that the hook for view patch of commit_read can
 // ask of Origin.
-type CommitReadPatchCalls struct{ session *upstream.Session }
+type CommitReadPatchCalls struct{ session *origin.Session }
 
 // Send calls ListCommitFiles, as the tool would without a hook.
 func (c CommitReadPatchCalls) Send(ctx context.Context, a *CommitReadArgs) (*CommitReadPatchResult, error) {
@@ -339,13 +339,13 @@ func (c CommitReadPatchCalls) Send(ctx context.Context, a *CommitReadArgs) (*Com
 // GetRef calls GetGitRef.
 func (c CommitReadPatchCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c CommitReadPatchCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
 // CommitReadPatchResult is a shape in a result.

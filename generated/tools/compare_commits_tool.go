@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -93,12 +93,12 @@ func (a *CompareCommitsArgs) Read(in *input.Object) {
 	in.OnlyIn("startByte", a.View, "files")
 }
 
-func sendCompareCommitsSummary(ctx context.Context, s *upstream.Session, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
-	request := &upstream.Request{
+func sendCompareCommitsSummary(ctx context.Context, s *origin.Session, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
+	request := &origin.Request{
 		Operation: &opCompareCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "basehead", Value: a.Basehead},
@@ -116,7 +116,7 @@ func sendCompareCommitsSummary(ctx context.Context, s *upstream.Session, a *Comp
 
 // CompareCommitsSummaryCalls is all that the hook for view summary of
 // compare_commits can ask of Origin.
-type CompareCommitsSummaryCalls struct{ session *upstream.Session }
+type CompareCommitsSummaryCalls struct{ session *origin.Session }
 
 // Send calls CompareCommits, as the tool would without a hook.
 func (c CompareCommitsSummaryCalls) Send(ctx context.Context, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
@@ -126,13 +126,13 @@ func (c CompareCommitsSummaryCalls) Send(ctx context.Context, a *CompareCommitsA
 // GetRef calls GetGitRef.
 func (c CompareCommitsSummaryCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c CompareCommitsSummaryCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
 // CompareCommitsSummaryResult is a shape in a result.
@@ -208,12 +208,12 @@ func (v *CompareCommitsSummaryResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendCompareCommitsFiles(ctx context.Context, s *upstream.Session, a *CompareCommitsArgs) (*PatchedFiles, error) {
-	request := &upstream.Request{
+func sendCompareCommitsFiles(ctx context.Context, s *origin.Session, a *CompareCommitsArgs) (*PatchedFiles, error) {
+	request := &origin.Request{
 		Operation: &opListComparisonFiles,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "basehead", Value: a.Basehead},
@@ -230,14 +230,14 @@ func sendCompareCommitsFiles(ctx context.Context, s *upstream.Session, a *Compar
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // CompareCommitsFilesCalls is all that the hook for view files of
 // compare_commits can ask of Origin.
-type CompareCommitsFilesCalls struct{ session *upstream.Session }
+type CompareCommitsFilesCalls struct{ session *origin.Session }
 
 // Send calls ListComparisonFiles, as the tool would without a hook.
 func (c CompareCommitsFilesCalls) Send(ctx context.Context, a *CompareCommitsArgs) (*PatchedFiles, error) {
@@ -247,11 +247,11 @@ func (c CompareCommitsFilesCalls) Send(ctx context.Context, a *CompareCommitsArg
 // GetRef calls GetGitRef.
 func (c CompareCommitsFilesCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c CompareCommitsFilesCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }

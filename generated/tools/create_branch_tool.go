@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -63,12 +63,12 @@ func (a *CreateBranchArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "branch", "ref")
 }
 
-func sendCreateBranch(ctx context.Context, s *upstream.Session, a *CreateBranchArgs) (*CreateBranchResult, error) {
-	request := &upstream.Request{
+func sendCreateBranch(ctx context.Context, s *origin.Session, a *CreateBranchArgs) (*CreateBranchResult, error) {
+	request := &origin.Request{
 		Operation: &opCreateGitRef,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -90,7 +90,7 @@ func sendCreateBranch(ctx context.Context, s *upstream.Session, a *CreateBranchA
 }
 
 // CreateBranchCalls is all that the hook for create_branch can ask of Origin.
-type CreateBranchCalls struct{ session *upstream.Session }
+type CreateBranchCalls struct{ session *origin.Session }
 
 // Send calls CreateGitRef, as the tool would without a hook.
 func (c CreateBranchCalls) Send(ctx context.Context, a *CreateBranchArgs) (*CreateBranchResult, error) {
@@ -100,13 +100,13 @@ func (c CreateBranchCalls) Send(ctx context.Context, a *CreateBranchArgs) (*Crea
 // GetRef calls GetGitRef.
 func (c CreateBranchCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c CreateBranchCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
 // CreateBranchResult is a shape in a result.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -71,12 +71,12 @@ func (a *CreatePullRequestInlineCommentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "body", "anchor", "versionNumber")
 }
 
-func sendCreatePullRequestInlineComment(ctx context.Context, s *upstream.Session, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {
-	request := &upstream.Request{
+func sendCreatePullRequestInlineComment(ctx context.Context, s *origin.Session, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {
+	request := &origin.Request{
 		Operation: &opCreatePullRequestComment,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -107,7 +107,7 @@ func sendCreatePullRequestInlineComment(ctx context.Context, s *upstream.Session
 
 // CreatePullRequestInlineCommentCalls is all that the hook for
 // create_pull_request_inline_comment can ask of Origin.
-type CreatePullRequestInlineCommentCalls struct{ session *upstream.Session }
+type CreatePullRequestInlineCommentCalls struct{ session *origin.Session }
 
 // Send calls CreatePullRequestComment, as the tool would without a hook.
 func (c CreatePullRequestInlineCommentCalls) Send(ctx context.Context, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -71,12 +71,12 @@ func (a *CreatePullRequestReviewArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "event", "body", "comments")
 }
 
-func sendCreatePullRequestReview(ctx context.Context, s *upstream.Session, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {
-	request := &upstream.Request{
+func sendCreatePullRequestReview(ctx context.Context, s *origin.Session, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {
+	request := &origin.Request{
 		Operation: &opCreatePullRequestReview,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -108,7 +108,7 @@ func sendCreatePullRequestReview(ctx context.Context, s *upstream.Session, a *Cr
 
 // CreatePullRequestReviewCalls is all that the hook for
 // create_pull_request_review can ask of Origin.
-type CreatePullRequestReviewCalls struct{ session *upstream.Session }
+type CreatePullRequestReviewCalls struct{ session *origin.Session }
 
 // Send calls CreatePullRequestReview, as the tool would without a hook.
 func (c CreatePullRequestReviewCalls) Send(ctx context.Context, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {

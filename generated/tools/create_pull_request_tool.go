@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -72,12 +72,12 @@ func (a *CreatePullRequestArgs) Read(in *input.Object) {
 	in.AtLeastOne("base", "parentPullNumber")
 }
 
-func sendCreatePullRequest(ctx context.Context, s *upstream.Session, a *CreatePullRequestArgs) (*CreatePullRequestResult, error) {
-	request := &upstream.Request{
+func sendCreatePullRequest(ctx context.Context, s *origin.Session, a *CreatePullRequestArgs) (*CreatePullRequestResult, error) {
+	request := &origin.Request{
 		Operation: &opCreatePullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -114,7 +114,7 @@ func sendCreatePullRequest(ctx context.Context, s *upstream.Session, a *CreatePu
 
 // CreatePullRequestCalls is all that the hook for create_pull_request can ask
 // of Origin.
-type CreatePullRequestCalls struct{ session *upstream.Session }
+type CreatePullRequestCalls struct{ session *origin.Session }
 
 // Send calls CreatePullRequest, as the tool would without a hook.
 func (c CreatePullRequestCalls) Send(ctx context.Context, a *CreatePullRequestArgs) (*CreatePullRequestResult, error) {
@@ -124,25 +124,25 @@ func (c CreatePullRequestCalls) Send(ctx context.Context, a *CreatePullRequestAr
 // GetPullRequest calls GetPullRequest.
 func (c CreatePullRequestCalls) GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error) {
 	reply, err := GetPullRequest(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetPullRequest, err)
+	return reply, origin.NameScope(&opGetPullRequest, err)
 }
 
 // Compare calls CompareCommits.
 func (c CreatePullRequestCalls) Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error) {
 	reply, err := Compare(ctx, c.session, a)
-	return reply, upstream.NameScope(&opCompareCommits, err)
+	return reply, origin.NameScope(&opCompareCommits, err)
 }
 
 // GetRef calls GetGitRef.
 func (c CreatePullRequestCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c CreatePullRequestCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
 // CreatePullRequestResult is a shape in a result.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -60,12 +60,12 @@ func (a *CreateRepositoryArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "defaultBranch")
 }
 
-func sendCreateRepository(ctx context.Context, s *upstream.Session, a *CreateRepositoryArgs) (*Repository, error) {
-	request := &upstream.Request{
+func sendCreateRepository(ctx context.Context, s *origin.Session, a *CreateRepositoryArgs) (*Repository, error) {
+	request := &origin.Request{
 		Operation: &opCreateRepo,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 		},
 		Body: func(w *wire.Writer) {
@@ -89,7 +89,7 @@ func sendCreateRepository(ctx context.Context, s *upstream.Session, a *CreateRep
 
 // CreateRepositoryCalls is all that the hook for create_repository can ask of
 // Origin.
-type CreateRepositoryCalls struct{ session *upstream.Session }
+type CreateRepositoryCalls struct{ session *origin.Session }
 
 // Send calls CreateRepo, as the tool would without a hook.
 func (c CreateRepositoryCalls) Send(ctx context.Context, a *CreateRepositoryArgs) (*Repository, error) {
@@ -99,5 +99,5 @@ func (c CreateRepositoryCalls) Send(ctx context.Context, a *CreateRepositoryArgs
 // ListNamespaces calls ListNamespaces.
 func (c CreateRepositoryCalls) ListNamespaces(ctx context.Context, a *ListNamespacesRequest) (*Namespaces, error) {
 	reply, err := ListNamespaces(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListNamespaces, err)
+	return reply, origin.NameScope(&opListNamespaces, err)
 }

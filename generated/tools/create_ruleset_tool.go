@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -74,12 +74,12 @@ func (a *CreateRulesetArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "rulesetName", "kind", "enforcement", "description", "includedRefNames", "excludedRefNames", "rules", "bypassActors")
 }
 
-func sendCreateRuleset(ctx context.Context, s *upstream.Session, a *CreateRulesetArgs) (*Ruleset, error) {
-	request := &upstream.Request{
+func sendCreateRuleset(ctx context.Context, s *origin.Session, a *CreateRulesetArgs) (*Ruleset, error) {
+	request := &origin.Request{
 		Operation: &opCreateRuleset,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

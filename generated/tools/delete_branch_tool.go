@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -60,15 +60,15 @@ func (a *DeleteBranchArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "branch")
 }
 
-func sendDeleteBranch(ctx context.Context, s *upstream.Session, a *DeleteBranchArgs) (*DeleteBranchResult, error) {
-	request := &upstream.Request{
+func sendDeleteBranch(ctx context.Context, s *origin.Session, a *DeleteBranchArgs) (*DeleteBranchResult, error) {
+	request := &origin.Request{
 		Operation: &opDeleteGitRef,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
-			{Param: "branch", Value: "heads/" + a.Branch, Kind: upstream.Segments},
+			{Param: "branch", Value: "heads/" + a.Branch, Kind: origin.Segments},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewDeleteGitRefRequest(server, a.Owner, a.Name, "heads/"+a.Branch)

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -60,15 +60,15 @@ func (a *DeleteLabelArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "label")
 }
 
-func sendDeleteLabel(ctx context.Context, s *upstream.Session, a *DeleteLabelArgs) (*DeleteLabelResult, error) {
-	request := &upstream.Request{
+func sendDeleteLabel(ctx context.Context, s *origin.Session, a *DeleteLabelArgs) (*DeleteLabelResult, error) {
+	request := &origin.Request{
 		Operation: &opDeleteLabel,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
-			{Param: "label", Value: a.Label, Kind: upstream.Text},
+			{Param: "label", Value: a.Label, Kind: origin.Text},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewDeleteLabelRequest(server, a.Owner, a.Name, a.Label)

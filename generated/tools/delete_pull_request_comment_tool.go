@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -61,12 +61,12 @@ func (a *DeletePullRequestCommentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "commentId")
 }
 
-func sendDeletePullRequestComment(ctx context.Context, s *upstream.Session, a *DeletePullRequestCommentArgs) (*DeletePullRequestCommentResult, error) {
-	request := &upstream.Request{
+func sendDeletePullRequestComment(ctx context.Context, s *origin.Session, a *DeletePullRequestCommentArgs) (*DeletePullRequestCommentResult, error) {
+	request := &origin.Request{
 		Operation: &opDeletePullRequestComment,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "commentId", Value: a.CommentID},

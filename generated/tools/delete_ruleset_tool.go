@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -60,12 +60,12 @@ func (a *DeleteRulesetArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "rulesetId")
 }
 
-func sendDeleteRuleset(ctx context.Context, s *upstream.Session, a *DeleteRulesetArgs) (*DeleteRulesetResult, error) {
-	request := &upstream.Request{
+func sendDeleteRuleset(ctx context.Context, s *origin.Session, a *DeleteRulesetArgs) (*DeleteRulesetResult, error) {
+	request := &origin.Request{
 		Operation: &opDeleteRuleset,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "rulesetId", Value: a.RulesetID},

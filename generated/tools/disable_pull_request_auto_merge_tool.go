@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -62,12 +62,12 @@ func (a *DisablePullRequestAutoMergeArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number")
 }
 
-func sendDisablePullRequestAutoMerge(ctx context.Context, s *upstream.Session, a *DisablePullRequestAutoMergeArgs) (*DisablePullRequestAutoMergeResult, error) {
-	request := &upstream.Request{
+func sendDisablePullRequestAutoMerge(ctx context.Context, s *origin.Session, a *DisablePullRequestAutoMergeArgs) (*DisablePullRequestAutoMergeResult, error) {
+	request := &origin.Request{
 		Operation: &opDisablePullRequestAutoMerge,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

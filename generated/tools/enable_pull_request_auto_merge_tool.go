@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -69,12 +69,12 @@ func (a *EnablePullRequestAutoMergeArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "mergeMethod", "commitTitle", "commitMessage")
 }
 
-func sendEnablePullRequestAutoMerge(ctx context.Context, s *upstream.Session, a *EnablePullRequestAutoMergeArgs) (*EnablePullRequestAutoMergeResult, error) {
-	request := &upstream.Request{
+func sendEnablePullRequestAutoMerge(ctx context.Context, s *origin.Session, a *EnablePullRequestAutoMergeArgs) (*EnablePullRequestAutoMergeResult, error) {
+	request := &origin.Request{
 		Operation: &opEnablePullRequestAutoMerge,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -48,8 +48,8 @@ func (a *GetAppArgs) Read(in *input.Object) {
 	in.RefuseOthers()
 }
 
-func sendGetApp(ctx context.Context, s *upstream.Session, a *GetAppArgs) (*GetAppResult, error) {
-	request := &upstream.Request{
+func sendGetApp(ctx context.Context, s *origin.Session, a *GetAppArgs) (*GetAppResult, error) {
+	request := &origin.Request{
 		Operation: &opGetAuthenticatedApp,
 		Unscoped:  true,
 		Build: func(server string, _ io.Reader) (*http.Request, error) {

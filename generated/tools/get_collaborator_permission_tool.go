@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -62,12 +62,12 @@ func (a *GetCollaboratorPermissionArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "userId")
 }
 
-func sendGetCollaboratorPermission(ctx context.Context, s *upstream.Session, a *GetCollaboratorPermissionArgs) (*GetCollaboratorPermissionResult, error) {
-	request := &upstream.Request{
+func sendGetCollaboratorPermission(ctx context.Context, s *origin.Session, a *GetCollaboratorPermissionArgs) (*GetCollaboratorPermissionResult, error) {
+	request := &origin.Request{
 		Operation: &opGetRepositoryCollaboratorPermission,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "userId", Value: a.UserID},

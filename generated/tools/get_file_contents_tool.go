@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -70,12 +70,12 @@ func (a *GetFileContentsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "path", "ref", "startLine", "endLine", "startByte")
 }
 
-func sendGetFileContents(ctx context.Context, s *upstream.Session, a *GetFileContentsArgs) (*Contents, error) {
-	request := &upstream.Request{
+func sendGetFileContents(ctx context.Context, s *origin.Session, a *GetFileContentsArgs) (*Contents, error) {
+	request := &origin.Request{
 		Operation: &opGetContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -95,7 +95,7 @@ func sendGetFileContents(ctx context.Context, s *upstream.Session, a *GetFileCon
 
 // GetFileContentsCalls is all that the hook for get_file_contents can ask of
 // Origin.
-type GetFileContentsCalls struct{ session *upstream.Session }
+type GetFileContentsCalls struct{ session *origin.Session }
 
 // Send calls GetContents, as the tool would without a hook.
 func (c GetFileContentsCalls) Send(ctx context.Context, a *GetFileContentsArgs) (*Contents, error) {
@@ -110,11 +110,11 @@ func (c GetFileContentsCalls) GetContents(ctx context.Context, a *GetContentsReq
 // ListDirectory calls GetContents.
 func (c GetFileContentsCalls) ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
 	reply, err := ListDirectory(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetContents, err)
+	return reply, origin.NameScope(&opGetContents, err)
 }
 
 // GetBlob calls GetBlob.
 func (c GetFileContentsCalls) GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error) {
 	reply, err := GetBlob(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetBlob, err)
+	return reply, origin.NameScope(&opGetBlob, err)
 }

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -63,12 +63,12 @@ func (a *GetGitTreeArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "sha", "recursive")
 }
 
-func sendGetGitTree(ctx context.Context, s *upstream.Session, a *GetGitTreeArgs) (*GetGitTreeResult, error) {
-	request := &upstream.Request{
+func sendGetGitTree(ctx context.Context, s *origin.Session, a *GetGitTreeArgs) (*GetGitTreeResult, error) {
+	request := &origin.Request{
 		Operation: &opGetTree,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "sha", Value: a.SHA},
@@ -87,7 +87,7 @@ func sendGetGitTree(ctx context.Context, s *upstream.Session, a *GetGitTreeArgs)
 }
 
 // GetGitTreeCalls is all that the hook for get_git_tree can ask of Origin.
-type GetGitTreeCalls struct{ session *upstream.Session }
+type GetGitTreeCalls struct{ session *origin.Session }
 
 // Send calls GetTree, as the tool would without a hook.
 func (c GetGitTreeCalls) Send(ctx context.Context, a *GetGitTreeArgs) (*GetGitTreeResult, error) {
@@ -97,13 +97,13 @@ func (c GetGitTreeCalls) Send(ctx context.Context, a *GetGitTreeArgs) (*GetGitTr
 // GetRef calls GetGitRef.
 func (c GetGitTreeCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c GetGitTreeCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
 // GetGitTreeResult is a shape in a result.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -66,12 +66,12 @@ func (a *GetPullRequestAttachmentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "url")
 }
 
-func sendGetPullRequestAttachment(ctx context.Context, s *upstream.Session, a *GetPullRequestAttachmentArgs) (*GetPullRequestAttachmentResult, error) {
-	request := &upstream.Request{
+func sendGetPullRequestAttachment(ctx context.Context, s *origin.Session, a *GetPullRequestAttachmentArgs) (*GetPullRequestAttachmentResult, error) {
+	request := &origin.Request{
 		Operation: &opGetPullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -88,7 +88,7 @@ func sendGetPullRequestAttachment(ctx context.Context, s *upstream.Session, a *G
 
 // GetPullRequestAttachmentCalls is all that the hook for
 // get_pull_request_attachment can ask of Origin.
-type GetPullRequestAttachmentCalls struct{ session *upstream.Session }
+type GetPullRequestAttachmentCalls struct{ session *origin.Session }
 
 // Send calls GetPullRequest, as the tool would without a hook.
 func (c GetPullRequestAttachmentCalls) Send(ctx context.Context, a *GetPullRequestAttachmentArgs) (*GetPullRequestAttachmentResult, error) {
@@ -98,13 +98,13 @@ func (c GetPullRequestAttachmentCalls) Send(ctx context.Context, a *GetPullReque
 // ListReviews calls ListPullRequestReviews.
 func (c GetPullRequestAttachmentCalls) ListReviews(ctx context.Context, a *ListReviewsRequest) (*Reviews, error) {
 	reply, err := ListReviews(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequestReviews, err)
+	return reply, origin.NameScope(&opListPullRequestReviews, err)
 }
 
 // ListComments calls ListPullRequestComments.
 func (c GetPullRequestAttachmentCalls) ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error) {
 	reply, err := ListComments(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequestComments, err)
+	return reply, origin.NameScope(&opListPullRequestComments, err)
 }
 
 // GetPullRequestAttachmentResult is a shape in a result.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 )
 
 //go:embed definitions/get_pull_request_requirements.json
@@ -62,12 +62,12 @@ func (a *GetPullRequestRequirementsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number")
 }
 
-func sendGetPullRequestRequirements(ctx context.Context, s *upstream.Session, a *GetPullRequestRequirementsArgs) (*Requirements, error) {
-	request := &upstream.Request{
+func sendGetPullRequestRequirements(ctx context.Context, s *origin.Session, a *GetPullRequestRequirementsArgs) (*Requirements, error) {
+	request := &origin.Request{
 		Operation: &opGetPullRequestMergeability,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

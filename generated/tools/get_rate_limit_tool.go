@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 )
 
 //go:embed definitions/get_rate_limit.json
@@ -47,8 +47,8 @@ func (a *GetRateLimitArgs) Read(in *input.Object) {
 	in.RefuseOthers()
 }
 
-func sendGetRateLimit(ctx context.Context, s *upstream.Session, a *GetRateLimitArgs) (*RateLimit, error) {
-	request := &upstream.Request{
+func sendGetRateLimit(ctx context.Context, s *origin.Session, a *GetRateLimitArgs) (*RateLimit, error) {
+	request := &origin.Request{
 		Operation: &opGetRateLimit,
 		Unscoped:  true,
 		Build: func(server string, _ io.Reader) (*http.Request, error) {

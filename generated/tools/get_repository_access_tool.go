@@ -9,10 +9,10 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
-	"origin-mcp/internal/repos"
+	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/allowlist"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -62,13 +62,13 @@ func (a *GetRepositoryAccessArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name")
 }
 
-func sendGetRepositoryAccess(ctx context.Context, s *upstream.Session, a *GetRepositoryAccessArgs) (*GetRepositoryAccessResult, error) {
-	request := &upstream.Request{
+func sendGetRepositoryAccess(ctx context.Context, s *origin.Session, a *GetRepositoryAccessArgs) (*GetRepositoryAccessResult, error) {
+	request := &origin.Request{
 		Operation: &opListRepositoryGrants,
 		Owner:     a.Owner,
 		Name:      a.Name,
 		Unscoped:  true,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -84,14 +84,14 @@ func sendGetRepositoryAccess(ctx context.Context, s *upstream.Session, a *GetRep
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // GetRepositoryAccessCalls is all that the hook for get_repository_access can
 // ask of Origin.
-type GetRepositoryAccessCalls struct{ session *upstream.Session }
+type GetRepositoryAccessCalls struct{ session *origin.Session }
 
 // Send calls ListRepositoryGrants, as the tool would without a hook.
 func (c GetRepositoryAccessCalls) Send(ctx context.Context, a *GetRepositoryAccessArgs) (*GetRepositoryAccessResult, error) {
@@ -99,20 +99,20 @@ func (c GetRepositoryAccessCalls) Send(ctx context.Context, a *GetRepositoryAcce
 }
 
 // Repos returns the repositories that the result may show.
-func (c GetRepositoryAccessCalls) Repos() repos.Allowlist {
+func (c GetRepositoryAccessCalls) Repos() allowlist.List {
 	return c.session.Repos()
 }
 
 // ListNamespaceGrants calls ListNamespaceGrants.
 func (c GetRepositoryAccessCalls) ListNamespaceGrants(ctx context.Context, a *ListNamespaceGrantsRequest) (*Grants, error) {
 	reply, err := ListNamespaceGrants(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListNamespaceGrants, err)
+	return reply, origin.NameScope(&opListNamespaceGrants, err)
 }
 
 // GetRepository calls GetRepo.
 func (c GetRepositoryAccessCalls) GetRepository(ctx context.Context, a *GetRepositoryRequest) (*GetRepositoryReply, error) {
 	reply, err := GetRepository(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetRepo, err)
+	return reply, origin.NameScope(&opGetRepo, err)
 }
 
 // GetRepositoryAccessResult is a shape in a result.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 )
 
 //go:embed definitions/get_repository.json
@@ -58,12 +58,12 @@ func (a *GetRepositoryArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name")
 }
 
-func sendGetRepository(ctx context.Context, s *upstream.Session, a *GetRepositoryArgs) (*Repository, error) {
-	request := &upstream.Request{
+func sendGetRepository(ctx context.Context, s *origin.Session, a *GetRepositoryArgs) (*Repository, error) {
+	request := &origin.Request{
 		Operation: &opGetRepo,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 )
 
 //go:embed definitions/get_ruleset.json
@@ -59,12 +59,12 @@ func (a *GetRulesetArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "rulesetId")
 }
 
-func sendGetRuleset(ctx context.Context, s *upstream.Session, a *GetRulesetArgs) (*Ruleset, error) {
-	request := &upstream.Request{
+func sendGetRuleset(ctx context.Context, s *origin.Session, a *GetRulesetArgs) (*Ruleset, error) {
+	request := &origin.Request{
 		Operation: &opGetRuleset,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "rulesetId", Value: a.RulesetID},

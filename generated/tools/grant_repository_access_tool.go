@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -68,12 +68,12 @@ func (a *GrantRepositoryAccessArgs) Read(in *input.Object) {
 	in.ExactlyOne("user", "group", "teamGroup")
 }
 
-func sendGrantRepositoryAccess(ctx context.Context, s *upstream.Session, a *GrantRepositoryAccessArgs) (*Grant, error) {
-	request := &upstream.Request{
+func sendGrantRepositoryAccess(ctx context.Context, s *origin.Session, a *GrantRepositoryAccessArgs) (*Grant, error) {
+	request := &origin.Request{
 		Operation: &opUpsertRepositoryGrant,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -81,12 +81,12 @@ func (a *GrepContentsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "query", "ref", "literal", "caseInsensitive", "wholeWord", "contextBefore", "contextAfter", "filterPath", "includes", "excludes", "maxResults")
 }
 
-func sendGrepContents(ctx context.Context, s *upstream.Session, a *GrepContentsArgs) (*GrepContentsResult, error) {
-	request := &upstream.Request{
+func sendGrepContents(ctx context.Context, s *origin.Session, a *GrepContentsArgs) (*GrepContentsResult, error) {
+	request := &origin.Request{
 		Operation: &opGrepContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -145,7 +145,7 @@ func sendGrepContents(ctx context.Context, s *upstream.Session, a *GrepContentsA
 }
 
 // GrepContentsCalls is all that the hook for grep_contents can ask of Origin.
-type GrepContentsCalls struct{ session *upstream.Session }
+type GrepContentsCalls struct{ session *origin.Session }
 
 // Send calls GrepContents, as the tool would without a hook.
 func (c GrepContentsCalls) Send(ctx context.Context, a *GrepContentsArgs) (*GrepContentsResult, error) {

@@ -5,7 +5,7 @@ package tools
 import (
 	"regexp"
 
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 

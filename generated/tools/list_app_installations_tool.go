@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -53,8 +53,8 @@ func (a *ListAppInstallationsArgs) Read(in *input.Object) {
 	in.RefuseOthers("pageSize", "pageToken")
 }
 
-func sendListAppInstallations(ctx context.Context, s *upstream.Session, a *ListAppInstallationsArgs) (*ListAppInstallationsResult, error) {
-	request := &upstream.Request{
+func sendListAppInstallations(ctx context.Context, s *origin.Session, a *ListAppInstallationsArgs) (*ListAppInstallationsResult, error) {
+	request := &origin.Request{
 		Operation: &opListAppInstallations,
 		Unscoped:  true,
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
@@ -69,7 +69,7 @@ func sendListAppInstallations(ctx context.Context, s *upstream.Session, a *ListA
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	reply.Installations = slices.DeleteFunc(reply.Installations, func(item ListAppInstallationsInstallation) bool {
 		return !s.Repos().AllowsFullName(item.Owner)

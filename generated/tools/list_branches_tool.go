@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -64,12 +64,12 @@ func (a *ListBranchesArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "prefix", "pageSize", "pageToken")
 }
 
-func sendListBranches(ctx context.Context, s *upstream.Session, a *ListBranchesArgs) (*ListBranchesResult, error) {
-	request := &upstream.Request{
+func sendListBranches(ctx context.Context, s *origin.Session, a *ListBranchesArgs) (*ListBranchesResult, error) {
+	request := &origin.Request{
 		Operation: &opListBranches,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -85,13 +85,13 @@ func sendListBranches(ctx context.Context, s *upstream.Session, a *ListBranchesA
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // ListBranchesCalls is all that the hook for list_branches can ask of Origin.
-type ListBranchesCalls struct{ session *upstream.Session }
+type ListBranchesCalls struct{ session *origin.Session }
 
 // Send calls ListBranches, as the tool would without a hook.
 func (c ListBranchesCalls) Send(ctx context.Context, a *ListBranchesArgs) (*ListBranchesResult, error) {

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -65,12 +65,12 @@ func (a *ListCheckRunAnnotationsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "checkRunId", "pageSize", "pageToken")
 }
 
-func sendListCheckRunAnnotations(ctx context.Context, s *upstream.Session, a *ListCheckRunAnnotationsArgs) (*ListCheckRunAnnotationsResult, error) {
-	request := &upstream.Request{
+func sendListCheckRunAnnotations(ctx context.Context, s *origin.Session, a *ListCheckRunAnnotationsArgs) (*ListCheckRunAnnotationsResult, error) {
+	request := &origin.Request{
 		Operation: &opListCheckRunAnnotations,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "checkRunId", Value: a.CheckRunID},
@@ -87,7 +87,7 @@ func sendListCheckRunAnnotations(ctx context.Context, s *upstream.Session, a *Li
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }

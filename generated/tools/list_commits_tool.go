@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -75,12 +75,12 @@ func (a *ListCommitsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "ref", "authorEmails", "committerEmails", "since", "until", "path", "pageSize", "pageToken")
 }
 
-func sendListCommits(ctx context.Context, s *upstream.Session, a *ListCommitsArgs) (*Commits, error) {
-	request := &upstream.Request{
+func sendListCommits(ctx context.Context, s *origin.Session, a *ListCommitsArgs) (*Commits, error) {
+	request := &origin.Request{
 		Operation: &opListCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -102,7 +102,7 @@ func sendListCommits(ctx context.Context, s *upstream.Session, a *ListCommitsArg
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }

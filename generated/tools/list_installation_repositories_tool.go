@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
-	"origin-mcp/internal/repos"
+	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/allowlist"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -57,8 +57,8 @@ func (a *ListInstallationRepositoriesArgs) Read(in *input.Object) {
 	in.RefuseOthers("filter", "pageSize", "pageToken")
 }
 
-func sendListInstallationRepositories(ctx context.Context, s *upstream.Session, a *ListInstallationRepositoriesArgs) (*Repositories, error) {
-	request := &upstream.Request{
+func sendListInstallationRepositories(ctx context.Context, s *origin.Session, a *ListInstallationRepositoriesArgs) (*Repositories, error) {
+	request := &origin.Request{
 		Operation: &opListAppInstallationRepositories,
 		Unscoped:  true,
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
@@ -74,7 +74,7 @@ func sendListInstallationRepositories(ctx context.Context, s *upstream.Session, 
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	reply.Repositories = slices.DeleteFunc(reply.Repositories, func(item Repository) bool {
 		return !s.Repos().AllowsFullName(item.FullName)
@@ -84,7 +84,7 @@ func sendListInstallationRepositories(ctx context.Context, s *upstream.Session, 
 
 // ListInstallationRepositoriesCalls is all that the hook for
 // list_installation_repositories can ask of Origin.
-type ListInstallationRepositoriesCalls struct{ session *upstream.Session }
+type ListInstallationRepositoriesCalls struct{ session *origin.Session }
 
 // Send calls ListAppInstallationRepositories, as the tool would without a hook.
 func (c ListInstallationRepositoriesCalls) Send(ctx context.Context, a *ListInstallationRepositoriesArgs) (*Repositories, error) {
@@ -92,6 +92,6 @@ func (c ListInstallationRepositoriesCalls) Send(ctx context.Context, a *ListInst
 }
 
 // Repos returns the repositories that the result may show.
-func (c ListInstallationRepositoriesCalls) Repos() repos.Allowlist {
+func (c ListInstallationRepositoriesCalls) Repos() allowlist.List {
 	return c.session.Repos()
 }

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -62,12 +62,12 @@ func (a *ListLabelsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "pageSize", "pageToken")
 }
 
-func sendListLabels(ctx context.Context, s *upstream.Session, a *ListLabelsArgs) (*ListLabelsResult, error) {
-	request := &upstream.Request{
+func sendListLabels(ctx context.Context, s *origin.Session, a *ListLabelsArgs) (*ListLabelsResult, error) {
+	request := &origin.Request{
 		Operation: &opListLabels,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -83,7 +83,7 @@ func sendListLabels(ctx context.Context, s *upstream.Session, a *ListLabelsArgs)
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }

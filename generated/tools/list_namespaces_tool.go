@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -54,8 +54,8 @@ func (a *ListNamespacesArgs) Read(in *input.Object) {
 	in.RefuseOthers("pageSize", "pageToken")
 }
 
-func sendListNamespaces(ctx context.Context, s *upstream.Session, a *ListNamespacesArgs) (*Namespaces, error) {
-	request := &upstream.Request{
+func sendListNamespaces(ctx context.Context, s *origin.Session, a *ListNamespacesArgs) (*Namespaces, error) {
+	request := &origin.Request{
 		Operation: &opListNamespaces,
 		Unscoped:  true,
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
@@ -70,7 +70,7 @@ func sendListNamespaces(ctx context.Context, s *upstream.Session, a *ListNamespa
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	reply.Namespaces = slices.DeleteFunc(reply.Namespaces, func(item Namespace) bool {
 		return !s.Repos().AllowsFullName(item.Slug)

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -92,12 +92,12 @@ func (a *ListPullRequestsArgs) Read(in *input.Object) {
 	}
 }
 
-func sendListPullRequests(ctx context.Context, s *upstream.Session, a *ListPullRequestsArgs) (*ListPullRequestsResult, error) {
-	request := &upstream.Request{
+func sendListPullRequests(ctx context.Context, s *origin.Session, a *ListPullRequestsArgs) (*ListPullRequestsResult, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequests,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -123,7 +123,7 @@ func sendListPullRequests(ctx context.Context, s *upstream.Session, a *ListPullR
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }

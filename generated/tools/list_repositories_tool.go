@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
-	"origin-mcp/internal/repos"
+	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/allowlist"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -59,12 +59,12 @@ func (a *ListRepositoriesArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "filter", "pageSize", "pageToken")
 }
 
-func sendListRepositories(ctx context.Context, s *upstream.Session, a *ListRepositoriesArgs) (*Repositories, error) {
-	request := &upstream.Request{
+func sendListRepositories(ctx context.Context, s *origin.Session, a *ListRepositoriesArgs) (*Repositories, error) {
+	request := &origin.Request{
 		Operation: &opListRepos,
 		Owner:     a.Owner,
 		Unscoped:  true,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
@@ -80,7 +80,7 @@ func sendListRepositories(ctx context.Context, s *upstream.Session, a *ListRepos
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	reply.Repositories = slices.DeleteFunc(reply.Repositories, func(item Repository) bool {
 		return !s.Repos().AllowsFullName(item.FullName)
@@ -90,7 +90,7 @@ func sendListRepositories(ctx context.Context, s *upstream.Session, a *ListRepos
 
 // ListRepositoriesCalls is all that the hook for list_repositories can ask of
 // Origin.
-type ListRepositoriesCalls struct{ session *upstream.Session }
+type ListRepositoriesCalls struct{ session *origin.Session }
 
 // Send calls ListRepos, as the tool would without a hook.
 func (c ListRepositoriesCalls) Send(ctx context.Context, a *ListRepositoriesArgs) (*Repositories, error) {
@@ -98,6 +98,6 @@ func (c ListRepositoriesCalls) Send(ctx context.Context, a *ListRepositoriesArgs
 }
 
 // Repos returns the repositories that the result may show.
-func (c ListRepositoriesCalls) Repos() repos.Allowlist {
+func (c ListRepositoriesCalls) Repos() allowlist.List {
 	return c.session.Repos()
 }

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -59,12 +59,12 @@ func (a *ListRulesetsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name")
 }
 
-func sendListRulesets(ctx context.Context, s *upstream.Session, a *ListRulesetsArgs) (*ListRulesetsResult, error) {
-	request := &upstream.Request{
+func sendListRulesets(ctx context.Context, s *origin.Session, a *ListRulesetsArgs) (*ListRulesetsResult, error) {
+	request := &origin.Request{
 		Operation: &opListRulesets,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

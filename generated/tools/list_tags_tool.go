@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -61,12 +61,12 @@ func (a *ListTagsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "prefix")
 }
 
-func sendListTags(ctx context.Context, s *upstream.Session, a *ListTagsArgs) (*ListTagsResult, error) {
-	request := &upstream.Request{
+func sendListTags(ctx context.Context, s *origin.Session, a *ListTagsArgs) (*ListTagsResult, error) {
+	request := &origin.Request{
 		Operation: &opListMatchingGitRefs2,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

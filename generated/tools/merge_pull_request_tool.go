@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -66,12 +66,12 @@ func (a *MergePullRequestArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "expectedHeadSha", "mergeMethod")
 }
 
-func sendMergePullRequest(ctx context.Context, s *upstream.Session, a *MergePullRequestArgs) (*MergePullRequestResult, error) {
-	request := &upstream.Request{
+func sendMergePullRequest(ctx context.Context, s *origin.Session, a *MergePullRequestArgs) (*MergePullRequestResult, error) {
+	request := &origin.Request{
 		Operation: &opMergePullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

@@ -3,51 +3,51 @@
 package tools
 
 import (
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/origin"
 )
 
 // opGetRateLimit is GET /v1/origin/rate_limit.
-var opGetRateLimit = upstream.Operation{
+var opGetRateLimit = origin.Operation{
 	ID:   "GetRateLimit",
 	Safe: true,
 }
 
 // opCreateInstallationAccessToken is POST
 // /v1/origin/app/installations/{installationId}/access_tokens.
-var opCreateInstallationAccessToken = upstream.Operation{
+var opCreateInstallationAccessToken = origin.Operation{
 	ID:     "CreateInstallationAccessToken",
 	Scopes: []string{"app:metadata:read"},
 }
 
 // opGetRepo is GET /v1/origin/repos/{ownerSlug}/{repoName}.
-var opGetRepo = upstream.Operation{
+var opGetRepo = origin.Operation{
 	ID:     "GetRepo",
 	Scopes: []string{"repository:metadata:read"},
 	Safe:   true,
 }
 
 // opListNamespaces is GET /v1/origin/namespaces.
-var opListNamespaces = upstream.Operation{
+var opListNamespaces = origin.Operation{
 	ID:   "ListNamespaces",
 	Safe: true,
 }
 
 // opListRepos is GET /v1/origin/repos/{ownerSlug}.
-var opListRepos = upstream.Operation{
+var opListRepos = origin.Operation{
 	ID:     "ListRepos",
 	Scopes: []string{"namespace:repositories:read"},
 	Safe:   true,
 }
 
 // opGetGitRef is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/ref/{ref}.
-var opGetGitRef = upstream.Operation{
+var opGetGitRef = origin.Operation{
 	ID:     "GetGitRef",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
 
 // opListCommits is GET /v1/origin/repos/{ownerSlug}/{repoName}/commits.
-var opListCommits = upstream.Operation{
+var opListCommits = origin.Operation{
 	ID:     "ListCommits",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
@@ -55,28 +55,28 @@ var opListCommits = upstream.Operation{
 
 // opCompareCommits is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/compare/{basehead}.
-var opCompareCommits = upstream.Operation{
+var opCompareCommits = origin.Operation{
 	ID:     "CompareCommits",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
 
 // opGetContents is GET /v1/origin/repos/{ownerSlug}/{repoName}/contents.
-var opGetContents = upstream.Operation{
+var opGetContents = origin.Operation{
 	ID:     "GetContents",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
 
 // opGetBlob is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/blobs/{sha}.
-var opGetBlob = upstream.Operation{
+var opGetBlob = origin.Operation{
 	ID:     "GetBlob",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
 
 // opGetTree is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/trees/{sha}.
-var opGetTree = upstream.Operation{
+var opGetTree = origin.Operation{
 	ID:     "GetTree",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
@@ -84,14 +84,14 @@ var opGetTree = upstream.Operation{
 
 // opGetPullRequest is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}.
-var opGetPullRequest = upstream.Operation{
+var opGetPullRequest = origin.Operation{
 	ID:     "GetPullRequest",
 	Scopes: []string{"repository:pull_requests:read"},
 	Safe:   true,
 }
 
 // opListPullRequests is GET /v1/origin/repos/{ownerSlug}/{repoName}/pulls.
-var opListPullRequests = upstream.Operation{
+var opListPullRequests = origin.Operation{
 	ID:     "ListPullRequests",
 	Scopes: []string{"repository:pull_requests:read"},
 	Safe:   true,
@@ -99,7 +99,7 @@ var opListPullRequests = upstream.Operation{
 
 // opListPullRequestRequestedReviewers is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/requested_reviewers.
-var opListPullRequestRequestedReviewers = upstream.Operation{
+var opListPullRequestRequestedReviewers = origin.Operation{
 	ID:     "ListPullRequestRequestedReviewers",
 	Scopes: []string{"repository:pull_requests:reviews:read"},
 	Safe:   true,
@@ -107,7 +107,7 @@ var opListPullRequestRequestedReviewers = upstream.Operation{
 
 // opListPullRequestFiles is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/files.
-var opListPullRequestFiles = upstream.Operation{
+var opListPullRequestFiles = origin.Operation{
 	ID:     "ListPullRequestFiles",
 	Scopes: []string{"repository:pull_requests:read"},
 	Safe:   true,
@@ -115,7 +115,7 @@ var opListPullRequestFiles = upstream.Operation{
 
 // opListPullRequestReviews is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews.
-var opListPullRequestReviews = upstream.Operation{
+var opListPullRequestReviews = origin.Operation{
 	ID:     "ListPullRequestReviews",
 	Scopes: []string{"repository:pull_requests:reviews:read"},
 	Safe:   true,
@@ -123,7 +123,7 @@ var opListPullRequestReviews = upstream.Operation{
 
 // opListPullRequestComments is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/comments.
-var opListPullRequestComments = upstream.Operation{
+var opListPullRequestComments = origin.Operation{
 	ID:     "ListPullRequestComments",
 	Scopes: []string{"repository:pull_requests:reviews:read"},
 	Safe:   true,
@@ -131,7 +131,7 @@ var opListPullRequestComments = upstream.Operation{
 
 // opGetPullRequestMergeability is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/mergeability.
-var opGetPullRequestMergeability = upstream.Operation{
+var opGetPullRequestMergeability = origin.Operation{
 	ID:     "GetPullRequestMergeability",
 	Scopes: []string{"repository:pull_requests:read"},
 	Safe:   true,
@@ -139,7 +139,7 @@ var opGetPullRequestMergeability = upstream.Operation{
 
 // opListCheckRunsForCommit is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/check-runs.
-var opListCheckRunsForCommit = upstream.Operation{
+var opListCheckRunsForCommit = origin.Operation{
 	ID:     "ListCheckRunsForCommit",
 	Scopes: []string{"repository:checks:read"},
 	Safe:   true,
@@ -147,7 +147,7 @@ var opListCheckRunsForCommit = upstream.Operation{
 
 // opListCheckSuitesForCommit is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/check-suites.
-var opListCheckSuitesForCommit = upstream.Operation{
+var opListCheckSuitesForCommit = origin.Operation{
 	ID:     "ListCheckSuitesForCommit",
 	Scopes: []string{"repository:checks:read"},
 	Safe:   true,
@@ -155,7 +155,7 @@ var opListCheckSuitesForCommit = upstream.Operation{
 
 // opGetCheckSuite is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/check-suites/{checkSuiteId}.
-var opGetCheckSuite = upstream.Operation{
+var opGetCheckSuite = origin.Operation{
 	ID:     "GetCheckSuite",
 	Scopes: []string{"repository:checks:read"},
 	Safe:   true,
@@ -163,7 +163,7 @@ var opGetCheckSuite = upstream.Operation{
 
 // opListCheckRunsForSuite is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/check-suites/{checkSuiteId}/check-runs.
-var opListCheckRunsForSuite = upstream.Operation{
+var opListCheckRunsForSuite = origin.Operation{
 	ID:     "ListCheckRunsForSuite",
 	Scopes: []string{"repository:checks:read"},
 	Safe:   true,
@@ -171,7 +171,7 @@ var opListCheckRunsForSuite = upstream.Operation{
 
 // opGetCheckRun is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}.
-var opGetCheckRun = upstream.Operation{
+var opGetCheckRun = origin.Operation{
 	ID:     "GetCheckRun",
 	Scopes: []string{"repository:checks:read"},
 	Safe:   true,
@@ -179,41 +179,41 @@ var opGetCheckRun = upstream.Operation{
 
 // opGetRuleset is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/rulesets/{rulesetId}.
-var opGetRuleset = upstream.Operation{
+var opGetRuleset = origin.Operation{
 	ID:     "GetRuleset",
 	Scopes: []string{"repository:rulesets:read"},
 	Safe:   true,
 }
 
 // opListNamespaceGrants is GET /v1/origin/namespaces/{namespaceSlug}/grants.
-var opListNamespaceGrants = upstream.Operation{
+var opListNamespaceGrants = origin.Operation{
 	ID:     "ListNamespaceGrants",
 	Scopes: []string{"namespace:settings:read"},
 	Safe:   true,
 }
 
 // opCreateRepo is POST /v1/origin/repos/{ownerSlug}.
-var opCreateRepo = upstream.Operation{
+var opCreateRepo = origin.Operation{
 	ID:     "CreateRepo",
 	Scopes: []string{"namespace:repositories:create"},
 }
 
 // opGrepContents is POST /v1/origin/repos/{ownerSlug}/{repoName}:grep.
-var opGrepContents = upstream.Operation{
+var opGrepContents = origin.Operation{
 	ID:     "GrepContents",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
 
 // opListBranches is GET /v1/origin/repos/{ownerSlug}/{repoName}/branches.
-var opListBranches = upstream.Operation{
+var opListBranches = origin.Operation{
 	ID:     "ListBranches",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
 
 // opGetCommit is GET /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}.
-var opGetCommit = upstream.Operation{
+var opGetCommit = origin.Operation{
 	ID:     "GetCommit",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
@@ -221,7 +221,7 @@ var opGetCommit = upstream.Operation{
 
 // opListCommitFiles is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/files.
-var opListCommitFiles = upstream.Operation{
+var opListCommitFiles = origin.Operation{
 	ID:     "ListCommitFiles",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
@@ -229,20 +229,20 @@ var opListCommitFiles = upstream.Operation{
 
 // opListComparisonFiles is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/compare/{basehead}/files.
-var opListComparisonFiles = upstream.Operation{
+var opListComparisonFiles = origin.Operation{
 	ID:     "ListComparisonFiles",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
 
 // opSyncMirror is POST /v1/origin/repos/{ownerSlug}/{repoName}:syncMirror.
-var opSyncMirror = upstream.Operation{
+var opSyncMirror = origin.Operation{
 	ID:     "SyncMirror",
 	Scopes: []string{"repository:mirror:sync"},
 }
 
 // opSearchPullRequests is GET /v1/origin/search/pulls.
-var opSearchPullRequests = upstream.Operation{
+var opSearchPullRequests = origin.Operation{
 	ID:     "SearchPullRequests",
 	Scopes: []string{"repository:pull_requests:read", "repository:pull_requests:reviews:read"},
 	Safe:   true,
@@ -250,152 +250,152 @@ var opSearchPullRequests = upstream.Operation{
 
 // opListPullRequestCommits is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/commits.
-var opListPullRequestCommits = upstream.Operation{
+var opListPullRequestCommits = origin.Operation{
 	ID:     "ListPullRequestCommits",
 	Scopes: []string{"repository:pull_requests:read"},
 	Safe:   true,
 }
 
 // opCreatePullRequest is POST /v1/origin/repos/{ownerSlug}/{repoName}/pulls.
-var opCreatePullRequest = upstream.Operation{
+var opCreatePullRequest = origin.Operation{
 	ID:     "CreatePullRequest",
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
 // opUpdatePullRequest is PATCH
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}.
-var opUpdatePullRequest = upstream.Operation{
+var opUpdatePullRequest = origin.Operation{
 	ID:     "UpdatePullRequest",
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
 // opMergePullRequest is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/merge.
-var opMergePullRequest = upstream.Operation{
+var opMergePullRequest = origin.Operation{
 	ID:     "MergePullRequest",
 	Scopes: []string{"repository:contents:write"},
 }
 
 // opCreatePullRequestReview is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews.
-var opCreatePullRequestReview = upstream.Operation{
+var opCreatePullRequestReview = origin.Operation{
 	ID:     "CreatePullRequestReview",
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
 // opUpdatePullRequestReview is PATCH
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews/{reviewId}.
-var opUpdatePullRequestReview = upstream.Operation{
+var opUpdatePullRequestReview = origin.Operation{
 	ID:     "UpdatePullRequestReview",
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
 // opDismissPullRequestReview is PUT
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews/{reviewId}/dismissals.
-var opDismissPullRequestReview = upstream.Operation{
+var opDismissPullRequestReview = origin.Operation{
 	ID:     "DismissPullRequestReview",
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
 // opCreatePullRequestComment is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/comments.
-var opCreatePullRequestComment = upstream.Operation{
+var opCreatePullRequestComment = origin.Operation{
 	ID:     "CreatePullRequestComment",
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
 // opUpdatePullRequestThread is PATCH
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/threads/{threadId}.
-var opUpdatePullRequestThread = upstream.Operation{
+var opUpdatePullRequestThread = origin.Operation{
 	ID:     "UpdatePullRequestThread",
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
 // opUpdatePullRequestComment is PATCH
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}.
-var opUpdatePullRequestComment = upstream.Operation{
+var opUpdatePullRequestComment = origin.Operation{
 	ID:     "UpdatePullRequestComment",
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
 // opSetPullRequestLabels is PUT
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/labels.
-var opSetPullRequestLabels = upstream.Operation{
+var opSetPullRequestLabels = origin.Operation{
 	ID:     "SetPullRequestLabels",
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
 // opCreateLabel is POST /v1/origin/repos/{ownerSlug}/{repoName}/labels.
-var opCreateLabel = upstream.Operation{
+var opCreateLabel = origin.Operation{
 	ID:     "CreateLabel",
 	Scopes: []string{"repository:labels:write"},
 }
 
 // opRequestPullRequestReviewers is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/requested_reviewers.
-var opRequestPullRequestReviewers = upstream.Operation{
+var opRequestPullRequestReviewers = origin.Operation{
 	ID:     "RequestPullRequestReviewers",
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
 // opRemovePullRequestRequestedReviewers is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/requested_reviewers.
-var opRemovePullRequestRequestedReviewers = upstream.Operation{
+var opRemovePullRequestRequestedReviewers = origin.Operation{
 	ID:        "RemovePullRequestRequestedReviewers",
 	Scopes:    []string{"repository:pull_requests:reviews:write"},
 	NoContent: true,
 }
 
 // opListRulesets is GET /v1/origin/repos/{ownerSlug}/{repoName}/rulesets.
-var opListRulesets = upstream.Operation{
+var opListRulesets = origin.Operation{
 	ID:     "ListRulesets",
 	Scopes: []string{"repository:rulesets:read"},
 	Safe:   true,
 }
 
 // opListRepositoryGrants is GET /v1/origin/repos/{ownerSlug}/{repoName}/grants.
-var opListRepositoryGrants = upstream.Operation{
+var opListRepositoryGrants = origin.Operation{
 	ID:     "ListRepositoryGrants",
 	Scopes: []string{"repository:settings:read"},
 	Safe:   true,
 }
 
 // opCreateGitRef is POST /v1/origin/repos/{ownerSlug}/{repoName}/git/refs.
-var opCreateGitRef = upstream.Operation{
+var opCreateGitRef = origin.Operation{
 	ID:     "CreateGitRef",
 	Scopes: []string{"repository:contents:write"},
 }
 
 // opCreateCommitFromFiles is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/git/commits:createFromFiles.
-var opCreateCommitFromFiles = upstream.Operation{
+var opCreateCommitFromFiles = origin.Operation{
 	ID:     "CreateCommitFromFiles",
 	Scopes: []string{"repository:contents:write"},
 }
 
 // opListLabels is GET /v1/origin/repos/{ownerSlug}/{repoName}/labels.
-var opListLabels = upstream.Operation{
+var opListLabels = origin.Operation{
 	ID:     "ListLabels",
 	Scopes: []string{"repository:labels:read"},
 	Safe:   true,
 }
 
 // opListAppInstallationRepositories is GET /v1/origin/installation/repos.
-var opListAppInstallationRepositories = upstream.Operation{
+var opListAppInstallationRepositories = origin.Operation{
 	ID:     "ListAppInstallationRepositories",
 	Scopes: []string{"installation:metadata:read"},
 	Safe:   true,
 }
 
 // opGetAuthenticatedApp is GET /v1/origin/app.
-var opGetAuthenticatedApp = upstream.Operation{
+var opGetAuthenticatedApp = origin.Operation{
 	ID:     "GetAuthenticatedApp",
 	Scopes: []string{"app:metadata:read"},
 	Safe:   true,
 }
 
 // opListAppInstallations is GET /v1/origin/app/installations.
-var opListAppInstallations = upstream.Operation{
+var opListAppInstallations = origin.Operation{
 	ID:     "ListAppInstallations",
 	Scopes: []string{"app:metadata:read"},
 	Safe:   true,
@@ -403,7 +403,7 @@ var opListAppInstallations = upstream.Operation{
 
 // opBatchGetContents is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/contents:batchGet.
-var opBatchGetContents = upstream.Operation{
+var opBatchGetContents = origin.Operation{
 	ID:     "BatchGetContents",
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
@@ -411,7 +411,7 @@ var opBatchGetContents = upstream.Operation{
 
 // opListMatchingGitRefs2 is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/git/matching-refs.
-var opListMatchingGitRefs2 = upstream.Operation{
+var opListMatchingGitRefs2 = origin.Operation{
 	ID:        "ListMatchingGitRefs_2",
 	Scopes:    []string{"repository:contents:read"},
 	Safe:      true,
@@ -420,7 +420,7 @@ var opListMatchingGitRefs2 = upstream.Operation{
 
 // opDeleteGitRef is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/git/refs/{ref}.
-var opDeleteGitRef = upstream.Operation{
+var opDeleteGitRef = origin.Operation{
 	ID:        "DeleteGitRef",
 	Scopes:    []string{"repository:contents:write"},
 	NoContent: true,
@@ -428,35 +428,35 @@ var opDeleteGitRef = upstream.Operation{
 
 // opEnablePullRequestAutoMerge is PUT
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/auto_merge.
-var opEnablePullRequestAutoMerge = upstream.Operation{
+var opEnablePullRequestAutoMerge = origin.Operation{
 	ID:     "EnablePullRequestAutoMerge",
 	Scopes: []string{"repository:contents:write"},
 }
 
 // opDisablePullRequestAutoMerge is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/auto_merge.
-var opDisablePullRequestAutoMerge = upstream.Operation{
+var opDisablePullRequestAutoMerge = origin.Operation{
 	ID:     "DisablePullRequestAutoMerge",
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
 // opAddPullRequestLabels is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/labels.
-var opAddPullRequestLabels = upstream.Operation{
+var opAddPullRequestLabels = origin.Operation{
 	ID:     "AddPullRequestLabels",
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
 // opRemovePullRequestLabel is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/labels/{labelName}.
-var opRemovePullRequestLabel = upstream.Operation{
+var opRemovePullRequestLabel = origin.Operation{
 	ID:     "RemovePullRequestLabel",
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
 // opDeletePullRequestComment is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}.
-var opDeletePullRequestComment = upstream.Operation{
+var opDeletePullRequestComment = origin.Operation{
 	ID:        "DeletePullRequestComment",
 	Scopes:    []string{"repository:pull_requests:reviews:write"},
 	NoContent: true,
@@ -464,7 +464,7 @@ var opDeletePullRequestComment = upstream.Operation{
 
 // opAddPullRequestCommentReaction is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}/reactions.
-var opAddPullRequestCommentReaction = upstream.Operation{
+var opAddPullRequestCommentReaction = origin.Operation{
 	ID:        "AddPullRequestCommentReaction",
 	Scopes:    []string{"repository:pull_requests:reviews:write"},
 	NoContent: true,
@@ -472,7 +472,7 @@ var opAddPullRequestCommentReaction = upstream.Operation{
 
 // opRemovePullRequestCommentReaction is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}/reactions/{emoji}.
-var opRemovePullRequestCommentReaction = upstream.Operation{
+var opRemovePullRequestCommentReaction = origin.Operation{
 	ID:        "RemovePullRequestCommentReaction",
 	Scopes:    []string{"repository:pull_requests:reviews:write"},
 	NoContent: true,
@@ -480,14 +480,14 @@ var opRemovePullRequestCommentReaction = upstream.Operation{
 
 // opUpdateLabel is PATCH
 // /v1/origin/repos/{ownerSlug}/{repoName}/labels/{labelName}.
-var opUpdateLabel = upstream.Operation{
+var opUpdateLabel = origin.Operation{
 	ID:     "UpdateLabel",
 	Scopes: []string{"repository:labels:write"},
 }
 
 // opDeleteLabel is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/labels/{labelName}.
-var opDeleteLabel = upstream.Operation{
+var opDeleteLabel = origin.Operation{
 	ID:        "DeleteLabel",
 	Scopes:    []string{"repository:labels:write"},
 	NoContent: true,
@@ -495,47 +495,47 @@ var opDeleteLabel = upstream.Operation{
 
 // opRerequestCheckRun is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}/rerequest.
-var opRerequestCheckRun = upstream.Operation{
+var opRerequestCheckRun = origin.Operation{
 	ID:     "RerequestCheckRun",
 	Scopes: []string{"repository:contents:write"},
 }
 
 // opListCheckRunAnnotations is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}/annotations.
-var opListCheckRunAnnotations = upstream.Operation{
+var opListCheckRunAnnotations = origin.Operation{
 	ID:     "ListCheckRunAnnotations",
 	Scopes: []string{"repository:checks:read"},
 	Safe:   true,
 }
 
 // opPostCheckRun is POST /v1/origin/repos/{ownerSlug}/{repoName}/check-runs.
-var opPostCheckRun = upstream.Operation{
+var opPostCheckRun = origin.Operation{
 	ID:     "PostCheckRun",
 	Scopes: []string{"repository:checks:write"},
 }
 
 // opUpdateRepo is PATCH /v1/origin/repos/{ownerSlug}/{repoName}.
-var opUpdateRepo = upstream.Operation{
+var opUpdateRepo = origin.Operation{
 	ID:     "UpdateRepo",
 	Scopes: []string{"repository:settings:write"},
 }
 
 // opCreateRuleset is POST /v1/origin/repos/{ownerSlug}/{repoName}/rulesets.
-var opCreateRuleset = upstream.Operation{
+var opCreateRuleset = origin.Operation{
 	ID:     "CreateRuleset",
 	Scopes: []string{"repository:rulesets:write"},
 }
 
 // opUpdateRuleset is PUT
 // /v1/origin/repos/{ownerSlug}/{repoName}/rulesets/{rulesetId}.
-var opUpdateRuleset = upstream.Operation{
+var opUpdateRuleset = origin.Operation{
 	ID:     "UpdateRuleset",
 	Scopes: []string{"repository:rulesets:write"},
 }
 
 // opDeleteRuleset is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/rulesets/{rulesetId}.
-var opDeleteRuleset = upstream.Operation{
+var opDeleteRuleset = origin.Operation{
 	ID:        "DeleteRuleset",
 	Scopes:    []string{"repository:rulesets:write"},
 	NoContent: true,
@@ -543,14 +543,14 @@ var opDeleteRuleset = upstream.Operation{
 
 // opUpsertRepositoryGrant is POST
 // /v1/origin/repos/{ownerSlug}/{repoName}/grants.
-var opUpsertRepositoryGrant = upstream.Operation{
+var opUpsertRepositoryGrant = origin.Operation{
 	ID:     "UpsertRepositoryGrant",
 	Scopes: []string{"repository:settings:write"},
 }
 
 // opDeleteRepositoryGrant is DELETE
 // /v1/origin/repos/{ownerSlug}/{repoName}/grants.
-var opDeleteRepositoryGrant = upstream.Operation{
+var opDeleteRepositoryGrant = origin.Operation{
 	ID:        "DeleteRepositoryGrant",
 	Scopes:    []string{"repository:settings:write"},
 	NoContent: true,
@@ -558,7 +558,7 @@ var opDeleteRepositoryGrant = upstream.Operation{
 
 // opGetRepositoryCollaboratorPermission is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/collaborators/{userId}/permission.
-var opGetRepositoryCollaboratorPermission = upstream.Operation{
+var opGetRepositoryCollaboratorPermission = origin.Operation{
 	ID:     "GetRepositoryCollaboratorPermission",
 	Scopes: []string{"repository:members:read"},
 	Safe:   true,

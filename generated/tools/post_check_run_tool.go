@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -66,12 +66,12 @@ func (a *PostCheckRunArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "headSha", "baseSha", "checkSuite", "checkRun")
 }
 
-func sendPostCheckRun(ctx context.Context, s *upstream.Session, a *PostCheckRunArgs) (*PostCheckRunResult, error) {
-	request := &upstream.Request{
+func sendPostCheckRun(ctx context.Context, s *origin.Session, a *PostCheckRunArgs) (*PostCheckRunResult, error) {
+	request := &origin.Request{
 		Operation: &opPostCheckRun,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -106,12 +106,12 @@ func (a *PullRequestReadArgs) Read(in *input.Object) {
 	in.RequiredIn("threadIds", a.View, "threads")
 }
 
-func sendPullRequestReadSummary(ctx context.Context, s *upstream.Session, a *PullRequestReadArgs) (*PullRequestDetails, error) {
-	request := &upstream.Request{
+func sendPullRequestReadSummary(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestDetails, error) {
+	request := &origin.Request{
 		Operation: &opGetPullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -128,7 +128,7 @@ func sendPullRequestReadSummary(ctx context.Context, s *upstream.Session, a *Pul
 
 // PullRequestReadSummaryCalls is all that the hook for view summary of
 // pull_request_read can ask of Origin.
-type PullRequestReadSummaryCalls struct{ session *upstream.Session }
+type PullRequestReadSummaryCalls struct{ session *origin.Session }
 
 // Send calls GetPullRequest, as the tool would without a hook.
 func (c PullRequestReadSummaryCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestDetails, error) {
@@ -138,15 +138,15 @@ func (c PullRequestReadSummaryCalls) Send(ctx context.Context, a *PullRequestRea
 // ListReviewers calls ListPullRequestRequestedReviewers.
 func (c PullRequestReadSummaryCalls) ListReviewers(ctx context.Context, a *ListReviewersRequest) (*Reviewers, error) {
 	reply, err := ListReviewers(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequestRequestedReviewers, err)
+	return reply, origin.NameScope(&opListPullRequestRequestedReviewers, err)
 }
 
-func sendPullRequestReadFiles(ctx context.Context, s *upstream.Session, a *PullRequestReadArgs) (*PatchedFiles, error) {
-	request := &upstream.Request{
+func sendPullRequestReadFiles(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PatchedFiles, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestFiles,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -162,26 +162,26 @@ func sendPullRequestReadFiles(ctx context.Context, s *upstream.Session, a *PullR
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // PullRequestReadFilesCalls is all that the hook for view files of
 // pull_request_read can ask of Origin.
-type PullRequestReadFilesCalls struct{ session *upstream.Session }
+type PullRequestReadFilesCalls struct{ session *origin.Session }
 
 // Send calls ListPullRequestFiles, as the tool would without a hook.
 func (c PullRequestReadFilesCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PatchedFiles, error) {
 	return sendPullRequestReadFiles(ctx, c.session, a)
 }
 
-func sendPullRequestReadCommits(ctx context.Context, s *upstream.Session, a *PullRequestReadArgs) (*PullRequestReadCommitsResult, error) {
-	request := &upstream.Request{
+func sendPullRequestReadCommits(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestReadCommitsResult, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -197,14 +197,14 @@ func sendPullRequestReadCommits(ctx context.Context, s *upstream.Session, a *Pul
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // PullRequestReadCommitsCalls is all that the hook for view commits of
 // pull_request_read can ask of Origin.
-type PullRequestReadCommitsCalls struct{ session *upstream.Session }
+type PullRequestReadCommitsCalls struct{ session *origin.Session }
 
 // Send calls ListPullRequestCommits, as the tool would without a hook.
 func (c PullRequestReadCommitsCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadCommitsResult, error) {
@@ -251,12 +251,12 @@ func (v *PullRequestReadCommitsResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendPullRequestReadReviews(ctx context.Context, s *upstream.Session, a *PullRequestReadArgs) (*Reviews, error) {
-	request := &upstream.Request{
+func sendPullRequestReadReviews(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*Reviews, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestReviews,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -272,17 +272,17 @@ func sendPullRequestReadReviews(ctx context.Context, s *upstream.Session, a *Pul
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
-func sendPullRequestReadComments(ctx context.Context, s *upstream.Session, a *PullRequestReadArgs) (*Comments, error) {
-	request := &upstream.Request{
+func sendPullRequestReadComments(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*Comments, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestComments,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -299,26 +299,26 @@ func sendPullRequestReadComments(ctx context.Context, s *upstream.Session, a *Pu
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // PullRequestReadCommentsCalls is all that the hook for view comments of
 // pull_request_read can ask of Origin.
-type PullRequestReadCommentsCalls struct{ session *upstream.Session }
+type PullRequestReadCommentsCalls struct{ session *origin.Session }
 
 // Send calls ListPullRequestComments, as the tool would without a hook.
 func (c PullRequestReadCommentsCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*Comments, error) {
 	return sendPullRequestReadComments(ctx, c.session, a)
 }
 
-func sendPullRequestReadStack(ctx context.Context, s *upstream.Session, a *PullRequestReadArgs) (*PullRequestReadStackResult, error) {
-	request := &upstream.Request{
+func sendPullRequestReadStack(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestReadStackResult, error) {
+	request := &origin.Request{
 		Operation: &opGetPullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -335,7 +335,7 @@ func sendPullRequestReadStack(ctx context.Context, s *upstream.Session, a *PullR
 
 // PullRequestReadStackCalls is all that the hook for view stack of
 // pull_request_read can ask of Origin.
-type PullRequestReadStackCalls struct{ session *upstream.Session }
+type PullRequestReadStackCalls struct{ session *origin.Session }
 
 // Send calls GetPullRequest, as the tool would without a hook.
 func (c PullRequestReadStackCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadStackResult, error) {
@@ -345,7 +345,7 @@ func (c PullRequestReadStackCalls) Send(ctx context.Context, a *PullRequestReadA
 // ListPullRequests calls ListPullRequests.
 func (c PullRequestReadStackCalls) ListPullRequests(ctx context.Context, a *ListPullRequestsRequest) (*ListPullRequestsReply, error) {
 	reply, err := ListPullRequests(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequests, err)
+	return reply, origin.NameScope(&opListPullRequests, err)
 }
 
 // PullRequestReadStackResult is a shape in a result.
@@ -390,12 +390,12 @@ func (v *PullRequestReadStackResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendPullRequestReadThreads(ctx context.Context, s *upstream.Session, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
-	request := &upstream.Request{
+func sendPullRequestReadThreads(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
+	request := &origin.Request{
 		Operation: &opListPullRequestComments,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -412,14 +412,14 @@ func sendPullRequestReadThreads(ctx context.Context, s *upstream.Session, a *Pul
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // PullRequestReadThreadsCalls is all that the hook for view threads of
 // pull_request_read can ask of Origin.
-type PullRequestReadThreadsCalls struct{ session *upstream.Session }
+type PullRequestReadThreadsCalls struct{ session *origin.Session }
 
 // Send calls ListPullRequestComments, as the tool would without a hook.
 func (c PullRequestReadThreadsCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
@@ -429,7 +429,7 @@ func (c PullRequestReadThreadsCalls) Send(ctx context.Context, a *PullRequestRea
 // ListComments calls ListPullRequestComments.
 func (c PullRequestReadThreadsCalls) ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error) {
 	reply, err := ListComments(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequestComments, err)
+	return reply, origin.NameScope(&opListPullRequestComments, err)
 }
 
 // PullRequestReadThreadsResult is a shape in a result.
@@ -500,12 +500,12 @@ func (v *PullRequestReadThreadsResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendPullRequestReadOverview(ctx context.Context, s *upstream.Session, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
-	request := &upstream.Request{
+func sendPullRequestReadOverview(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
+	request := &origin.Request{
 		Operation: &opGetPullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -522,7 +522,7 @@ func sendPullRequestReadOverview(ctx context.Context, s *upstream.Session, a *Pu
 
 // PullRequestReadOverviewCalls is all that the hook for view overview of
 // pull_request_read can ask of Origin.
-type PullRequestReadOverviewCalls struct{ session *upstream.Session }
+type PullRequestReadOverviewCalls struct{ session *origin.Session }
 
 // Send calls GetPullRequest, as the tool would without a hook.
 func (c PullRequestReadOverviewCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
@@ -532,37 +532,37 @@ func (c PullRequestReadOverviewCalls) Send(ctx context.Context, a *PullRequestRe
 // ListReviewers calls ListPullRequestRequestedReviewers.
 func (c PullRequestReadOverviewCalls) ListReviewers(ctx context.Context, a *ListReviewersRequest) (*Reviewers, error) {
 	reply, err := ListReviewers(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequestRequestedReviewers, err)
+	return reply, origin.NameScope(&opListPullRequestRequestedReviewers, err)
 }
 
 // ListChangedFiles calls ListPullRequestFiles.
 func (c PullRequestReadOverviewCalls) ListChangedFiles(ctx context.Context, a *ListChangedFilesRequest) (*ListChangedFilesReply, error) {
 	reply, err := ListChangedFiles(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequestFiles, err)
+	return reply, origin.NameScope(&opListPullRequestFiles, err)
 }
 
 // ListReviews calls ListPullRequestReviews.
 func (c PullRequestReadOverviewCalls) ListReviews(ctx context.Context, a *ListReviewsRequest) (*Reviews, error) {
 	reply, err := ListReviews(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequestReviews, err)
+	return reply, origin.NameScope(&opListPullRequestReviews, err)
 }
 
 // ListComments calls ListPullRequestComments.
 func (c PullRequestReadOverviewCalls) ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error) {
 	reply, err := ListComments(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequestComments, err)
+	return reply, origin.NameScope(&opListPullRequestComments, err)
 }
 
 // ListCommitRuns calls ListCheckRunsForCommit.
 func (c PullRequestReadOverviewCalls) ListCommitRuns(ctx context.Context, a *ListCommitRunsRequest) (*CheckRuns, error) {
 	reply, err := ListCommitRuns(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCheckRunsForCommit, err)
+	return reply, origin.NameScope(&opListCheckRunsForCommit, err)
 }
 
 // GetRequirements calls GetPullRequestMergeability.
 func (c PullRequestReadOverviewCalls) GetRequirements(ctx context.Context, a *GetRequirementsRequest) (*Requirements, error) {
 	reply, err := GetRequirements(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetPullRequestMergeability, err)
+	return reply, origin.NameScope(&opGetPullRequestMergeability, err)
 }
 
 // PullRequestReadOverviewResult is a shape in a result.

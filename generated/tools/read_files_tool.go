@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -62,12 +62,12 @@ func (a *ReadFilesArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "paths", "ref")
 }
 
-func sendReadFiles(ctx context.Context, s *upstream.Session, a *ReadFilesArgs) (*ReadFilesResult, error) {
-	request := &upstream.Request{
+func sendReadFiles(ctx context.Context, s *origin.Session, a *ReadFilesArgs) (*ReadFilesResult, error) {
+	request := &origin.Request{
 		Operation: &opBatchGetContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -95,7 +95,7 @@ func sendReadFiles(ctx context.Context, s *upstream.Session, a *ReadFilesArgs) (
 }
 
 // ReadFilesCalls is all that the hook for read_files can ask of Origin.
-type ReadFilesCalls struct{ session *upstream.Session }
+type ReadFilesCalls struct{ session *origin.Session }
 
 // Send calls BatchGetContents, as the tool would without a hook.
 func (c ReadFilesCalls) Send(ctx context.Context, a *ReadFilesArgs) (*ReadFilesResult, error) {
@@ -105,31 +105,31 @@ func (c ReadFilesCalls) Send(ctx context.Context, a *ReadFilesArgs) (*ReadFilesR
 // GetContents calls GetContents.
 func (c ReadFilesCalls) GetContents(ctx context.Context, a *GetContentsRequest) (*Contents, error) {
 	reply, err := GetContents(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetContents, err)
+	return reply, origin.NameScope(&opGetContents, err)
 }
 
 // ListDirectory calls GetContents.
 func (c ReadFilesCalls) ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
 	reply, err := ListDirectory(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetContents, err)
+	return reply, origin.NameScope(&opGetContents, err)
 }
 
 // GetBlob calls GetBlob.
 func (c ReadFilesCalls) GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error) {
 	reply, err := GetBlob(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetBlob, err)
+	return reply, origin.NameScope(&opGetBlob, err)
 }
 
 // GetRef calls GetGitRef.
 func (c ReadFilesCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	reply, err := GetRef(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetGitRef, err)
+	return reply, origin.NameScope(&opGetGitRef, err)
 }
 
 // ListCommits calls ListCommits.
 func (c ReadFilesCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	reply, err := ListCommits(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListCommits, err)
+	return reply, origin.NameScope(&opListCommits, err)
 }
 
 // ReadFilesResult is a shape in a result.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -62,16 +62,16 @@ func (a *RemoveCommentReactionArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "emoji", "commentId")
 }
 
-func sendRemoveCommentReaction(ctx context.Context, s *upstream.Session, a *RemoveCommentReactionArgs) (*RemoveCommentReactionResult, error) {
-	request := &upstream.Request{
+func sendRemoveCommentReaction(ctx context.Context, s *origin.Session, a *RemoveCommentReactionArgs) (*RemoveCommentReactionResult, error) {
+	request := &origin.Request{
 		Operation: &opRemovePullRequestCommentReaction,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "commentId", Value: a.CommentID},
-			{Param: "emoji", Value: a.Emoji, Kind: upstream.Text},
+			{Param: "emoji", Value: a.Emoji, Kind: origin.Text},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewRemovePullRequestCommentReactionRequest(server, a.Owner, a.Name, a.CommentID, a.Emoji)

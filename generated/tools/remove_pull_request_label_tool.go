@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 )
 
 //go:embed definitions/remove_pull_request_label.json
@@ -62,15 +62,15 @@ func (a *RemovePullRequestLabelArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "label", "number")
 }
 
-func sendRemovePullRequestLabel(ctx context.Context, s *upstream.Session, a *RemovePullRequestLabelArgs) (*LabelNames, error) {
-	request := &upstream.Request{
+func sendRemovePullRequestLabel(ctx context.Context, s *origin.Session, a *RemovePullRequestLabelArgs) (*LabelNames, error) {
+	request := &origin.Request{
 		Operation: &opRemovePullRequestLabel,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
-			{Param: "label", Value: a.Label, Kind: upstream.Text},
+			{Param: "label", Value: a.Label, Kind: origin.Text},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewRemovePullRequestLabelRequest(server, a.Owner, a.Name, a.Number, a.Label)

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -68,12 +68,12 @@ func (a *RemovePullRequestReviewersArgs) Read(in *input.Object) {
 	in.AtLeastOne("users", "groups")
 }
 
-func sendRemovePullRequestReviewers(ctx context.Context, s *upstream.Session, a *RemovePullRequestReviewersArgs) (*RemovePullRequestReviewersResult, error) {
-	request := &upstream.Request{
+func sendRemovePullRequestReviewers(ctx context.Context, s *origin.Session, a *RemovePullRequestReviewersArgs) (*RemovePullRequestReviewersResult, error) {
+	request := &origin.Request{
 		Operation: &opRemovePullRequestRequestedReviewers,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -67,12 +67,12 @@ func (a *ReplyPullRequestReviewThreadArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "threadId", "body")
 }
 
-func sendReplyPullRequestReviewThread(ctx context.Context, s *upstream.Session, a *ReplyPullRequestReviewThreadArgs) (*PostedComment, error) {
-	request := &upstream.Request{
+func sendReplyPullRequestReviewThread(ctx context.Context, s *origin.Session, a *ReplyPullRequestReviewThreadArgs) (*PostedComment, error) {
+	request := &origin.Request{
 		Operation: &opCreatePullRequestComment,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

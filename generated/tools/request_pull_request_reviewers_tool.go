@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -68,12 +68,12 @@ func (a *RequestPullRequestReviewersArgs) Read(in *input.Object) {
 	in.AtLeastOne("users", "groups")
 }
 
-func sendRequestPullRequestReviewers(ctx context.Context, s *upstream.Session, a *RequestPullRequestReviewersArgs) (*Reviewers, error) {
-	request := &upstream.Request{
+func sendRequestPullRequestReviewers(ctx context.Context, s *origin.Session, a *RequestPullRequestReviewersArgs) (*Reviewers, error) {
+	request := &origin.Request{
 		Operation: &opRequestPullRequestReviewers,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

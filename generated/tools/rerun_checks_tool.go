@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -61,12 +61,12 @@ func (a *RerunChecksArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "checkRunId")
 }
 
-func sendRerunChecks(ctx context.Context, s *upstream.Session, a *RerunChecksArgs) (*RerunChecksResult, error) {
-	request := &upstream.Request{
+func sendRerunChecks(ctx context.Context, s *origin.Session, a *RerunChecksArgs) (*RerunChecksResult, error) {
+	request := &origin.Request{
 		Operation: &opRerequestCheckRun,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "checkRunId", Value: a.CheckRunID},

@@ -9,10 +9,10 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
-	"origin-mcp/internal/repos"
+	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/allowlist"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -67,8 +67,8 @@ func (a *SearchPullRequestsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "query", "pageSize", "pageToken")
 }
 
-func sendSearchPullRequests(ctx context.Context, s *upstream.Session, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
-	request := &upstream.Request{
+func sendSearchPullRequests(ctx context.Context, s *origin.Session, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
+	request := &origin.Request{
 		Operation: &opSearchPullRequests,
 		Owner:     a.Owner,
 		Name:      a.Name,
@@ -87,14 +87,14 @@ func sendSearchPullRequests(ctx context.Context, s *upstream.Session, a *SearchP
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, upstream.PageLoop()
+		return nil, origin.PageLoop()
 	}
 	return reply, nil
 }
 
 // SearchPullRequestsCalls is all that the hook for search_pull_requests can ask
 // of Origin.
-type SearchPullRequestsCalls struct{ session *upstream.Session }
+type SearchPullRequestsCalls struct{ session *origin.Session }
 
 // Send calls SearchPullRequests, as the tool would without a hook.
 func (c SearchPullRequestsCalls) Send(ctx context.Context, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
@@ -102,14 +102,14 @@ func (c SearchPullRequestsCalls) Send(ctx context.Context, a *SearchPullRequests
 }
 
 // Repos returns the repositories that the result may show.
-func (c SearchPullRequestsCalls) Repos() repos.Allowlist {
+func (c SearchPullRequestsCalls) Repos() allowlist.List {
 	return c.session.Repos()
 }
 
 // ListRepositories calls ListRepos.
 func (c SearchPullRequestsCalls) ListRepositories(ctx context.Context, a *ListRepositoriesRequest) (*Repositories, error) {
 	reply, err := ListRepositories(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListRepos, err)
+	return reply, origin.NameScope(&opListRepos, err)
 }
 
 // SearchPullRequestsResult is a shape in a result.

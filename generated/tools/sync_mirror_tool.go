@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -63,12 +63,12 @@ func (a *SyncMirrorArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "ref", "sha")
 }
 
-func sendSyncMirror(ctx context.Context, s *upstream.Session, a *SyncMirrorArgs) (*SyncMirrorResult, error) {
-	request := &upstream.Request{
+func sendSyncMirror(ctx context.Context, s *origin.Session, a *SyncMirrorArgs) (*SyncMirrorResult, error) {
+	request := &origin.Request{
 		Operation: &opSyncMirror,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -93,7 +93,7 @@ func sendSyncMirror(ctx context.Context, s *upstream.Session, a *SyncMirrorArgs)
 }
 
 // SyncMirrorCalls is all that the hook for sync_mirror can ask of Origin.
-type SyncMirrorCalls struct{ session *upstream.Session }
+type SyncMirrorCalls struct{ session *origin.Session }
 
 // Send calls SyncMirror, as the tool would without a hook.
 func (c SyncMirrorCalls) Send(ctx context.Context, a *SyncMirrorArgs) (*SyncMirrorResult, error) {

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -66,15 +66,15 @@ func (a *UpdateLabelArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "label", "newName", "color", "description")
 }
 
-func sendUpdateLabel(ctx context.Context, s *upstream.Session, a *UpdateLabelArgs) (*Label, error) {
-	request := &upstream.Request{
+func sendUpdateLabel(ctx context.Context, s *origin.Session, a *UpdateLabelArgs) (*Label, error) {
+	request := &origin.Request{
 		Operation: &opUpdateLabel,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
-			{Param: "label", Value: a.Label, Kind: upstream.Text},
+			{Param: "label", Value: a.Label, Kind: origin.Text},
 		},
 		Body: func(w *wire.Writer) {
 			w.BeginObject()

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -68,12 +68,12 @@ func (a *UpdatePullRequestBaseArgs) Read(in *input.Object) {
 	in.ExactlyOne("base", "parentPullNumber")
 }
 
-func sendUpdatePullRequestBase(ctx context.Context, s *upstream.Session, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
-	request := &upstream.Request{
+func sendUpdatePullRequestBase(ctx context.Context, s *origin.Session, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
+	request := &origin.Request{
 		Operation: &opUpdatePullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},
@@ -107,7 +107,7 @@ func sendUpdatePullRequestBase(ctx context.Context, s *upstream.Session, a *Upda
 
 // UpdatePullRequestBaseCalls is all that the hook for update_pull_request_base
 // can ask of Origin.
-type UpdatePullRequestBaseCalls struct{ session *upstream.Session }
+type UpdatePullRequestBaseCalls struct{ session *origin.Session }
 
 // Send calls UpdatePullRequest, as the tool would without a hook.
 func (c UpdatePullRequestBaseCalls) Send(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
@@ -117,19 +117,19 @@ func (c UpdatePullRequestBaseCalls) Send(ctx context.Context, a *UpdatePullReque
 // GetPullRequest calls GetPullRequest.
 func (c UpdatePullRequestBaseCalls) GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error) {
 	reply, err := GetPullRequest(ctx, c.session, a)
-	return reply, upstream.NameScope(&opGetPullRequest, err)
+	return reply, origin.NameScope(&opGetPullRequest, err)
 }
 
 // ListPullRequests calls ListPullRequests.
 func (c UpdatePullRequestBaseCalls) ListPullRequests(ctx context.Context, a *ListPullRequestsRequest) (*ListPullRequestsReply, error) {
 	reply, err := ListPullRequests(ctx, c.session, a)
-	return reply, upstream.NameScope(&opListPullRequests, err)
+	return reply, origin.NameScope(&opListPullRequests, err)
 }
 
 // Compare calls CompareCommits.
 func (c UpdatePullRequestBaseCalls) Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error) {
 	reply, err := Compare(ctx, c.session, a)
-	return reply, upstream.NameScope(&opCompareCommits, err)
+	return reply, origin.NameScope(&opCompareCommits, err)
 }
 
 // UpdatePullRequestBaseResult is a shape in a result.

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -64,12 +64,12 @@ func (a *UpdatePullRequestCommentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "commentId", "body")
 }
 
-func sendUpdatePullRequestComment(ctx context.Context, s *upstream.Session, a *UpdatePullRequestCommentArgs) (*PostedComment, error) {
-	request := &upstream.Request{
+func sendUpdatePullRequestComment(ctx context.Context, s *origin.Session, a *UpdatePullRequestCommentArgs) (*PostedComment, error) {
+	request := &origin.Request{
 		Operation: &opUpdatePullRequestComment,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "commentId", Value: a.CommentID},

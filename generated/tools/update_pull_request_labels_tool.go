@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -65,12 +65,12 @@ func (a *UpdatePullRequestLabelsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "labels")
 }
 
-func sendUpdatePullRequestLabels(ctx context.Context, s *upstream.Session, a *UpdatePullRequestLabelsArgs) (*LabelNames, error) {
-	request := &upstream.Request{
+func sendUpdatePullRequestLabels(ctx context.Context, s *origin.Session, a *UpdatePullRequestLabelsArgs) (*LabelNames, error) {
+	request := &origin.Request{
 		Operation: &opSetPullRequestLabels,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -63,12 +63,12 @@ func (a *UpdatePullRequestReviewThreadArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "threadId", "resolved")
 }
 
-func sendUpdatePullRequestReviewThread(ctx context.Context, s *upstream.Session, a *UpdatePullRequestReviewThreadArgs) (*UpdatePullRequestReviewThreadResult, error) {
-	request := &upstream.Request{
+func sendUpdatePullRequestReviewThread(ctx context.Context, s *origin.Session, a *UpdatePullRequestReviewThreadArgs) (*UpdatePullRequestReviewThreadResult, error) {
+	request := &origin.Request{
 		Operation: &opUpdatePullRequestThread,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "threadId", Value: a.ThreadID},

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -71,12 +71,12 @@ func (a *UpdatePullRequestArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "title", "body", "state", "draft")
 }
 
-func sendUpdatePullRequest(ctx context.Context, s *upstream.Session, a *UpdatePullRequestArgs) (*UpdatePullRequestResult, error) {
-	request := &upstream.Request{
+func sendUpdatePullRequest(ctx context.Context, s *origin.Session, a *UpdatePullRequestArgs) (*UpdatePullRequestResult, error) {
+	request := &origin.Request{
 		Operation: &opUpdatePullRequest,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

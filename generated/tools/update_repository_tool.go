@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -69,12 +69,12 @@ func (a *UpdateRepositoryArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "defaultBranch", "visibility", "allowMergeCommit", "allowSquashMerge", "deleteBranchOnMerge")
 }
 
-func sendUpdateRepository(ctx context.Context, s *upstream.Session, a *UpdateRepositoryArgs) (*Repository, error) {
-	request := &upstream.Request{
+func sendUpdateRepository(ctx context.Context, s *origin.Session, a *UpdateRepositoryArgs) (*Repository, error) {
+	request := &origin.Request{
 		Operation: &opUpdateRepo,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 		},

@@ -9,9 +9,9 @@ import (
 	"net/http"
 
 	"origin-mcp/generated/rest"
-	"origin-mcp/internal/input"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -77,12 +77,12 @@ func (a *UpdateRulesetArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "rulesetId", "rulesetName", "kind", "enforcement", "description", "includedRefNames", "excludedRefNames", "rules", "bypassActors")
 }
 
-func sendUpdateRuleset(ctx context.Context, s *upstream.Session, a *UpdateRulesetArgs) (*Ruleset, error) {
-	request := &upstream.Request{
+func sendUpdateRuleset(ctx context.Context, s *origin.Session, a *UpdateRulesetArgs) (*Ruleset, error) {
+	request := &origin.Request{
 		Operation: &opUpdateRuleset,
 		Owner:     a.Owner,
 		Name:      a.Name,
-		Path: []upstream.PathValue{
+		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
 			{Param: "rulesetId", Value: a.RulesetID},
@@ -137,7 +137,7 @@ func sendUpdateRuleset(ctx context.Context, s *upstream.Session, a *UpdateRulese
 }
 
 // UpdateRulesetCalls is all that the hook for update_ruleset can ask of Origin.
-type UpdateRulesetCalls struct{ session *upstream.Session }
+type UpdateRulesetCalls struct{ session *origin.Session }
 
 // Send calls UpdateRuleset, as the tool would without a hook.
 func (c UpdateRulesetCalls) Send(ctx context.Context, a *UpdateRulesetArgs) (*Ruleset, error) {

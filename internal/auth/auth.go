@@ -11,11 +11,11 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
-	"origin-mcp/internal/catalog"
-	"origin-mcp/internal/credential"
+	"origin-mcp/internal/auth/credential"
+	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
-	"origin-mcp/internal/limit"
-	"origin-mcp/internal/token"
+	"origin-mcp/internal/server/limit"
+	"origin-mcp/internal/tool/catalog"
 )
 
 // passLife is how long a token goes unchecked once Origin has accepted it.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"origin-mcp/internal/catalog"
-	"origin-mcp/internal/token"
+	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/tool/catalog"
 )
 
 // A Bearer is the credential of one HTTP request.

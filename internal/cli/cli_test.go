@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"origin-mcp/internal/cli"
-	"origin-mcp/internal/clientconfig"
+	"origin-mcp/internal/cli/clientconfig"
 )
 
 // useOrigin points the commands at a small Origin, with no credential set.

@@ -5,9 +5,9 @@ import (
 	"github.com/posener/complete"
 	"github.com/willabides/kongplete"
 
-	"origin-mcp/internal/catalog"
-	"origin-mcp/internal/clientconfig"
+	"origin-mcp/internal/cli/clientconfig"
 	"origin-mcp/internal/server"
+	"origin-mcp/internal/tool/catalog"
 )
 
 type completionCommand struct{}

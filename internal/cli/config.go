@@ -8,9 +8,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"origin-mcp/internal/clientconfig"
-	"origin-mcp/internal/credential"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/auth/credential"
+	"origin-mcp/internal/cli/clientconfig"
+	"origin-mcp/internal/origin"
 )
 
 type configCommand struct {
@@ -61,7 +61,7 @@ func (c *configCommand) Run(command *kong.Context, system System) error {
 }
 
 func (c *configCommand) checkRemote(flags []string) error {
-	switch err := upstream.CheckURL(c.URL); {
+	switch err := origin.CheckURL(c.URL); {
 	case err != nil:
 		return fmt.Errorf("--url: %w", err)
 	case c.Credential == "app":

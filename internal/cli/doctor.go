@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"origin-mcp/internal/catalog"
-	"origin-mcp/internal/credential"
+	"origin-mcp/internal/auth/credential"
+	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/server"
-	"origin-mcp/internal/token"
+	"origin-mcp/internal/tool/catalog"
 )
 
 type doctorCommand struct {

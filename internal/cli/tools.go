@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"origin-mcp/internal/credential"
+	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/wire"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
-	"origin-mcp/internal/repos"
+	"origin-mcp/internal/origin/allowlist"
 )
 
 const (
@@ -62,12 +62,12 @@ func (*Hooks) GetRepositoryAccess(ctx context.Context, origin tools.GetRepositor
 			return err
 		}
 		book.private = repository.Visibility != "internal"
-		if args.Owner == repos.ByID {
+		if args.Owner == allowlist.ByID {
 			book.inherited, refusal = inheritedGrants(ctx, origin, repository.Owner)
 		}
 		return nil
 	}, func() error {
-		if args.Owner != repos.ByID {
+		if args.Owner != allowlist.ByID {
 			book.inherited, refusal = inheritedGrants(ctx, origin, args.Owner)
 		}
 		return nil

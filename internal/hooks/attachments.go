@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"origin-mcp/generated/tools"
-	"origin-mcp/internal/attachment"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/hooks/attachment"
 	"origin-mcp/internal/tool"
 )
 

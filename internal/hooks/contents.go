@@ -10,7 +10,7 @@ import (
 	"github.com/segmentio/asm/utf8"
 
 	"origin-mcp/generated/tools"
-	"origin-mcp/internal/chunk"
+	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/wire"
 )

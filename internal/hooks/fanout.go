@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"origin-mcp/internal/fault"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/origin"
 )
 
 const (
@@ -68,7 +68,7 @@ func walk(token string, maxPages int, read func(token string) (next string, err 
 			return "", err
 		}
 		if slices.Contains(seen, token) {
-			return "", upstream.PageLoop()
+			return "", origin.PageLoop()
 		}
 	}
 	return token, nil

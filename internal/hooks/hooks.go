@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"origin-mcp/generated/tools"
-	"origin-mcp/internal/attachment"
+	"origin-mcp/internal/hooks/attachment"
 )
 
 // Config holds the server's settings that hooks depend on.

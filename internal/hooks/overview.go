@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"origin-mcp/generated/tools"
-	"origin-mcp/internal/chunk"
+	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
 )
 

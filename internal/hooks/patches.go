@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"origin-mcp/generated/tools"
-	"origin-mcp/internal/chunk"
+	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/wire"
 )

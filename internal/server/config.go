@@ -10,8 +10,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
 )
 
 // Config is everything that a [Server] is made from. Start from [Defaults], or
@@ -100,10 +100,10 @@ func (f OriginFlags) ExchangeURL() string {
 }
 
 func (c *Config) check() error {
-	if err := upstream.CheckURL(c.OriginURL); err != nil {
+	if err := origin.CheckURL(c.OriginURL); err != nil {
 		return fmt.Errorf("--origin-url: %w", err)
 	}
-	if err := upstream.CheckURL(c.ExchangeURL()); err != nil {
+	if err := origin.CheckURL(c.ExchangeURL()); err != nil {
 		return fmt.Errorf("--auth-url: %w", err)
 	}
 	switch {

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/server"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
 	"origin-mcp/internal/wire"
 )
 
@@ -142,8 +142,8 @@ func relay(operations ...string) func(context.Context, *tool.Call) error {
 			return fault.Arguments{"wrong: first problem", "other: second problem"}
 		}
 		for _, name := range operations {
-			err := call.Origin.Do(ctx, &upstream.Request{
-				Operation: &upstream.Operation{ID: name, Safe: name != "write"},
+			err := call.Origin.Do(ctx, &origin.Request{
+				Operation: &origin.Operation{ID: name, Safe: name != "write"},
 				Owner:     call.Owner, Name: call.Name,
 				Build: func(server string, _ io.Reader) (*http.Request, error) {
 					return http.NewRequest(http.MethodPost, server+name, nil)

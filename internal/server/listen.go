@@ -11,8 +11,8 @@ import (
 	"os"
 	"time"
 
-	"origin-mcp/internal/telemetry"
-	"origin-mcp/internal/transport/streamable"
+	"origin-mcp/internal/server/streamable"
+	"origin-mcp/internal/server/telemetry"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"origin-mcp/internal/token"
+	"origin-mcp/internal/auth/token"
 )
 
 func TestLogLine(t *testing.T) {

@@ -11,17 +11,17 @@ import (
 	"time"
 
 	"origin-mcp/internal/auth"
-	"origin-mcp/internal/catalog"
-	"origin-mcp/internal/credential"
-	"origin-mcp/internal/dispatch"
-	"origin-mcp/internal/limit"
+	"origin-mcp/internal/auth/credential"
+	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/mcp"
-	"origin-mcp/internal/repos"
-	"origin-mcp/internal/telemetry"
-	"origin-mcp/internal/token"
-	"origin-mcp/internal/transport/stdio"
-	"origin-mcp/internal/transport/streamable"
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/allowlist"
+	"origin-mcp/internal/server/limit"
+	"origin-mcp/internal/server/stdio"
+	"origin-mcp/internal/server/streamable"
+	"origin-mcp/internal/server/telemetry"
+	"origin-mcp/internal/tool/catalog"
+	"origin-mcp/internal/tool/chain"
 )
 
 // Name is the server's, as clients and Origin are told it.
@@ -43,7 +43,7 @@ type Server struct {
 
 	config     Config
 	protocol   *mcp.Server
-	dispatcher *dispatch.Dispatcher
+	dispatcher *chain.Dispatcher
 	issuers    credential.Issuers
 	verifier   *auth.Verifier
 	calls      *limit.Limiter[token.Hash]
@@ -61,9 +61,9 @@ func New(config Config) (*Server, error) {
 	s := &Server{
 		config:     config,
 		protocol:   mcp.NewServer(Name, Version(), instructions),
-		dispatcher: &dispatch.Dispatcher{Timeout: config.Timeout, Log: telemetry.NewLog(config.LogTo, config.Log == "writes")},
+		dispatcher: &chain.Dispatcher{Timeout: config.Timeout, Log: telemetry.NewLog(config.LogTo, config.Log == "writes")},
 	}
-	transport := upstream.NewTransport()
+	transport := origin.NewTransport()
 	if err := s.connect(transport); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func New(config Config) (*Server, error) {
 
 // connect readies the ways to Origin and to the issuers of tokens.
 func (s *Server) connect(transport http.RoundTripper) error {
-	allowed, err := repos.Parse(s.config.Repos)
+	allowed, err := allowlist.Parse(s.config.Repos)
 	if err != nil {
 		return fmt.Errorf("--repos: %w", err)
 	}
@@ -88,7 +88,7 @@ func (s *Server) connect(transport http.RoundTripper) error {
 		Mint:     s.mint,
 		Timeout:  min(checkTimeout, s.config.Timeout),
 	}
-	s.dispatcher.Origin, err = upstream.New(upstream.Config{URL: s.config.OriginURL, UserAgent: userAgent, Repos: allowed, Transport: transport})
+	s.dispatcher.Origin, err = origin.New(origin.Config{URL: s.config.OriginURL, UserAgent: userAgent, Repos: allowed, Transport: transport})
 	return err
 }
 
@@ -150,7 +150,7 @@ func (s *Server) Credential(getenv func(string) string) (*credential.Source, err
 func (s *Server) ToolsFor(source *credential.Source) func() mcp.Tools {
 	view := s.Catalog.View(s.Catalog.Usable(source.Info))
 	return func() mcp.Tools {
-		return &dispatch.Request{Dispatcher: s.dispatcher, View: view, Credential: source}
+		return &chain.Request{Dispatcher: s.dispatcher, View: view, Credential: source}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"origin-mcp/internal/mcp"
-	"origin-mcp/internal/transport/stdio"
+	"origin-mcp/internal/server/stdio"
 )
 
 // A piped is a server on a pair of pipes.

@@ -11,8 +11,8 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/hooks"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
 	"origin-mcp/internal/wire"
 )
 
@@ -65,7 +65,7 @@ func (o *cannedOrigin) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func (o *cannedOrigin) run(t *testing.T, target *tool.Tool, arguments []byte) ([]byte, error) {
 	t.Helper()
-	client, err := upstream.New(upstream.Config{URL: "http://127.0.0.1", Transport: o})
+	client, err := origin.New(origin.Config{URL: "http://127.0.0.1", Transport: o})
 	if err != nil {
 		t.Fatal(err)
 	}

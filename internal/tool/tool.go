@@ -5,7 +5,7 @@ package tool
 import (
 	"context"
 
-	"origin-mcp/internal/upstream"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/wire"
 )
 
@@ -51,7 +51,7 @@ type Call struct {
 	// Arguments is the request's arguments member, as JSON; empty if it has none.
 	// Run keeps no reference to it.
 	Arguments []byte
-	Origin    *upstream.Session
+	Origin    *origin.Session
 	// Result is empty to begin with.
 	Result *wire.Writer
 

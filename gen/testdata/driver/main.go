@@ -11,13 +11,13 @@ import (
 	"os"
 
 	"origin-mcp/generated/tools"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/upstream"
 	"origin-mcp/internal/wire"
 )
 
 func main() {
-	client, err := upstream.New(upstream.Config{URL: os.Args[1], Transport: new(http.Transport)})
+	client, err := origin.New(origin.Config{URL: os.Args[1], Transport: new(http.Transport)})
 	if err != nil {
 		log.Fatal(err)
 	}

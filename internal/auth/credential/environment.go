@@ -1,0 +1,97 @@
+package credential
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/tool"
+)
+
+// The variables that hold a credential, in the order in which they are tried.
+const (
+	TokenVariable        = "CURSOR_AUTH_TOKEN"
+	APIKeyVariable       = "CURSOR_API_KEY"
+	AppIDVariable        = "ORIGIN_APP_ID"
+	InstallationVariable = "ORIGIN_INSTALLATION_ID"
+	PrivateKeyVariable   = "ORIGIN_APP_PRIVATE_KEY"
+)
+
+// ErrNone means that none of the variables is set.
+var ErrNone = errors.New("no credential: set " + APIKeyVariable + ", or " + TokenVariable + ", or " +
+	AppIDVariable + " with " + InstallationVariable + " and " + PrivateKeyVariable)
+
+// Issuers are where tokens come from.
+type Issuers struct {
+	Exchange Exchange
+	// Mint asks Origin, as the app, for an installation's token.
+	Mint func(ctx context.Context, appJWT, installationID string) (token string, expires time.Time, err error)
+	// Timeout bounds one attempt to obtain a token.
+	Timeout time.Duration
+}
+
+// FromEnvironment returns a Source for the first credential that is set.
+func (i Issuers) FromEnvironment(getenv func(string) string) (*Source, error) {
+	get := func(name string) string { return strings.TrimSpace(strings.TrimPrefix(getenv(name), byteOrderMark)) }
+	for _, name := range []string{TokenVariable, APIKeyVariable} {
+		if secret := get(name); secret != "" {
+			return i.fromSecret(name, secret)
+		}
+	}
+
+	app := app{id: get(AppIDVariable), installation: get(InstallationVariable)}
+	key := get(PrivateKeyVariable)
+	if app.id+app.installation+key == "" {
+		return nil, ErrNone
+	}
+	for _, name := range []string{AppIDVariable, InstallationVariable, PrivateKeyVariable} {
+		if get(name) == "" {
+			return nil, fmt.Errorf("%s is not set: an app needs %s, %s and %s", name, AppIDVariable, InstallationVariable, PrivateKeyVariable)
+		}
+		if err := checkFilled(name, get(name)); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if app.key, err = readPrivateKey(key); err != nil {
+		return nil, fmt.Errorf("%s %w", PrivateKeyVariable, err)
+	}
+	return &Source{
+		Variable:    AppIDVariable,
+		Info:        token.Info{Kind: tool.Installation},
+		fingerprint: token.HashOf(app.installation).Fingerprint(),
+		obtain:      func(ctx context.Context) (Grant, error) { return app.obtain(ctx, i) },
+		timeout:     i.Timeout,
+	}, nil
+}
+
+// checkFilled refuses what a client's settings have in place of a value.
+func checkFilled(variable, value string) error {
+	switch {
+	case strings.HasPrefix(value, "$"):
+		return fmt.Errorf("%s holds a reference that the client did not fill in: set that variable where the client starts", variable)
+	case strings.HasPrefix(value, "<"):
+		return fmt.Errorf("%s still holds a placeholder: replace it, angle brackets and all, in the client's settings", variable)
+	}
+	return nil
+}
+
+func (i Issuers) fromSecret(variable, secret string) (*Source, error) {
+	if err := checkFilled(variable, secret); err != nil {
+		return nil, err
+	}
+	if !token.WellFormed(secret) {
+		return nil, fmt.Errorf(`%s holds a space or another character that no token has: give the secret alone, without "Bearer"`, variable)
+	}
+	source := &Source{Variable: variable, fingerprint: token.HashOf(secret).Fingerprint(), timeout: i.Timeout}
+	if variable == APIKeyVariable || token.IsAPIKey(secret) {
+		source.Info = token.Info{Kind: tool.User}
+		source.obtain = func(ctx context.Context) (Grant, error) { return i.Exchange.Trade(ctx, secret) }
+	} else {
+		source.Info, source.fixed = token.Inspect(secret), secret
+	}
+	return source, nil
+}

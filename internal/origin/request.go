@@ -1,0 +1,58 @@
+package origin
+
+import (
+	"io"
+	"net/http"
+
+	"origin-mcp/internal/wire"
+)
+
+// An Operation is what the server must know of one of Origin's operations.
+type Operation struct {
+	ID     string
+	Scopes []string
+	// Safe marks an operation that changes nothing, and so can be sent again.
+	Safe bool
+	// BareArray names the reply's member that an array in place of the whole
+	// reply stands for.
+	BareArray string
+	// NoContent marks an operation that answers with no body.
+	NoContent bool
+}
+
+// A Request is one use of an operation.
+type Request struct {
+	Operation *Operation
+	// Owner and Name are the repository that the request is about. Name is
+	// empty if it is about a whole namespace, and both if about neither.
+	Owner, Name string
+	// Unscoped lets a request that names no repository through a restricted
+	// allowlist. Its reply must then hold none, or be filtered.
+	Unscoped bool
+	// Path lists the values that Build puts in the URL's path.
+	Path []PathValue
+	// Body writes the JSON body, and is nil if there is none.
+	Body func(*wire.Writer)
+	// Build calls the operation's request builder.
+	Build func(server string, body io.Reader) (*http.Request, error)
+}
+
+// A PathValue is an argument that becomes part of a URL's path.
+type PathValue struct {
+	// Param is the name by which the caller knows it.
+	Param string
+	Value string
+	Kind  PathKind
+}
+
+// A PathKind says which characters a path value may hold.
+type PathKind uint8
+
+const (
+	// Identifier is a name, id or SHA: no slash and no colon.
+	Identifier PathKind = iota
+	// Segments is a git ref, whose slashes are sent as they are.
+	Segments
+	// Text is anything, such as a label's name, and is escaped in full.
+	Text
+)

@@ -1,0 +1,94 @@
+package streamable
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/mcp"
+	"origin-mcp/internal/server/limit"
+	"origin-mcp/internal/tool/catalog"
+	"origin-mcp/internal/wire"
+)
+
+// field returns the header with the given canonical name. One that is repeated
+// is joined, so that no check passes on the strength of one of its values.
+func field(r *http.Request, name string) string { return strings.Join(r.Header[name], ", ") }
+
+// checkEnvelope refuses what can be refused without asking Origin.
+func checkEnvelope(r *http.Request) *mcp.Error {
+	mediaType, _, _ := strings.Cut(field(r, "Content-Type"), ";")
+	switch {
+	case r.Method != http.MethodPost:
+		return mcp.Refusal(http.StatusMethodNotAllowed, "this endpoint takes only POST: it has no sessions and no event stream")
+	case !strings.EqualFold(strings.TrimSpace(mediaType), echo.MIMEApplicationJSON):
+		return mcp.Refusal(http.StatusUnsupportedMediaType, "Content-Type must be application/json")
+	case r.ContentLength > mcp.MaxPacket:
+		return tooLarge()
+	}
+	return nil
+}
+
+func tooLarge() *mcp.Error {
+	return mcp.Refusal(http.StatusRequestEntityTooLarge, "the request is larger than %d MiB", mcp.MaxPacket>>20)
+}
+
+// minRead is the least room that a read is given.
+const minRead = 512
+
+// readBody reads the request's body, taking slots before it takes memory.
+func readBody(r *http.Request, body *wire.Writer, ticket *limit.Ticket[token.Hash]) *mcp.Error {
+	for ended := false; ; {
+		size := max(int(r.ContentLength), len(body.Buf))
+		switch err := ticket.Cover(size); {
+		case errors.Is(err, limit.ErrCaller):
+			return mcp.Refusal(http.StatusTooManyRequests, "this token has too many calls in flight (--max-calls-per-token); wait for some to end")
+		case err != nil:
+			return mcp.Refusal(http.StatusServiceUnavailable, "the server has too many calls in flight (--max-calls); try again shortly")
+		case ended:
+			return nil
+		}
+		body.Expect(size)
+		buf := slices.Grow(body.Buf, size-len(body.Buf)+minRead)
+		n, err := r.Body.Read(buf[len(buf):cap(buf)])
+		body.Buf = buf[:len(buf)+n]
+		switch {
+		case len(body.Buf) > mcp.MaxPacket:
+			return tooLarge()
+		case errors.Is(err, io.EOF):
+			ended = true
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			return mcp.Refusal(http.StatusRequestTimeout, "the request's body took too long to arrive (--read-timeout)")
+		case err != nil:
+			return mcp.Refusal(http.StatusBadRequest, "the request's body is cut short or malformed")
+		}
+	}
+}
+
+// narrow applies the headers by which a request gives up tools.
+func narrow(view *catalog.View, r *http.Request, readOnly bool) *mcp.Error {
+	for _, value := range r.Header["X-Mcp-Readonly"] {
+		on, err := strconv.ParseBool(strings.ToLower(value))
+		if err != nil { // A guess could hand out the tools that write.
+			return mcp.Refusal(http.StatusBadRequest, "the X-MCP-Readonly header must be true or false, not %.20q", value)
+		}
+		readOnly = readOnly || on
+	}
+	err := view.Narrow(catalog.Selection{
+		Toolsets: r.Header["X-Mcp-Toolsets"],
+		Tools:    r.Header["X-Mcp-Tools"],
+		Exclude:  r.Header["X-Mcp-Exclude-Tools"],
+		ReadOnly: readOnly,
+	})
+	if err != nil {
+		return mcp.Refusal(http.StatusBadRequest, "in the X-MCP headers: %v", err)
+	}
+	return nil
+}

@@ -1,0 +1,172 @@
+package e2e
+
+import (
+	"net/http"
+	"slices"
+	"sync"
+	"testing"
+
+	"origin-mcp/internal/test/e2e/harness"
+)
+
+// A definition is a tool's entry in tools/list.
+type definition struct {
+	Name, Description string
+	InputSchema       schema
+	Annotations       struct{ ReadOnlyHint, DestructiveHint, IdempotentHint, OpenWorldHint *bool }
+	Meta              map[string]bool `json:"_meta"`
+}
+
+type schema struct {
+	Type       string
+	Enum       []string
+	Required   []string
+	Properties map[string]schema
+	Items      *schema
+}
+
+func (d definition) writes() bool   { return !*d.Annotations.ReadOnlyHint }
+func (d definition) confirms() bool { return d.Meta["cursor/requiresConfirmation"] }
+
+// definitions returns the tools that any kind of token is shown.
+func (w *world) definitions() map[string]definition {
+	all := map[string]definition{}
+	for _, token := range []string{w.box.Tokens.User, w.box.Tokens.Installation, w.box.Tokens.App} {
+		for _, d := range listed[definition](w.as(token)) {
+			all[d.Name] = d
+		}
+	}
+	return all
+}
+
+// gate holds the requests of each round trip until all of them have come, so a
+// call that makes them one after another never ends. It is open once they have.
+func gate(trips []int) harness.Interceptor {
+	var (
+		mu      sync.Mutex
+		waiting int
+		full    = make(chan struct{})
+	)
+	return func(w http.ResponseWriter, r *http.Request, origin http.Handler) {
+		mu.Lock()
+		mine := full
+		if waiting++; len(trips) == 0 || waiting == trips[0] {
+			close(full)
+			trips, waiting, full = trips[min(1, len(trips)):], 0, make(chan struct{})
+		}
+		mu.Unlock()
+		select {
+		case <-mine:
+			origin.ServeHTTP(w, r)
+		case <-r.Context().Done():
+		}
+	}
+}
+
+func TestEveryToolSucceedsInTheFewestRoundTrips(t *testing.T) {
+	s := newScene(t)
+	rows := s.rows()
+	for name, d := range s.definitions() {
+		views := d.InputSchema.Properties["view"].Enum
+		if views == nil {
+			views = []string{""}
+		}
+		for _, view := range views {
+			if !slices.ContainsFunc(rows, func(r row) bool { return r.tool == name && r.view() == view }) {
+				t.Errorf("%s %s has no row: add one to internal/test/e2e/rows_test.go", name, view)
+			}
+		}
+	}
+	s.each(func(s *scene, r row) {
+		caller := s.callerOf(r)
+		defer s.proxy.On(".", gate(r.trips))()
+		requests := s.sent(func() { caller.perform(r).Has(r.want) })
+		calls := 0
+		for _, n := range r.trips {
+			calls += n
+		}
+		if len(requests) != calls {
+			s.t.Errorf("want %d requests to Origin, got %q", calls, routes(requests))
+		}
+	})
+}
+
+func TestEveryToolNamesAMissingScope(t *testing.T) {
+	newScene(t).each(func(s *scene, r row) {
+		switch {
+		case r.scope != "":
+			s.holding(r, metadataRead).perform(r).Fails("forbidden", r.scope)
+		case r.tool == "get_rate_limit": // Origin lets every token ask.
+			defer s.proxy.On(".", harness.Refuse(403, 7, "suspended"))()
+			s.perform(r).Fails("forbidden", "suspended")
+		case r.token == "": // It needs no scope, but a kind of token.
+			s.as(s.box.Tokens.App).perform(r).Fails("forbidden")
+		default:
+			s.perform(r).Fails("forbidden")
+		}
+	})
+}
+
+func TestEveryToolReportsAMissingResource(t *testing.T) {
+	newScene(t).each(func(s *scene, r row) {
+		caller := s.callerOf(r)
+		if r.missing != nil {
+			caller.perform(r, r.missing).Fails("not_found")
+		}
+		if r.args["name"] != nil && r.tool != "create_repository" {
+			caller.perform(r, args{"name": "nothing"}).Fails("not_found", "nothing")
+		}
+		defer s.proxy.On(".", harness.Refuse(404, 5, "gone", "X-Request-Id", "origin-1"))()
+		equal(s.t, "request ID", caller.perform(r).Fails("not_found", "gone").RequestID, "origin-1")
+	})
+}
+
+func TestEveryWriteIsRefusedInReadOnlyMode(t *testing.T) {
+	s := newScene(t)
+	definitions, flagged := s.definitions(), s.serving("--read-only")
+	modes := map[string]harness.Endpoint{
+		"flag":   {URL: flagged.server.URL},
+		"path":   {URL: s.server.URL + "/readonly"},
+		"header": {URL: s.server.URL, Header: http.Header{"X-Mcp-Readonly": {"true"}}},
+	}
+	clients := map[string]*harness.Client{"stdio": s.stdio([]string{"CURSOR_AUTH_TOKEN=" + s.box.Tokens.User}, "--read-only", "--toolsets=all")}
+	for mode, endpoint := range modes {
+		endpoint.Token = s.box.Tokens.User
+		clients[mode] = endpoint.Connect(t)
+	}
+	reads := slices.DeleteFunc(s.client.ToolNames(t), func(name string) bool { return definitions[name].writes() })
+	for mode, client := range clients {
+		equal(t, "tools by "+mode, client.ToolNames(t), reads)
+	}
+
+	s.each(func(s *scene, r row) {
+		if definitions[r.tool].writes() {
+			for _, client := range clients {
+				s.unsent(func() { client.Call(s.t, r.tool, r.args).Invalid(r.tool, "read-only") })
+			}
+			return
+		}
+		// What is marked as a read must be one.
+		for _, request := range s.sent(func() { s.callerOf(r).perform(r).OK() }) {
+			if request.Method != http.MethodGet && r.tool != "grep_contents" && r.tool != "read_files" {
+				s.t.Errorf("it is marked read-only, but sent %s", request.Route())
+			}
+		}
+	})
+}
+
+// A reply that is lost must not make a write happen twice, or look unsent.
+func TestEveryWriteIsSentOnceAndSaysThatItMayHaveApplied(t *testing.T) {
+	s := newScene(t)
+	definitions := s.definitions()
+	s.proxy.On("^(POST|PUT|PATCH|DELETE) ", harness.LoseReply)
+	s.each(func(s *scene, r row) {
+		if !definitions[r.tool].writes() {
+			return
+		}
+		caller := s.callerOf(r)
+		requests := s.sent(func() { caller.perform(r).Fails("upstream_failure", "may have been applied") })
+		writes := slices.DeleteFunc(requests, func(r harness.Request) bool { return r.Method == http.MethodGet })
+		equal(s.t, "writes", len(writes), 1)
+	})
+}

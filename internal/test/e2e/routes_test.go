@@ -1,0 +1,162 @@
+package e2e
+
+import (
+	"encoding/json"
+	"maps"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"origin-mcp/internal/sandbox/rest"
+	"origin-mcp/internal/test/e2e/harness"
+)
+
+// awkward are values that mean something in a URL or in JSON.
+var awkward = []string{
+	"..", ".", "", "../x", "x/../../y", "x/files", "/x", "x//y", `..\x`, "%2e%2e", "x%2Fy", "x:syncMirror", "x...y",
+	"x?stray=1", "x&stray=1", "x#y", "x\r\nStray: 1", `x","stray":"1`, " ", ";", "x/",
+}
+
+// stringPaths returns the way to each string in a value of the schema.
+func stringPaths(s schema, at ...string) (all [][]string) {
+	if s.Type == "string" && s.Enum == nil {
+		return [][]string{slices.Clone(at)}
+	}
+	if s.Items != nil {
+		return stringPaths(*s.Items, append(at, "[]")...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+		all = append(all, stringPaths(s.Properties[name], append(at, name)...)...)
+	}
+	return all
+}
+
+// replaced returns a copy of a JSON value with text at the path.
+func replaced(value any, at []string, text string) any {
+	if len(at) == 0 {
+		return text
+	}
+	if at[0] == "[]" {
+		items, _ := value.([]any)
+		return []any{replaced(append(items, nil)[0], at[1:], text)}
+	}
+	members, _ := value.(args)
+	return joined(members, args{at[0]: replaced(members[at[0]], at[1:], text)})
+}
+
+// A recording is what Origin was asked, and answered, in a row's own call.
+type recording struct {
+	routes *rest.Routes
+	// replies maps an operation's ID to an Interceptor that gives its reply.
+	replies sync.Map
+	// usual holds each path parameter that was sent, as name=value.
+	usual sync.Map
+}
+
+func (c *recording) find(method, target string) (operation string, values map[string]string) {
+	route, values, err := c.routes.Find(httptest.NewRequest(method, target, nil))
+	if err != nil {
+		return "no operation", nil
+	}
+	return strings.TrimPrefix(route.Operation.OperationID, "OriginService_"), values
+}
+
+func (c *recording) record(w http.ResponseWriter, r *http.Request, origin http.Handler) {
+	operation, values := c.find(r.Method, r.RequestURI)
+	reply := httptest.NewRecorder()
+	origin.ServeHTTP(reply, r)
+	for name, value := range values {
+		c.usual.Store(name+"="+value, true)
+	}
+	c.replies.Store(operation, harness.Reply(reply.Code, reply.Body.String()))
+	c.replay(w, r, origin)
+}
+
+// replay accepts any value, so that a tool goes on to its later requests.
+func (c *recording) replay(w http.ResponseWriter, r *http.Request, origin http.Handler) {
+	operation, _ := c.find(r.Method, r.RequestURI)
+	answer := harness.Refuse(404, 5, "not recorded")
+	if recorded, ok := c.replies.Load(operation); ok {
+		answer = recorded.(harness.Interceptor)
+	}
+	answer(w, r, origin)
+}
+
+// stray says how a request departs from the recording by more than holding
+// value, or returns "".
+func (c *recording) stray(request harness.Request, value string) string {
+	// A gateway may unescape and clean a path before it routes.
+	if plain, _ := url.PathUnescape(request.Path); slices.ContainsFunc(strings.Split(plain, "/"), func(s string) bool { return s == "." || s == ".." }) ||
+		path.Clean(request.Path) != request.Path {
+		return "its path is not clean"
+	}
+	var body map[string]json.RawMessage
+	if request.Body != "" && json.Unmarshal([]byte(request.Body), &body) != nil || body["stray"] != nil || request.Query.Has("stray") || request.Header["Stray"] != nil {
+		return "the value broke out of its place"
+	}
+	operation, values := c.find(request.Method, harness.APIPrefix+request.Path)
+	if _, ok := c.replies.Load(operation); !ok && !slices.Contains(lookups, operation) {
+		return "it is " + operation
+	}
+	owner, name, _ := strings.Cut(value, "/") // A name may be owner/name.
+	for param, got := range values {
+		_, usual := c.usual.Load(param + "=" + got)
+		given := strings.Contains(got, strings.TrimSpace(value)) || param == "ownerSlug" && got == owner || param == "repoName" && got == name
+		if !usual && !given && !resolved.MatchString(got) {
+			return "its " + param + " is " + got
+		}
+	}
+	return ""
+}
+
+var (
+	// lookups are the reads that resolve a name with a slash, or a blank one.
+	lookups  = []string{"GetGitRef", "ListCommits", "ListNamespaces"}
+	resolved = regexp.MustCompile(`^[0-9a-f]{40}(\.\.\.[0-9a-f]{40})?$`)
+)
+
+func TestNoArgumentValueChangesTheRoute(t *testing.T) {
+	s := newScene(t)
+	routes, err := rest.LoadRoutes(filepath.Join(t.TempDir(), "spec"))
+	harness.Must(t, err)
+	definitions, random := s.definitions(), rand.New(rand.NewPCG(7, 7))
+	pick := func() string { return awkward[random.IntN(len(awkward))] }
+
+	reached, tried := 0, map[string]bool{}
+	s.each(func(s *scene, r row) {
+		caller, c := s.callerOf(r), &recording{routes: routes}
+		remove := s.proxy.On(".", c.record)
+		caller.perform(r).OK()
+		remove()
+		defer s.proxy.On(".", c.replay)()
+
+		text, err := json.Marshal(r.args)
+		harness.Must(s.t, err)
+		for _, at := range stringPaths(definitions[r.tool].InputSchema) {
+			if tried[r.tool] && (at[0] == "owner" || at[0] == "name") && r.args["owner"] != nil {
+				continue
+			}
+			for _, value := range append([]string{pick() + pick(), pick() + "/" + pick(), pick() + pick() + pick()}, awkward...) {
+				a := replaced(harness.Decode[any](s.t, text), at, value).(args)
+				for _, request := range s.sent(func() { caller.bare(r.tool, a) }) {
+					reached++
+					if problem := c.stray(request, value); problem != "" {
+						s.t.Errorf("%s = %q sent %s: %s", strings.Join(at, "."), value, request.Route(), problem)
+					}
+				}
+			}
+		}
+		tried[r.tool] = true
+	})
+	if t.Logf("%d requests reached Origin", reached); reached == 0 {
+		t.Error("nothing was tried")
+	}
+}

@@ -1,0 +1,147 @@
+// Package catalog decides who sees, and who may call, which tool. It is the one
+// place that does, whatever the transport.
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"origin-mcp/internal/fault/suggest"
+	"origin-mcp/internal/tool"
+	"origin-mcp/internal/wire"
+)
+
+// AllToolsets is the name that stands for every toolset.
+const AllToolsets = "all"
+
+// A Selection picks the tools of Toolsets and those in Tools, less those in
+// Exclude and, if ReadOnly, those that write.
+type Selection struct {
+	Toolsets, Tools, Exclude []string
+	ReadOnly                 bool
+}
+
+// A Catalog is every tool, and the ones that a server offers. It is safe for
+// concurrent use.
+type Catalog struct {
+	tools []tool.Tool
+	// definitions compacts each tool's entry when it is first listed.
+	definitions    []func() wire.Raw
+	index          map[string]int
+	byName, groups names
+	writers        Set
+
+	offered  Set
+	excluded Set
+	readOnly bool
+	scopes   []string
+}
+
+// New returns a catalog that offers the selected tools: the default toolset if
+// the selection names neither toolsets nor tools. scopes, unless empty, are all
+// that any caller has.
+func New(tools []tool.Tool, selection Selection, scopes []string) (*Catalog, error) {
+	if len(tools) > maxTools {
+		return nil, fmt.Errorf("there are %d tools, and a catalog holds at most %d", len(tools), maxTools)
+	}
+	c := &Catalog{
+		tools:    tools,
+		index:    make(map[string]int, len(tools)),
+		byName:   names{noun: "tool", sets: make(map[string]Set, len(tools))},
+		groups:   names{noun: "toolset", sets: map[string]Set{}},
+		readOnly: selection.ReadOnly,
+	}
+	for i := range tools {
+		t := &tools[i]
+		c.definitions = append(c.definitions, sync.OnceValue(func() wire.Raw { return wire.Compact([]byte(t.Definition)) }))
+		c.index[t.Name] = i
+		c.byName.add(t.Name, i)
+		c.groups.add(toolsetOf(t), i)
+		c.groups.add(AllToolsets, i)
+		if !t.ReadOnly {
+			c.writers.add(i)
+		}
+	}
+
+	var err error
+	if c.scopes, err = parseScopes(scopes); err != nil {
+		return nil, err
+	}
+	if c.offered, c.excluded, err = c.pick(selection, c.groups.sets[tool.DefaultToolset]); err != nil {
+		return nil, err
+	}
+	if c.offered == (Set{}) {
+		return nil, errors.New("no tool is left: check --toolsets, --tools, --exclude-tools and --read-only")
+	}
+	return c, nil
+}
+
+// pick resolves a selection, starting from fallback if it includes nothing.
+func (c *Catalog) pick(selection Selection, fallback Set) (picked, excluded Set, err error) {
+	picked, badToolset := c.groups.union(selection.Toolsets)
+	single, badTool := c.byName.union(selection.Tools)
+	excluded, badExclusion := c.byName.union(selection.Exclude)
+	if picked.addAll(single); picked == (Set{}) {
+		picked = fallback
+	}
+	picked.removeAll(excluded)
+	if selection.ReadOnly {
+		picked.removeAll(c.writers)
+	}
+	return picked, excluded, cmp.Or(badToolset, badTool, badExclusion)
+}
+
+// ToolNames lists every tool, offered or not.
+func (c *Catalog) ToolNames() []string { return slices.Clone(c.byName.order) }
+
+// ToolsetNames lists what a selection's Toolsets may hold.
+func (c *Catalog) ToolsetNames() []string { return slices.Clone(c.groups.order) }
+
+// Find returns a tool, offered or not, for a person to read about.
+func (c *Catalog) Find(name string) (*tool.Tool, error) {
+	if i, ok := c.index[name]; ok {
+		return &c.tools[i], nil
+	}
+	return nil, unknown(c.byName.noun, name, c.byName.order)
+}
+
+func toolsetOf(t *tool.Tool) string { return cmp.Or(t.Toolset, tool.DefaultToolset) }
+
+// names maps the names of tools, or of toolsets, to the tools they stand for.
+type names struct {
+	noun  string
+	order []string
+	sets  map[string]Set
+}
+
+func (n *names) add(name string, i int) {
+	set, known := n.sets[name]
+	if !known {
+		n.order = append(n.order, name)
+	}
+	set.add(i)
+	n.sets[name] = set
+}
+
+// union resolves lists of names that are separated by commas.
+func (n *names) union(lists []string) (all Set, err error) {
+	for _, list := range lists {
+		for name := range strings.SplitSeq(list, ",") {
+			name = strings.TrimSpace(name)
+			set, known := n.sets[name]
+			if !known && name != "" {
+				return Set{}, unknown(n.noun, name, n.order)
+			}
+			all.addAll(set)
+		}
+	}
+	return all, nil
+}
+
+func unknown(noun, name string, known []string) error {
+	return fmt.Errorf("unknown %s %.100q%s", noun, name, suggest.Hint(name, known))
+}
