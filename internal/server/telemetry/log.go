@@ -3,9 +3,11 @@
 package telemetry
 
 import (
+	"bytes"
 	"io"
 	stdlog "log"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -27,29 +29,95 @@ type Call struct {
 	Start, End time.Time
 }
 
-// A Log writes one JSON object a line. The lines of reads are buffered for a
-// moment; every other line is written before its method returns.
+// A Log writes one JSON object a line, and no call hangs on its reader. The lines
+// of reads are gathered for a moment; every other line is written before its
+// method returns, unless the reader has stalled. Then lines are held, and past a
+// limit dropped and counted, except those of calls that wrote.
 type Log struct {
-	buffer     *buffer
-	logger     zerolog.Logger
-	writesOnly bool
+	queue *queue
+	// kept is logger, for the lines that are never dropped.
+	logger, kept zerolog.Logger
+	writesOnly   bool
+
+	mu sync.Mutex
+	// writing has each call that has begun to write and is not logged yet, with a
+	// copy of it as it then was.
+	writing     map[*Call]Call
+	interrupted bool
 }
 
 // NewLog returns a Log that writes to w, leaving out reads if writesOnly.
 func NewLog(w io.Writer, writesOnly bool) *Log {
-	buffer := newBuffer(w)
-	return &Log{buffer: buffer, logger: zerolog.New(buffer), writesOnly: writesOnly}
+	queue := newQueue(w, droppedLine)
+	return &Log{
+		queue:      queue,
+		logger:     zerolog.New(inlet{queue: queue}),
+		kept:       zerolog.New(inlet{queue: queue, keep: true}),
+		writesOnly: writesOnly,
+		writing:    map[*Call]Call{},
+	}
 }
 
-// Flush writes what is buffered.
-func (l *Log) Flush() { l.buffer.flush() }
+// Flush writes what is gathered, if the reader takes it.
+func (l *Log) Flush() {
+	_ = l.queue.flush() // There is nowhere left to report to.
+}
 
-// Call logs a tool call.
+// Dropped counts the lines that were dropped because the reader had stalled.
+func (l *Log) Dropped() int { return l.queue.countDropped() }
+
+// BeginWrite must precede a call's first write to Origin. It returns a
+// *fault.Failure if the write could not be logged, and so must not be sent.
+// It copies call, for [Log.Interrupt]; the same pointer must go to [Log.Call].
+func (l *Log) BeginWrite(call *Call) error {
+	if err := l.queue.flush(); err != nil {
+		return fault.New(fault.Unavailable, "nothing was written: origin-mcp logs every write, and cannot write to its stderr (%v). Whoever runs it must see to that; reading still works", err)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.interrupted {
+		return fault.New(fault.Unavailable, "nothing was written: origin-mcp is stopping")
+	}
+	l.writing[call] = *call
+	return nil
+}
+
+// Interrupt is for a process about to end without waiting for its calls. It logs
+// each write in flight as one that may have been applied, and lets no other begin.
+func (l *Log) Interrupt() {
+	defer l.Flush()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.interrupted = true
+	for _, call := range l.writing {
+		call.Outcome, call.Writes, call.Wrote, call.End = "interrupted", true, true, time.Now()
+		l.add(&call)
+	}
+}
+
+// Call logs a tool call that has ended.
 func (l *Log) Call(call *Call) {
-	if l.writesOnly && !call.Writes {
+	if !call.Writes {
+		if !l.writesOnly {
+			l.add(call)
+		}
 		return
 	}
-	line := stamp(l.logger.Info(), call.End).Str("tool", call.Tool)
+	defer l.Flush()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if _, began := l.writing[call]; !began || !l.interrupted {
+		l.add(call)
+	}
+	delete(l.writing, call)
+}
+
+func (l *Log) add(call *Call) {
+	logger := &l.logger
+	if call.Wrote {
+		logger = &l.kept
+	}
+	line := stamp(logger.Info(), call.End).Str("tool", call.Tool)
 	if call.Owner != "" || call.Name != "" {
 		var room [256]byte
 		repository := append(room[:0], call.Owner...)
@@ -66,9 +134,13 @@ func (l *Log) Call(call *Call) {
 		Str("request_id", call.RequestID).
 		Str("caller", call.Caller).
 		Msg("call")
-	if call.Writes {
-		l.Flush()
-	}
+}
+
+func droppedLine(count int) []byte {
+	var line bytes.Buffer
+	logger := zerolog.New(&line)
+	stamp(logger.Warn(), time.Now()).Int("lines", count).Msg("dropped")
+	return line.Bytes()
 }
 
 // Info logs an event in the server's life, with pairs of a key and its value.
