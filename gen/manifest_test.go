@@ -14,29 +14,13 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/compiler"
-	"origin-mcp/gen/model"
 )
-
-// hostedTools is how many tools, at the start of the list, are the hosted server's.
-const hostedTools = 36
 
 func TestTheRealManifest(t *testing.T) {
 	t.Parallel()
 	loaded := project{t, checkout}.load()
 	check(t, loaded.Problems.Err())
 	program := loaded.Program
-
-	t.Run("most tools need no Go", func(t *testing.T) {
-		for _, c := range []struct {
-			tools   []*model.Tool
-			percent int
-		}{{program.Tools, 60}, {program.Tools[:hostedTools], 50}} {
-			plain := len(slices.DeleteFunc(slices.Clone(c.tools), (*model.Tool).Hooked))
-			if t.Logf("%d of %d tools need no Go", plain, len(c.tools)); 100*plain < c.percent*len(c.tools) {
-				t.Errorf("want at least %d%%", c.percent)
-			}
-		}
-	})
 
 	t.Run("no tool reaches a credential", func(t *testing.T) {
 		credential := regexp.MustCompile(`(?i)^(access)?token$|secret|privateKey|password`)

@@ -17,6 +17,7 @@ import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/compiler"
 	"origin-mcp/gen/emit"
+	"origin-mcp/internal/test/madeup"
 )
 
 func TestEveryOperation(t *testing.T) {
@@ -103,9 +104,9 @@ func (r *rig) exercise(t *testing.T, tool string, o *api.Operation) {
 	contains(t, string(r.files["docs/tools.md"]), "\n## "+tool+"\n")
 
 	for _, all := range []bool{false, true} {
-		s := &sampler{all: all}
-		arguments := encode(t, s.value(definition.InputSchema))
-		e := success(t, r.route(o), s)
+		s := &madeup.Source{All: all, Text: func(_ *openapi3.Schema, n int) string { return fmt.Sprintf("é & %d", n) }}
+		arguments := encode(t, s.Value(definition.InputSchema))
+		e := success(r.route(o), s)
 		r.call(t, tool, arguments, e)
 
 		given := slices.Sorted(maps.Values(leaves(t, arguments)))

@@ -6,14 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,6 +24,7 @@ import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/compiler"
 	"origin-mcp/gen/emit"
+	"origin-mcp/internal/test/madeup"
 	"origin-mcp/spec"
 )
 
@@ -146,77 +145,10 @@ func matchPath(route, path string) map[string]string {
 }
 
 // success returns the exchange in which the route answers with its first success.
-func success(t *testing.T, route *routers.Route, s *sampler) *exchange {
-	t.Helper()
-	responses := route.Operation.Responses.Map()
-	status := slices.Min(slices.Collect(maps.Keys(responses)))
+func success(route *routers.Route, source *madeup.Source) *exchange {
 	e := &exchange{route: route}
-	e.status, _ = strconv.Atoi(status)
-	if media := responses[status].Value.Content.Get("application/json"); media != nil {
-		e.reply = encode(t, s.value(media.Schema.Value))
-	}
+	e.status, e.reply = source.Success(route.Operation)
 	return e
-}
-
-// A sampler makes up values for schemas, different ones wherever it can.
-type sampler struct {
-	// all asks for optional members too.
-	all   bool
-	count int
-	outer []*openapi3.Schema
-}
-
-// value returns nil where a schema would lie within itself for the second time.
-func (s *sampler) value(schema *openapi3.Schema) any {
-	if i := slices.Index(s.outer, schema); i >= 0 && slices.Contains(s.outer[i+1:], schema) {
-		return nil
-	}
-	s.count, s.outer = s.count+1, append(s.outer, schema)
-	defer func() { s.outer = s.outer[:len(s.outer)-1] }()
-	switch {
-	case len(schema.Enum) > 0:
-		return schema.Enum[s.count%len(schema.Enum)]
-	case len(schema.AllOf) == 1 && schema.Properties == nil:
-		return s.value(schema.AllOf[0].Value)
-	case schema.Type.Includes("array"):
-		return slices.DeleteFunc([]any{s.value(schema.Items.Value), s.value(schema.Items.Value)}, func(item any) bool { return item == nil })
-	case schema.Type.Includes("boolean"):
-		return s.count%2 == 0
-	case schema.Type.Includes("integer"):
-		return 1 + s.count%9
-	case schema.Type.Includes("number"):
-		return float64(s.count) + 0.5
-	case schema.Format == "int64":
-		return strconv.Itoa(1<<62 + s.count)
-	case schema.Format == "date-time":
-		return fmt.Sprintf("2026-01-02T03:04:%02dZ", s.count%60)
-	case schema.Type.Includes("string"):
-		return fmt.Sprintf("é & %d", s.count)
-	}
-	return s.object(schema)
-}
-
-func (s *sampler) object(schema *openapi3.Schema) any {
-	// An input schema ends a recursion so, and does not say what is required.
-	if strings.HasPrefix(schema.Description, "An object like") {
-		return nil
-	}
-	object := map[string]any{}
-	for _, part := range schema.AllOf {
-		members, _ := s.value(part.Value).(map[string]any)
-		maps.Copy(object, members)
-	}
-	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
-		if s.all || slices.Contains(schema.Required, name) {
-			if member := s.value(schema.Properties[name].Value); member != nil {
-				object[name] = member
-			}
-		}
-	}
-	if extra := schema.AdditionalProperties.Schema; extra != nil {
-		object["key"] = s.value(extra.Value)
-	}
-	return object
 }
 
 func encode(t *testing.T, value any) string {

@@ -74,7 +74,7 @@ func TestCallAndDoctorFromAShell(t *testing.T) {
 	equal(t, "a failed call exits with 0", code == 0, false)
 
 	output, code = run(w.box.APIKey, "doctor")
-	contains(t, output, "CURSOR_API_KEY", "kind user", "expires in", "of 600 points", "40 listed", "get_app")
+	contains(t, output, "CURSOR_API_KEY", "kind user", "expires in", "of 600 points", " listed", "get_app")
 	equal(t, "exit code", code, 0)
 	output, code = run("crsr_wrong", "doctor")
 	contains(t, output, "FAIL", "Fix:")

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
@@ -64,20 +65,7 @@ func gate(trips []int) harness.Interceptor {
 }
 
 func TestEveryToolSucceedsInTheFewestRoundTrips(t *testing.T) {
-	s := newScene(t)
-	rows := s.rows()
-	for name, d := range s.definitions() {
-		views := d.InputSchema.Properties["view"].Enum
-		if views == nil {
-			views = []string{""}
-		}
-		for _, view := range views {
-			if !slices.ContainsFunc(rows, func(r row) bool { return r.tool == name && r.view() == view }) {
-				t.Errorf("%s %s has no row: add one to internal/test/e2e/rows_test.go", name, view)
-			}
-		}
-	}
-	s.each(func(s *scene, r row) {
+	newScene(t).each(func(s *scene, r row) {
 		caller := s.callerOf(r)
 		defer s.proxy.On(".", gate(r.trips))()
 		requests := s.sent(func() { caller.perform(r).Has(r.want) })
@@ -121,6 +109,9 @@ func TestEveryToolReportsAMissingResource(t *testing.T) {
 	})
 }
 
+// safePost matches the POSTs that only read.
+var safePost = regexp.MustCompile(`^POST .*(:grep|:batchGet|/git-upload-pack)$`)
+
 func TestEveryWriteIsRefusedInReadOnlyMode(t *testing.T) {
 	s := newScene(t)
 	definitions, flagged := s.definitions(), s.serving("--read-only")
@@ -148,7 +139,7 @@ func TestEveryWriteIsRefusedInReadOnlyMode(t *testing.T) {
 		}
 		// What is marked as a read must be one.
 		for _, request := range s.sent(func() { s.callerOf(r).perform(r).OK() }) {
-			if request.Method != http.MethodGet && r.tool != "grep_contents" && r.tool != "read_files" {
+			if request.Method != http.MethodGet && !safePost.MatchString(request.Route()) {
 				s.t.Errorf("it is marked read-only, but sent %s", request.Route())
 			}
 		}

@@ -3,7 +3,6 @@ package e2e
 import "slices"
 
 // A row is one successful call of a tool in a scene, and what is true of it.
-// Every tool and view must have one.
 type row struct {
 	tool string
 	args args

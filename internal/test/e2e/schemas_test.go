@@ -10,23 +10,20 @@ import (
 	"origin-mcp/internal/test/e2e/harness"
 )
 
-func TestDefinitionsFitTheirBudget(t *testing.T) {
-	w := demoWorld(t)
+// Every model pays for the default list in every conversation.
+func TestTheDefaultListFitsItsBudget(t *testing.T) {
+	const maxTools, maxBytes = 55, 36_000
 	type shown struct {
 		Name        string          `json:"name"`
 		Description string          `json:"description"`
 		InputSchema json.RawMessage `json:"inputSchema"`
 	}
-	all := listed[shown](w)
-	for set, tools := range map[string][]shown{"hosted": all[:36], "default": all[:40], "all": all} {
-		size := 0
-		for _, tool := range tools {
-			text, err := json.Marshal(tool)
-			harness.Must(t, err)
-			size += len(text)
-		}
-		t.Logf("%s: %d bytes a tool", set, size/len(tools))
-		atMost(t, "the size of the "+set+" tools", size, 800*len(tools))
+	tools := listed[shown](demoWorld(t, "--toolsets=default"))
+	text, err := json.Marshal(tools)
+	harness.Must(t, err)
+	t.Logf("%d tools, %d bytes", len(tools), len(text))
+	if len(tools) > maxTools || len(text) > maxBytes {
+		t.Errorf("want at most %d tools and %d bytes of names, descriptions and input schemas: shorten some, or give a tool a toolset", maxTools, maxBytes)
 	}
 }
 

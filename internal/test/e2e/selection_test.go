@@ -10,39 +10,44 @@ import (
 	"origin-mcp/internal/test/e2e/harness"
 )
 
-func TestAUserHasFortyToolsAndCanOptInToMore(t *testing.T) {
-	w := demoWorld(t)
-	names := w.stdio([]string{"CURSOR_AUTH_TOKEN=" + w.box.Tokens.User}).ToolNames(t)
-	if len(names) != 40 {
-		t.Fatalf("a user has %d tools by default, and 40 is the most that some clients load: give a new tool a toolset", len(names))
-	}
-	equal(t, "tools after the hosted server's", names[36:], []string{"create_branch", "commit_files", "get_pull_request_requirements", "list_labels"})
-	if all := len(w.client.Tools(t)); all < 60 {
-		t.Errorf("a user has %d tools in all, want at least 60", all)
+// lists checks that a client's list has the tools in shown, and none in hidden.
+func (w *world) lists(client *harness.Client, shown, hidden string) {
+	w.t.Helper()
+	names := client.ToolNames(w.t)
+	for name := range strings.FieldsSeq(shown + " " + hidden) {
+		equal(w.t, name+" is listed", slices.Contains(names, name), slices.Contains(strings.Fields(shown), name))
 	}
 }
 
-// offers checks a client's list, and that a tool outside it cannot be called.
+// probes are one read and one write from each of several toolsets.
+var probes = map[string]args{
+	"get_repository": {"name": "acme/web"}, "commit_files": nil,
+	"list_tags": {"name": "acme/web"}, "delete_branch": nil,
+	"update_label": nil, "get_rate_limit": {},
+}
+
+// offers checks that of the probes, a client lists and can call just these.
 func (w *world) offers(client *harness.Client, want string) {
 	w.t.Helper()
-	equal(w.t, "tools", strings.Join(client.ToolNames(w.t), " "), want)
-	for tool, a := range map[string]args{"get_repository": {"name": "acme/web"}, "list_tags": {"name": "acme/web"}, "get_rate_limit": {}} {
-		if slices.Contains(strings.Fields(want), tool) {
-			client.Call(w.t, tool, a).OK()
-		} else {
+	for tool, a := range probes {
+		if !slices.Contains(strings.Fields(want), tool) {
+			w.lists(client, "", tool)
 			w.unsent(func() { client.Call(w.t, tool, a).Invalid(tool, "not available") })
+		} else if a != nil {
+			client.Call(w.t, tool, a).OK()
 		}
 	}
+	w.lists(client, want, "")
 }
 
 func TestFlagsChooseToolsOnBothTransports(t *testing.T) {
 	w := demoWorld(t)
 	for flags, want := range map[string]string{
-		"--toolsets=git,labels":                           "read_files list_tags delete_branch update_label delete_label",
+		"--toolsets=git,labels":                           "list_tags delete_branch update_label",
 		"--tools=list_tags,get_repository":                "get_repository list_tags",
-		"--toolsets=labels --tools=get_rate_limit":        "update_label delete_label get_rate_limit",
-		"--toolsets=git --exclude-tools=list_tags":        "read_files delete_branch",
-		"--toolsets=git --tools=commit_files --read-only": "read_files list_tags",
+		"--toolsets=labels --tools=get_rate_limit":        "update_label get_rate_limit",
+		"--toolsets=git --exclude-tools=list_tags":        "delete_branch",
+		"--toolsets=git --tools=commit_files --read-only": "list_tags",
 	} {
 		options := harness.Options{Origin: w.proxy.URL, Flags: strings.Fields(flags), Env: []string{"CURSOR_AUTH_TOKEN=" + w.box.Tokens.User}}
 		w.offers(harness.Serve(t, options).Connect(t, w.box.Tokens.User), want)
@@ -63,10 +68,10 @@ func TestHeadersNarrowButNeverWiden(t *testing.T) {
 	with := func(name, value string) harness.Endpoint {
 		return harness.Endpoint{URL: w.server.URL, Token: w.box.Tokens.User, Header: http.Header{name: {value}}}
 	}
-	w.offers(with("X-Mcp-Toolsets", "git, admin").Connect(t), "read_files list_tags delete_branch")
-	w.offers(with("X-Mcp-Toolsets", "all").Connect(t), "read_files list_tags delete_branch update_label delete_label")
+	w.offers(with("X-Mcp-Toolsets", "git, admin").Connect(t), "list_tags delete_branch")
+	w.offers(with("X-Mcp-Toolsets", "all").Connect(t), "list_tags delete_branch update_label")
 	w.offers(with("X-Mcp-Tools", "list_tags,get_repository").Connect(t), "list_tags")
-	w.offers(with("X-Mcp-Exclude-Tools", "list_tags,delete_label").Connect(t), "read_files delete_branch update_label")
+	w.offers(with("X-Mcp-Exclude-Tools", "list_tags,update_label").Connect(t), "delete_branch")
 
 	client, err := with("X-Mcp-Tools", "list_tag").Dial(t)
 	if err == nil {

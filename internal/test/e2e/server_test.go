@@ -19,6 +19,7 @@ func (w *world) stdio(env []string, flags ...string) *harness.Client {
 
 func TestEveryRevisionOnBothTransports(t *testing.T) {
 	w := demoWorld(t, "--toolsets=default")
+	names := w.client.ToolNames(t)
 	for _, revision := range harness.Revisions {
 		for _, w.client = range []*harness.Client{
 			harness.Endpoint{URL: w.server.URL, Token: w.box.Tokens.User, Revision: revision}.Connect(t),
@@ -31,7 +32,7 @@ func TestEveryRevisionOnBothTransports(t *testing.T) {
 			if c := hello.Capabilities; c.Tools == nil || c.Tools.ListChanged || c.Prompts != nil || c.Resources != nil || c.Completions != nil {
 				t.Errorf("want the tools capability alone, got %+v", c)
 			}
-			equal(t, "tools", len(w.client.Tools(t)), 40)
+			equal(t, "tools", w.client.ToolNames(t), names)
 			w.call("get_repository").Has(`{"fullName":"acme/web"}`)
 			w.call("get_repository", args{"name": "nothing"}).Fails("not_found")
 			w.invalid("get_repository", args{"name": nil}, "name")
@@ -63,14 +64,13 @@ func TestEachKindOfTokenActsAsItself(t *testing.T) {
 		comment := caller.create("create_pull_request_comment", args{"number": 1, "body": "Hello"})
 		w.view(1, "threads", args{"threadIds": []string{comment.ThreadID}}).Has(`{"threads":[{"comments":[{"author":{"id":%v}}]}]}`, want.author)
 	}
-	equal(t, "an app's tools", w.as(tokens.App).client.ToolNames(t), []string{"get_app", "list_app_installations", "get_rate_limit"})
+	w.lists(w.as(tokens.App).client, "get_app list_app_installations get_rate_limit", "get_repository list_namespaces post_check_run")
 }
 
 func TestScopesHideToolsThatWouldAlwaysRefuse(t *testing.T) {
 	w := demoWorld(t, "--toolsets=default")
-	want := []string{"get_repository", "create_label", "list_labels"}
 	for _, caller := range []*world{w.as(w.box.UserToken(t, labelsWrite)), w.serving("--toolsets=default", "--scopes", labelsWrite)} {
-		equal(t, "tools", caller.client.ToolNames(t), want)
+		w.lists(caller.client, "get_repository create_label list_labels", "get_file_contents pull_request_read update_pull_request_labels")
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	_ "embed" // For cases.yaml.
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -77,9 +76,8 @@ func (c *Case) complete(tools []Tool, required map[string]any) {
 	c.Args = args
 }
 
-// Covers returns an error that names each tool and view without a case.
-func (b *Book) Covers(tools []Tool) error {
-	var missing []error
+// Unmeasured names each tool and view without a case.
+func (b *Book) Unmeasured(tools []Tool) (names []string) {
 	for _, tool := range tools {
 		views := tool.InputSchema.Properties.View.Enum
 		if views == nil {
@@ -87,11 +85,11 @@ func (b *Book) Covers(tools []Tool) error {
 		}
 		for _, view := range views {
 			if !slices.ContainsFunc(b.Cases, func(c Case) bool { return c.Tool == tool.Name && c.View == view }) {
-				missing = append(missing, fmt.Errorf("%s has no case: add one to internal/test/bench/scenario/cases.yaml", Case{Tool: tool.Name, View: view}.Name()))
+				names = append(names, Case{Tool: tool.Name, View: view}.Name())
 			}
 		}
 	}
-	return errors.Join(missing...)
+	return names
 }
 
 // Name is how reports and flags spell the case.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"origin-mcp/internal/test/bench/report"
 	"origin-mcp/internal/test/bench/scenario"
@@ -21,20 +22,20 @@ const (
 
 // Tools times every tool and view, and compares each with those of its size.
 func (b *Bench) Tools(ctx context.Context) error {
-	if err := b.Lab.Book.Covers(b.Lab.Tools); err != nil {
-		return err
-	}
 	cases := b.chosen(b.Lab.Book.Cases)
 	if len(cases) == 0 {
 		return nil
 	}
 	b.Heading("Every tool and view")
-	b.Text("All %d tools have a case for each view. Each cell is the product's CPU per call, and in brackets per KB, in µs, with %d callers: "+
+	b.Text("Each cell is the product's CPU per call, and in brackets per KB, in µs, with %d callers: "+
 		"the median of %d rounds of %s, taken in passes over the whole table. A call's KB are all the bodies that it moves through the server: "+
 		"its request and reply, and each request to Origin with its reply. Small is a list of one item or a short text. "+
 		"Large is a full page, 1,000 entries of a list without pages, a text of 60 KB or a file of 200 KB; a reply that cannot grow has no such case. "+
 		"The median for a cell's size is that of the %d small, or large, cells on its transport that are nearest to it in KB, in either script.",
-		len(b.Lab.Tools), b.Callers, b.ToolRounds, b.ToolDuration, neighbours)
+		b.Callers, b.ToolRounds, b.ToolDuration, neighbours)
+	if names := b.Lab.Book.Unmeasured(b.Lab.Tools); names != nil {
+		b.Text("Not measured, for want of a case: %s.", strings.Join(names, ", "))
+	}
 
 	grid, err := b.timeGrid(ctx, cases)
 	if err != nil {

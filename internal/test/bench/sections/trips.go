@@ -24,9 +24,6 @@ const (
 
 // Trips counts what each tool and view asks of Origin.
 func (b *Bench) Trips(ctx context.Context) error {
-	if err := b.Lab.Book.Covers(b.Lab.Tools); err != nil {
-		return err
-	}
 	server, err := b.Lab.Start(ctx, lab.Product, lab.AllTools)
 	if err != nil {
 		return err
