@@ -18,8 +18,12 @@ import (
 	"origin-mcp/internal/tool/catalog"
 )
 
-// passLife is how long a token goes unchecked once Origin has accepted it.
-const passLife = 5 * time.Minute
+const (
+	// passLife is how long a token goes unchecked once Origin has accepted it.
+	passLife = 5 * time.Minute
+	// retryDelay is how long it goes on when Origin gives no verdict on it.
+	retryDelay = 30 * time.Second
+)
 
 // Config says how tokens are checked.
 type Config struct {
@@ -31,22 +35,29 @@ type Config struct {
 	Timeout time.Duration
 	// MaxTokens bounds the passes kept; the least recently used goes first.
 	MaxTokens int
-	// Waiting bounds the requests that wait for a check, by network address.
-	// Known tokens never wait, so a flood of bad ones cannot hold them up.
-	Waiting *limit.Limiter[netip.Addr]
+	// MaxWaiting bounds the requests that wait for a check, and MaxWaitingEach
+	// those of one address or token. New tokens have that much room, and those
+	// that once passed have as much again, which no flood of bad ones can take.
+	MaxWaiting, MaxWaitingEach int
 }
 
 // A Verifier checks tokens. It is safe for concurrent use.
 type Verifier struct {
-	config  Config
-	passes  *lru.Cache[token.Hash, *pass]
-	flights singleflight.Group
+	config    Config
+	passes    *lru.Cache[token.Hash, *pass]
+	flights   singleflight.Group
+	newcomers *limit.Limiter[netip.Addr]
+	returning *limit.Limiter[token.Hash]
 }
 
 // A pass is what is kept of an accepted secret, which is not the secret itself.
-// Nothing is kept of a refused one.
+// It outlasts its time, as a sign that the secret was good. Nothing is kept of
+// a refused one.
 type pass struct {
-	until       time.Time
+	// until is when the secret is due for a check.
+	until time.Time
+	// expires is when Origin's token does, or zero if that is unknown.
+	expires     time.Time
 	usable      catalog.Set
 	fingerprint string
 	// exchanged is the token that an API key was traded for.
@@ -56,7 +67,12 @@ type pass struct {
 // New returns a Verifier that knows no token yet.
 func New(config Config) (*Verifier, error) {
 	passes, err := lru.New[token.Hash, *pass](config.MaxTokens)
-	return &Verifier{config: config, passes: passes}, err
+	return &Verifier{
+		config:    config,
+		passes:    passes,
+		newcomers: limit.New[netip.Addr](config.MaxWaiting, config.MaxWaitingEach),
+		returning: limit.New[token.Hash](config.MaxWaiting, config.MaxWaitingEach),
+	}, err
 }
 
 // Cached returns the number of passes kept.
@@ -66,27 +82,29 @@ func (v *Verifier) Cached() int { return v.passes.Len() }
 // given host:port. The error is a *fault.Failure, or one of package limit's.
 func (v *Verifier) Verify(ctx context.Context, secret, remoteAddress string) (Bearer, error) {
 	b := Bearer{verifier: v, secret: secret, Hash: token.HashOf(secret)}
-	if b.pass = v.known(b.Hash); b.pass != nil {
-		return b, nil
-	}
-	if !token.WellFormed(secret) {
-		return Bearer{}, fault.New(fault.Unauthenticated, "the bearer token holds a character that no token has")
-	}
-	remote, _ := netip.ParseAddrPort(remoteAddress) // Those without one share the zero address.
-	ticket := v.config.Waiting.Ticket(remote.Addr())
-	defer ticket.Release()
-	err := ticket.Cover(0)
-	if err == nil {
-		b.pass, err = v.check(ctx, secret, b.Hash)
+	var err error
+	switch last, known := v.passes.Get(b.Hash); {
+	case last.current():
+		b.pass = last
+	case known:
+		b.pass, err = checkWithin(ctx, v, v.returning.Ticket(b.Hash), secret)
+	case token.WellFormed(secret):
+		b.pass, err = checkWithin(ctx, v, v.newcomers.Ticket(limit.Network(remoteAddress)), secret)
+	default:
+		err = fault.New(fault.Unauthenticated, "the bearer token holds a character that no token has")
 	}
 	return b, err
 }
 
-func (v *Verifier) known(hash token.Hash) *pass {
-	if p, ok := v.passes.Get(hash); ok && time.Now().Before(p.until) {
-		return p
+func (p *pass) current() bool { return p != nil && time.Now().Before(p.until) }
+
+// checkWithin checks a secret if the ticket's limiter has room.
+func checkWithin[K comparable](ctx context.Context, v *Verifier, ticket limit.Ticket[K], secret string) (*pass, error) {
+	defer ticket.Release()
+	if err := ticket.Cover(0); err != nil {
+		return nil, err
 	}
-	return nil
+	return v.check(ctx, secret, token.HashOf(secret))
 }
 
 // check asks Origin once, however many arrive together with the same secret.
@@ -95,11 +113,21 @@ func (v *Verifier) check(ctx context.Context, secret string, hash token.Hash) (*
 	// its slot, hanging up would be a way to start any number of checks.
 	ctx = context.WithoutCancel(ctx)
 	return credential.Share(ctx, &v.flights, string(hash[:]), v.config.Timeout, func(ctx context.Context) (*pass, error) {
-		if p := v.known(hash); p != nil { // A check ended just now.
-			return p, nil
+		last, known := v.passes.Get(hash)
+		if last.current() { // A check ended just now.
+			return last, nil
 		}
 		p, err := v.issue(ctx, secret)
-		if err != nil {
+		switch {
+		case fault.Is(err, fault.Unauthenticated), fault.Is(err, fault.PermissionDenied):
+			v.passes.Remove(hash)
+			return nil, err
+		case err != nil && known && (last.expires.IsZero() || time.Now().Before(last.expires)):
+			// Origin has not said no, and a flood may be why it has said nothing.
+			extended := *last
+			extended.until = time.Now().Add(retryDelay)
+			p = &extended
+		case err != nil:
 			return nil, err
 		}
 		p.fingerprint = hash.Fingerprint()
@@ -129,6 +157,7 @@ func (v *Verifier) issue(ctx context.Context, secret string) (*pass, error) {
 	}
 	info := token.Inspect(secret)
 	endBy(info.Expires)
+	p.expires = info.Expires
 	p.usable = v.config.Catalog.Usable(info)
 	return p, nil
 }

@@ -3,6 +3,7 @@ package auth
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/tool/catalog"
@@ -38,12 +39,16 @@ func (b *Bearer) Token(ctx context.Context) (string, error) {
 	return cmp.Or(b.pass.exchanged, b.secret), nil
 }
 
-// Reject forgets the pass, unless a newer one has replaced it, and reports
-// whether Token can give another token, as it can for an API key.
+// Reject ends the pass, unless a newer one has replaced it, and reports whether
+// Token can give another token, as it can for an API key.
 func (b *Bearer) Reject(string) bool {
-	if current, _ := b.verifier.passes.Peek(b.Hash); current == b.pass {
+	b.stale = b.pass.exchanged != ""
+	switch current, _ := b.verifier.passes.Peek(b.Hash); {
+	case current != b.pass:
+	case b.stale: // The key itself has not been refused, so it stays known.
+		b.verifier.passes.Add(b.Hash, &pass{expires: time.Now()})
+	default:
 		b.verifier.passes.Remove(b.Hash)
 	}
-	b.stale = b.pass.exchanged != ""
 	return b.stale
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"time"
 
 	"origin-mcp/internal/auth"
@@ -113,11 +112,12 @@ func (s *Server) buildHandler() (err error) {
 			_, err := s.Budget(ctx, token)
 			return err
 		},
-		Exchange:  s.issuers.Exchange,
-		Catalog:   s.Catalog,
-		Timeout:   s.issuers.Timeout,
-		MaxTokens: config.MaxTokens,
-		Waiting:   limit.New[netip.Addr](config.MaxCalls, max(config.MaxCalls/4, config.MaxCallsPerToken)),
+		Exchange:       s.issuers.Exchange,
+		Catalog:        s.Catalog,
+		Timeout:        s.issuers.Timeout,
+		MaxTokens:      config.MaxTokens,
+		MaxWaiting:     config.MaxCalls,
+		MaxWaitingEach: max(config.MaxCalls/4, config.MaxCallsPerToken),
 	})
 	if err != nil {
 		return err

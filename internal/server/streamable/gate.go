@@ -70,13 +70,3 @@ func onLoopback(r *http.Request) bool {
 	address, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
 	return ok && address.IP.IsLoopback()
 }
-
-func isPreflight(r *http.Request) bool {
-	return r.Method == http.MethodOptions && r.Header["Origin"] != nil
-}
-
-func allowPreflight(reply http.Header, r *http.Request) {
-	reply.Set("Access-Control-Allow-Methods", http.MethodPost)
-	reply.Set("Access-Control-Allow-Headers", field(r, "Access-Control-Request-Headers"))
-	reply.Set("Access-Control-Max-Age", "600")
-}

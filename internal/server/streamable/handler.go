@@ -3,8 +3,8 @@
 package streamable
 
 import (
-	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -13,7 +13,6 @@ import (
 
 	"origin-mcp/internal/auth"
 	"origin-mcp/internal/auth/token"
-	"origin-mcp/internal/fault"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/server/limit"
 	"origin-mcp/internal/tool/catalog"
@@ -57,16 +56,22 @@ func New(config Config) (*Handler, error) {
 	}
 	h := &Handler{Echo: echo.New(), config: config, gate: gate}
 	h.Logger.SetOutput(config.Dispatcher.Log.Standard().Writer())
-	for path, readOnly := range map[string]bool{Path: false, ReadOnlyPath: true} {
-		endpoint := func(c echo.Context) error {
-			h.serve(c.Response().Writer, c.Request(), readOnly)
-			return nil
-		}
+
+	endpoint := compose(h.respond,
+		h.begin,
+		h.admitHostAndOrigin,
+		h.answerPreflight,
+		checkEnvelope,
+		h.authenticate,
+		h.limitCalls,
+	)
+	for _, path := range []string{Path, ReadOnlyPath} {
 		// Matches every method, where Any would match only those echo knows.
 		h.RouteNotFound(path, endpoint)
 		h.RouteNotFound(path+"/", endpoint)
 		h.POST(path, endpoint)
 	}
+
 	probe := []string{http.MethodGet, http.MethodHead}
 	h.Match(probe, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
 	h.Match(probe, "/readyz", func(c echo.Context) error {
@@ -78,58 +83,38 @@ func New(config Config) (*Handler, error) {
 	return h, nil
 }
 
+// compose wraps a handler in middleware, the first outermost. Given the list,
+// echo would do that anew for each request.
+func compose(handler echo.HandlerFunc, middleware ...echo.MiddlewareFunc) echo.HandlerFunc {
+	for _, wrap := range slices.Backward(middleware) {
+		handler = wrap(handler)
+	}
+	return handler
+}
+
 // Drain makes /readyz fail, and every reply close its connection, so that
 // clients and load balancers move elsewhere. Requests are still served.
 func (h *Handler) Drain() { h.draining.Store(true) }
 
-// An exchange is the state of one request, in one allocation.
-type exchange struct {
-	bearer auth.Bearer
-	tools  chain.Request
-	ticket limit.Ticket[token.Hash]
-}
-
-func (h *Handler) serve(w http.ResponseWriter, r *http.Request, readOnly bool) {
+// respond answers a request that every middleware has let through.
+func (h *Handler) respond(c echo.Context) error {
+	x, r := c.(*exchange), c.Request()
+	body := wire.GetWriter()
+	if refusal := readBody(r, body, &x.ticket); refusal != nil {
+		body.Release()
+		return refusal
+	}
 	out := wire.GetWriter()
 	defer out.Release()
-	refusal := h.gate.admit(w.Header(), r)
-	switch {
-	case refusal == nil && isPreflight(r):
-		allowPreflight(w.Header(), r)
-		h.send(w, http.StatusNoContent, nil)
-		return
-	case refusal == nil:
-		refusal = checkEnvelope(r)
-	}
-
-	x := new(exchange)
-	if refusal == nil {
-		x.bearer, refusal = h.authenticate(w.Header(), r)
-	}
-	if refusal != nil {
-		refusal.Write(out, nil)
-		h.send(w, refusal.Status, out.Buf)
-		return
-	}
-
-	// The slots are held until the reply is sent, so that they bound the
-	// memory of a client that does not read it.
-	x.ticket = h.config.Calls.Ticket(x.bearer.Hash)
-	defer x.ticket.Release()
-	status := h.respond(x, r, readOnly, out)
-	h.send(w, status, out.Buf)
+	status := h.answer(x, body.Buf, out)
+	body.Release() // Before the reply, which a client may be slow to take.
+	h.send(c, status, out.Buf)
+	return nil
 }
 
-// respond writes the reply to an authenticated request, and returns its status.
-func (h *Handler) respond(x *exchange, r *http.Request, readOnly bool, out *wire.Writer) int {
-	body := wire.GetWriter()
-	defer body.Release()
-	if refusal := readBody(r, body, &x.ticket); refusal != nil {
-		refusal.Write(out, nil)
-		return refusal.Status
-	}
-	packet := mcp.Parse(body.Buf)
-
+// answer writes the reply to a packet, and returns its status.
+func (h *Handler) answer(x *exchange, body []byte, out *wire.Writer) int {
+	r, packet := x.Request(), mcp.Parse(body)
 	x.tools = chain.Request{
 		Dispatcher:  h.config.Dispatcher,
 		View:        h.config.Catalog.View(x.bearer.Usable()),
@@ -137,7 +122,7 @@ func (h *Handler) respond(x *exchange, r *http.Request, readOnly bool, out *wire
 		Traceparent: field(r, "Traceparent"),
 		Challenge:   true,
 	}
-	if refusal := narrow(&x.tools.View, r, readOnly); refusal != nil {
+	if refusal := narrow(&x.tools.View, r, strings.HasPrefix(x.Path(), ReadOnlyPath)); refusal != nil {
 		refusal.Write(out, packet.ID())
 		return refusal.Status
 	}
@@ -145,33 +130,11 @@ func (h *Handler) respond(x *exchange, r *http.Request, readOnly bool, out *wire
 	return h.config.Protocol.Respond(r.Context(), &packet, header, &x.tools, out)
 }
 
-func (h *Handler) authenticate(reply http.Header, r *http.Request) (auth.Bearer, *mcp.Error) {
-	scheme, secret, _ := strings.Cut(field(r, "Authorization"), " ")
-	if secret = strings.TrimLeft(secret, " "); !strings.EqualFold(scheme, "Bearer") || secret == "" {
-		return auth.Bearer{}, mcp.Refusal(http.StatusUnauthorized, `send an Origin token or a Cursor API key in the header "Authorization: Bearer …"`)
-	}
-	bearer, err := h.config.Verifier.Verify(r.Context(), secret, r.RemoteAddr)
-	if err == nil {
-		return bearer, nil
-	}
-	failure, judged := errors.AsType[*fault.Failure](err)
-	switch {
-	case !judged:
-		return bearer, mcp.Refusal(http.StatusServiceUnavailable, "too many new tokens are being checked; try again shortly")
-	case failure.Code == fault.Unauthenticated:
-		return bearer, mcp.Refusal(http.StatusUnauthorized, "the credential is invalid or has expired: %v", err)
-	case failure.Code == fault.PermissionDenied:
-		return bearer, mcp.Refusal(http.StatusForbidden, "this caller may not use Origin: %v", err)
-	case failure.RetryAfterSeconds > 0:
-		reply.Set("Retry-After", strconv.FormatInt(failure.RetryAfterSeconds, 10))
-	}
-	return bearer, mcp.Refusal(http.StatusServiceUnavailable, "the credential cannot be checked just now: %v", err)
-}
-
 var jsonContent = []string{echo.MIMEApplicationJSON}
 
 // send writes the reply in one piece and with its length, so it is not chunked.
-func (h *Handler) send(w http.ResponseWriter, status int, body []byte) {
+func (h *Handler) send(c echo.Context, status int, body []byte) {
+	w := c.Response().Writer
 	header := w.Header()
 	switch status {
 	case http.StatusUnauthorized:

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/labstack/echo/v4"
-
 	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/server/limit"
@@ -22,22 +20,19 @@ import (
 // is joined, so that no check passes on the strength of one of its values.
 func field(r *http.Request, name string) string { return strings.Join(r.Header[name], ", ") }
 
-// checkEnvelope refuses what can be refused without asking Origin.
-func checkEnvelope(r *http.Request) *mcp.Error {
-	mediaType, _, _ := strings.Cut(field(r, "Content-Type"), ";")
-	switch {
-	case r.Method != http.MethodPost:
-		return mcp.Refusal(http.StatusMethodNotAllowed, "this endpoint takes only POST: it has no sessions and no event stream")
-	case !strings.EqualFold(strings.TrimSpace(mediaType), echo.MIMEApplicationJSON):
-		return mcp.Refusal(http.StatusUnsupportedMediaType, "Content-Type must be application/json")
-	case r.ContentLength > mcp.MaxPacket:
-		return tooLarge()
-	}
-	return nil
-}
-
 func tooLarge() *mcp.Error {
 	return mcp.Refusal(http.StatusRequestEntityTooLarge, "the request is larger than %d MiB", mcp.MaxPacket>>20)
+}
+
+// cover takes the slots for a request of size bytes.
+func cover(ticket *limit.Ticket[token.Hash], size int) *mcp.Error {
+	switch err := ticket.Cover(size); {
+	case errors.Is(err, limit.ErrCaller):
+		return mcp.Refusal(http.StatusTooManyRequests, "this token has too many calls in flight (--max-calls-per-token); wait for some to end")
+	case err != nil:
+		return mcp.Refusal(http.StatusServiceUnavailable, "the server has too many calls in flight (--max-calls); try again shortly")
+	}
+	return nil
 }
 
 // minRead is the least room that a read is given.
@@ -47,13 +42,8 @@ const minRead = 512
 func readBody(r *http.Request, body *wire.Writer, ticket *limit.Ticket[token.Hash]) *mcp.Error {
 	for ended := false; ; {
 		size := max(int(r.ContentLength), len(body.Buf))
-		switch err := ticket.Cover(size); {
-		case errors.Is(err, limit.ErrCaller):
-			return mcp.Refusal(http.StatusTooManyRequests, "this token has too many calls in flight (--max-calls-per-token); wait for some to end")
-		case err != nil:
-			return mcp.Refusal(http.StatusServiceUnavailable, "the server has too many calls in flight (--max-calls); try again shortly")
-		case ended:
-			return nil
+		if refusal := cover(ticket, size); refusal != nil || ended {
+			return refusal
 		}
 		body.Expect(size)
 		buf := slices.Grow(body.Buf, size-len(body.Buf)+minRead)
