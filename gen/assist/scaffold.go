@@ -14,6 +14,7 @@ import (
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
 	"origin-mcp/gen/model"
+	"origin-mcp/gen/resolve"
 )
 
 // Scaffold returns an entry for the operation, to be appended to the manifest.
@@ -43,7 +44,7 @@ func Scaffold(project *compiler.Project, operation string) (string, error) {
 		lines = append(lines, "  destructive: true # Make it false if nothing can be lost.")
 	}
 	var params []any
-	for _, draft := range model.DraftParams(o) {
+	for _, draft := range resolve.DraftParams(o) {
 		if draft.To == "" {
 			params = append(params, draft.Name)
 		} else {

@@ -12,6 +12,7 @@ import (
 	"origin-mcp/gen/emit"
 	"origin-mcp/gen/manifest"
 	"origin-mcp/gen/model"
+	"origin-mcp/gen/resolve"
 	"origin-mcp/spec"
 )
 
@@ -51,7 +52,7 @@ func Resolve(data []byte, spec *api.API) (*Project, error) {
 	if p.Manifest = manifest.Parse(ManifestFile, data, &p.Problems); p.Manifest == nil {
 		return nil, p.Problems.Err()
 	}
-	p.Program = model.Resolve(p.Manifest, spec, &p.Problems)
+	p.Program = resolve.Program(p.Manifest, spec, &p.Problems)
 	p.Problems = p.Problems.Sorted()
 	return p, nil
 }
@@ -70,7 +71,7 @@ func (p *Project) ProblemsOf(tool manifest.Tool) diag.List {
 	alone := *p.Manifest
 	alone.Tools, alone.Calls = nil, nil
 	var general, all diag.List
-	model.Resolve(&alone, p.Program.API, &general)
+	resolve.Program(&alone, p.Program.API, &general)
 
 	uses := manifest.Values(slices.Concat(tool.Uses, tool.MayUse))
 	for _, view := range tool.Views {
@@ -80,7 +81,7 @@ func (p *Project) ProblemsOf(tool manifest.Tool) diag.List {
 	alone.Calls = slices.DeleteFunc(slices.Clone(p.Manifest.Calls), func(call manifest.Entry[manifest.Call]) bool {
 		return !slices.Contains(uses, call.Key.Value)
 	})
-	model.Resolve(&alone, p.Program.API, &all)
+	resolve.Program(&alone, p.Program.API, &all)
 	return slices.DeleteFunc(all.Sorted(), func(problem diag.Problem) bool {
 		return slices.Contains(general, problem) || !slices.Contains(p.Problems, problem)
 	})

@@ -1,5 +1,11 @@
-// Package model joins the manifest to the spec. It settles what each tool takes,
-// sends and returns, and finds every mistake, so that package emit has only to print.
+// Package model holds what the compiler knows about tools, and defines its words.
+// Package resolve builds a [Program], and package emit prints it.
+//
+//   - A tool is an entry of tools.yaml, and a view one thing that it can do.
+//   - A call is a named request that hooks may make, and a group several of them.
+//   - A request is an operation of the spec, bound to an input and a shape.
+//   - An input is a struct of arguments, whose fields are params.
+//   - A shape is a struct in a result or a reply, whose fields are members.
 package model
 
 import (
@@ -8,6 +14,7 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/internal/tool"
 )
 
 // A Program is everything that is generated.
@@ -161,9 +168,10 @@ func (t *Type) String() string {
 	return string(t.Kind)
 }
 
-func (t *Type) same(other *Type) bool {
+// Same reports whether the two are one Go type.
+func (t *Type) Same(other *Type) bool {
 	if t.Kind == api.List && other.Kind == api.List {
-		return t.Items.same(other.Items)
+		return t.Items.Same(other.Items)
 	}
 	return t.Kind == other.Kind && t.Quoted == other.Quoted && t.Input == other.Input && t.Shape == other.Shape
 }
@@ -255,3 +263,16 @@ const (
 	// Warning is added to results by the server.
 	Warning = "warning"
 )
+
+// AddScopes adds to held those of more that it does not cover.
+func AddScopes(held, more []string) []string {
+	for _, scope := range more {
+		if !tool.Covers(held, scope) {
+			held = append(held, scope)
+		}
+	}
+	return held
+}
+
+// TypeNames lists the values of the key type.
+var TypeNames = []string{"string", "integer", "number", "boolean", "object", "string[]", "integer[]", "number[]", "boolean[]", "object[]"}

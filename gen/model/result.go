@@ -12,8 +12,6 @@ type Shape struct {
 	Members []*Member
 	// Decoded marks a shape that is read from Origin's replies.
 	Decoded bool
-	// doubtful marks one that lost a member to a mistake.
-	doubtful bool
 }
 
 // Member returns the named member, or nil.
@@ -51,8 +49,8 @@ type Member struct {
 	// OnlyAllowed is the member of each item that names its repository.
 	OnlyAllowed *Member
 
-	// pos is unset for a member that the manifest does not list.
-	pos diag.Pos
+	// Pos is unset for a member that the manifest does not list.
+	Pos diag.Pos
 }
 
 // A Source is a path into a reply.
@@ -98,3 +96,7 @@ const (
 
 // Writes lists the values of the key write.
 var Writes = []string{string(Always), string(NonEmpty), string(AsSent), string(Never)}
+
+// CopiesOnePath is false for a member that has alternative paths, or that only
+// tells something about a value, such as its length.
+func (m *Member) CopiesOnePath() bool { return m.Mode == Value && len(m.Sources) <= 1 }

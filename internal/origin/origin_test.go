@@ -161,10 +161,10 @@ func TestOneCallersLargeRepliesAreReadAFewAtATime(t *testing.T) {
 			group.Go(func() error { return client.Session(token, "").Do(t.Context(), request(http.MethodGet), ignored{}) })
 		}
 		synctest.Wait()
-		if len(origin.reading) != 8 {
-			t.Errorf("%d replies are being read, want 8", len(origin.reading))
+		if len(stalled.reading) != 8 {
+			t.Errorf("%d replies are being read, want 8", len(stalled.reading))
 		}
-		close(origin.proceed)
+		close(stalled.proceed)
 		if err := group.Wait(); err != nil {
 			t.Error(err)
 		}

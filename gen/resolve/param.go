@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"regexp"
@@ -7,6 +7,7 @@ import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // specDescriptionLimit is about how much of the spec's prose a model is given
@@ -36,8 +37,8 @@ func (r *resolver) checkParameterName(name manifest.Text) {
 }
 
 // param resolves a claim. It returns nil if the parameter's type is unknown.
-func (r *resolver) param(c claim, at site) *Param {
-	p := &Param{Name: c.Name.Value, Hidden: c.Hidden.Value}
+func (r *resolver) param(c claim, at site) *model.Param {
+	p := &model.Param{Name: c.Name.Value, Hidden: c.Hidden.Value}
 	r.checkParameterName(c.Name)
 	if c.slot != nil {
 		r.fromSpec(p, *c.slot, c.Fields, at)
@@ -78,7 +79,7 @@ func (r *resolver) param(c claim, at site) *Param {
 
 // checkCombination reports the options that others make void. Those from the
 // top-level params are exempt, since they are written for many tools.
-func (r *resolver) checkCombination(p *Param, c claim, at site) {
+func (r *resolver) checkCombination(p *model.Param, c claim, at site) {
 	switch {
 	case c.Value.IsSet():
 		r.forbid(c.own, "to a constant value", append([]string{"required", "hidden", "keepEmpty", "description"}, callerOptions...)...)
@@ -109,7 +110,7 @@ func (r *resolver) checkCombination(p *Param, c claim, at site) {
 }
 
 // fromSpec gives a parameter the type, limits and description of its slot.
-func (r *resolver) fromSpec(p *Param, s slot, fields manifest.Params, at site) {
+func (r *resolver) fromSpec(p *model.Param, s slot, fields manifest.Params, at site) {
 	f := s.field()
 	inner := f.Schema.Innermost()
 	p.Type = r.inputType(f.Schema, f.Name, fields, at)
@@ -126,7 +127,7 @@ func (r *resolver) fromSpec(p *Param, s slot, fields manifest.Params, at site) {
 
 // zeroMatters reports whether "", 0 or false in a slot means something other
 // than leaving the slot empty, and is a value that a caller may give.
-func zeroMatters(p *Param, s *slot) bool {
+func zeroMatters(p *model.Param, s *slot) bool {
 	switch {
 	case s == nil || !p.Type.Kind.IsScalar():
 		return false
@@ -135,7 +136,7 @@ func zeroMatters(p *Param, s *slot) bool {
 	case s.in != inBody:
 		return false
 	case p.Type.Kind == api.String:
-		return p.Enum == nil && p.MinLength == 0 && p.Prepend == "" && p.matches("")
+		return p.Enum == nil && p.MinLength == 0 && p.Prepend == "" && matches(p, "")
 	}
 	return p.Min == nil || *p.Min <= 0
 }

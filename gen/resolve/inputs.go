@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // A pickedKey identifies a list of fields, so that one which is repeated is one
@@ -17,8 +18,8 @@ type pickedKey struct {
 }
 
 // inputType returns the type of an argument that fills a slot.
-func (r *resolver) inputType(s *api.Schema, name string, fields manifest.Params, at site) *Type {
-	t := &Type{Kind: s.Kind, Quoted: s.Quoted}
+func (r *resolver) inputType(s *api.Schema, name string, fields manifest.Params, at site) *model.Type {
+	t := &model.Type{Kind: s.Kind, Quoted: s.Quoted}
 	switch {
 	case len(fields) > 0 && s.Innermost().Kind != api.Object:
 		r.problems.Addf(cmp.Or(fields[0].Name.Pos, at.pos), "fields needs an object whose members the spec lists, but %q holds type %s", name, s.Innermost().Kind)
@@ -39,11 +40,11 @@ func (r *resolver) inputType(s *api.Schema, name string, fields manifest.Params,
 }
 
 // wholeInput returns the struct that holds all of an object's writable fields.
-func (r *resolver) wholeInput(s *api.Schema, name string, at site) *Input {
+func (r *resolver) wholeInput(s *api.Schema, name string, at site) *model.Input {
 	if in := r.wholeInputs[s]; in != nil {
 		return in
 	}
-	in := r.newInput(Exported(strings.TrimSuffix(cmp.Or(s.Name, name), "Input")), "Input")
+	in := r.newInput(model.Exported(strings.TrimSuffix(cmp.Or(s.Name, name), "Input")), "Input")
 	r.wholeInputs[s] = in
 	cs := &claims{slots: fieldSlots(inBody, s.Fields)}
 	cs.imply(func(slot) bool { return true }, at.pos)
@@ -53,12 +54,12 @@ func (r *resolver) wholeInput(s *api.Schema, name string, at site) *Input {
 
 // pickedInput returns the struct for the declared fields of an object. The
 // schema is nil if the object is only for a hook.
-func (r *resolver) pickedInput(s *api.Schema, name string, fields manifest.Params, at site) *Input {
+func (r *resolver) pickedInput(s *api.Schema, name string, fields manifest.Params, at site) *model.Input {
 	key := pickedKey{manifest.Fingerprint(fields), s}
 	// A repeat is resolved too, and thrown away: its mistakes depend on where it is.
-	in := new(Input)
+	in := new(model.Input)
 	if r.pickedInputs[key] == nil {
-		in = r.newInput(Exported(name), "Arg")
+		in = r.newInput(model.Exported(name), "Arg")
 		r.pickedInputs[key] = in
 	}
 	cs := &claims{problems: r.problems, owner: name}
@@ -74,22 +75,22 @@ func (r *resolver) pickedInput(s *api.Schema, name string, fields manifest.Param
 	}
 	r.fillInput(in, s, cs.list, at)
 	if s != nil && !cs.doubtful {
-		for _, missing := range in.Body.missing(s, "") {
+		for _, missing := range missingFromBody(in.Body, s, "") {
 			r.problems.Addf(fields[0].Name.Pos, "%s requires %q, which nothing supplies; add it to fields", name, missing)
 		}
 	}
 	return r.pickedInputs[key]
 }
 
-func (r *resolver) newInput(name, suffix string) *Input {
-	in := &Input{GoName: r.globals.take(name, suffix) + suffix}
+func (r *resolver) newInput(name, suffix string) *model.Input {
+	in := &model.Input{GoName: r.globals.take(name, suffix) + suffix}
 	r.Inputs = append(r.Inputs, in)
 	return in
 }
 
-func (r *resolver) fillInput(in *Input, s *api.Schema, claims []claim, at site) {
+func (r *resolver) fillInput(in *model.Input, s *api.Schema, claims []claim, at site) {
 	if s != nil {
-		in.Body = &Node{Required: true}
+		in.Body = &model.Node{Required: true}
 	}
 	names := fieldScope()
 	for _, c := range claims {
@@ -101,10 +102,10 @@ func (r *resolver) fillInput(in *Input, s *api.Schema, claims []claim, at site) 
 		// A struct cannot hold itself by value.
 		p.Pointer = p.Pointer || p.Type.Input != nil && !r.completed[p.Type.Input]
 		if c.slot != nil {
-			in.Body.place(*c.slot, p)
+			place(in.Body, *c.slot, p)
 		}
 		if p.Constant == nil {
-			p.Field = names.take(Exported(p.Name))
+			p.Field = names.take(model.Exported(p.Name))
 			in.Params = append(in.Params, p)
 		}
 	}
@@ -112,7 +113,7 @@ func (r *resolver) fillInput(in *Input, s *api.Schema, claims []claim, at site) 
 }
 
 // hookType returns the type of a parameter that only a hook reads, or nil.
-func (r *resolver) hookType(p manifest.Param, at site) *Type {
+func (r *resolver) hookType(p manifest.Param, at site) *model.Type {
 	r.forbid(p.Keys, "to a parameter with a type, which is never sent", "to", "value", "prepend", "map")
 	t := r.parseType(p.Type)
 	if t == nil {

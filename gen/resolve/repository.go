@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // The halves of a repository's name.
@@ -27,7 +28,7 @@ func (r *resolver) role(c claim) string {
 }
 
 // nameRepository notes a parameter that --repos must check.
-func (a *arguments) nameRepository(request *Request, c claim, p *Param) {
+func (a *arguments) nameRepository(request *model.Request, c claim, p *model.Param) {
 	role := a.r.role(c)
 	inRequest, inArguments := &request.Owner, &a.Owner
 	if role == roleName {
@@ -59,14 +60,14 @@ func (a *arguments) addAliases() {
 		repositoryNames = append(repositoryNames, cmp.Or(renamed.Value, name.Value))
 	}
 	for _, entry := range a.r.manifest.Aliases {
-		var target *Param
+		var target *model.Param
 		if slices.Contains(repositoryNames, entry.Value.Value) {
 			target = a.Repository
 		} else if u := a.uses[entry.Value.Value]; u != nil {
 			target = u.Param
 		}
 		if target != nil && !target.Hidden && a.uses[entry.Key.Value] == nil {
-			a.Aliases = append(a.Aliases, Alias{entry.Key.Value, target})
+			a.Aliases = append(a.Aliases, model.Alias{Name: entry.Key.Value, Param: target})
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"slices"
@@ -6,12 +6,13 @@ import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // arguments builds the Input of a tool or a call. All of a tool's views bind to
 // the one Input.
 type arguments struct {
-	*Input
+	*model.Input
 	r      *resolver
 	fields scope
 	uses   map[string]*usage
@@ -30,7 +31,7 @@ type arguments struct {
 
 // A usage is what the views have made of one parameter.
 type usage struct {
-	*Param
+	*model.Param
 	source            manifest.Param
 	rank              rank
 	views, requiredIn []string
@@ -51,13 +52,13 @@ const (
 
 func newArguments(r *resolver, goName string) *arguments {
 	return &arguments{
-		Input: &Input{GoName: goName}, r: r, fields: fieldScope(),
+		Input: &model.Input{GoName: goName}, r: r, fields: fieldScope(),
 		uses: map[string]*usage{}, unbound: map[string]diag.List{},
 	}
 }
 
-func (a *arguments) addView(names []string) *Param {
-	p := &Param{Name: "view", Field: a.fields.take("View"), Type: &Type{Kind: api.String}, Limits: api.Limits{Enum: names}}
+func (a *arguments) addView(names []string) *model.Param {
+	p := &model.Param{Name: "view", Field: a.fields.take("View"), Type: &model.Type{Kind: api.String}, Limits: api.Limits{Enum: names}}
 	p.Default = &manifest.Scalar{Text: manifest.Text{Value: names[0]}, Type: string(api.String)}
 	a.uses[p.Name] = &usage{Param: p, rank: rankView, everywhere: true}
 	a.Params = append(a.Params, p)
@@ -65,7 +66,7 @@ func (a *arguments) addView(names []string) *Param {
 }
 
 // bind gives the request its parameters: those declared, then those implied.
-func (a *arguments) bind(request *Request, source manifest.Call, shared manifest.Params) {
+func (a *arguments) bind(request *model.Request, source manifest.Call, shared manifest.Params) {
 	a.views++
 	a.anyHook = a.anyHook || a.site.hook
 	o := request.Operation
@@ -81,7 +82,7 @@ func (a *arguments) bind(request *Request, source manifest.Call, shared manifest
 	cs.imply(func(s slot) bool { return all || s.implicit() }, source.Operation.Pos)
 
 	if o.Body != nil {
-		request.Body = &Node{Required: true}
+		request.Body = &model.Node{Required: true}
 	}
 	for _, c := range cs.list {
 		// One beside the views may be for another view's hook; finish checks that.
@@ -96,28 +97,28 @@ func (a *arguments) bind(request *Request, source manifest.Call, shared manifest
 			a.doubtful = true
 		}
 	}
-	slices.SortFunc(request.Path, func(x, y Binding) int {
+	slices.SortFunc(request.Path, func(x, y model.Binding) int {
 		return slices.Index(o.PathParams, x.Field) - slices.Index(o.PathParams, y.Field)
 	})
 	if cs.doubtful {
 		a.doubtful = true
 		return
 	}
-	for _, name := range request.missing() {
+	for _, name := range missingFromRequest(request) {
 		a.r.problems.Addf(source.Operation.Pos, "%s requires %q, which nothing supplies; add it to params", o.Name, name)
 	}
 }
 
-// missing lists what the operation requires and the request lacks.
-func (request *Request) missing() (missing []string) {
+// missingFromRequest lists what the operation requires and the request lacks.
+func missingFromRequest(request *model.Request) (missing []string) {
 	o := request.Operation
 	for _, f := range o.QueryParams {
-		if f.Required && !slices.ContainsFunc(request.Query, func(b Binding) bool { return b.Field == f }) {
+		if f.Required && !slices.ContainsFunc(request.Query, func(b model.Binding) bool { return b.Field == f }) {
 			missing = append(missing, f.Name)
 		}
 	}
 	if o.Body != nil {
-		missing = append(missing, request.Body.missing(o.Body, "")...)
+		missing = append(missing, missingFromBody(request.Body, o.Body, "")...)
 		if o.Body.Kind != api.Object && request.Body.Param == nil {
 			missing = append(missing, inBody)
 		}
@@ -126,7 +127,7 @@ func (request *Request) missing() (missing []string) {
 }
 
 // use returns the parameter for a claim, adding it unless an earlier view did.
-func (a *arguments) use(c claim, at site) *Param {
+func (a *arguments) use(c claim, at site) *model.Param {
 	p := a.r.param(c, at)
 	if p == nil || p.Constant != nil {
 		return p
@@ -134,7 +135,7 @@ func (a *arguments) use(c claim, at site) *Param {
 	u := a.uses[p.Name]
 	switch {
 	case u == nil:
-		p.Field = a.fields.take(Exported(p.Name))
+		p.Field = a.fields.take(model.Exported(p.Name))
 		u = &usage{Param: p, source: c.Param, rank: a.rank(c), everywhere: c.shared || c.slot != nil && c.slot.paging()}
 		a.uses[p.Name] = u
 		a.Params = append(a.Params, p)
@@ -153,10 +154,10 @@ func (a *arguments) use(c claim, at site) *Param {
 
 // reuse checks a later view's idea of a parameter. Callers see one parameter, as
 // the first view defines it.
-func (a *arguments) reuse(u *usage, c claim, p *Param) {
+func (a *arguments) reuse(u *usage, c claim, p *model.Param) {
 	declaresValues := func(p manifest.Param) bool { return p.Enum != nil || p.Map != nil }
 	switch {
-	case !u.Type.same(p.Type):
+	case !u.Type.Same(p.Type):
 		a.r.problems.Addf(c.Name.Pos, "%q has another type in view %s; give one of the two another name", p.Name, u.views[0])
 	case u.Hidden && !p.Hidden && !a.site.hook:
 		a.r.problems.Addf(c.Name.Pos, "%q is hidden in view %s, but this view has no hook to set it", p.Name, u.views[0])
@@ -184,15 +185,15 @@ func (a *arguments) rank(c claim) rank {
 	return rankOther
 }
 
-func (a *arguments) attach(request *Request, c claim, p *Param) {
+func (a *arguments) attach(request *model.Request, c claim, p *model.Param) {
 	a.nameRepository(request, c, p)
 	switch {
 	case c.slot == nil:
 	case c.slot.in == inPath:
-		request.Path = append(request.Path, Binding{c.slot.field(), p})
+		request.Path = append(request.Path, model.Binding{Field: c.slot.field(), Param: p})
 	case c.slot.in == inQuery:
-		request.Query = append(request.Query, Binding{c.slot.field(), p})
+		request.Query = append(request.Query, model.Binding{Field: c.slot.field(), Param: p})
 	default:
-		request.Body.place(*c.slot, p)
+		place(request.Body, *c.slot, p)
 	}
 }

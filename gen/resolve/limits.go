@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"cmp"
@@ -9,10 +9,11 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // limits applies the options that narrow or change a value.
-func (r *resolver) limits(p *Param, o manifest.ParamOptions) {
+func (r *resolver) limits(p *model.Param, o manifest.ParamOptions) {
 	r.enum(p, o)
 	p.MinLength = r.size(o.MinLength, 0, p.MinLength)
 	p.MaxLength = r.size(o.MaxLength, 1, p.MaxLength)
@@ -59,7 +60,7 @@ func (r *resolver) size(written manifest.Int, least, fallback int64) int64 {
 }
 
 // enum narrows a string to the values of enum or map, which the spec must allow.
-func (r *resolver) enum(p *Param, o manifest.ParamOptions) {
+func (r *resolver) enum(p *model.Param, o manifest.ParamOptions) {
 	var offered []string
 	for _, value := range o.Enum {
 		r.literal(p, value)
@@ -80,7 +81,7 @@ func (r *resolver) enum(p *Param, o manifest.ParamOptions) {
 
 // literal checks a value from the manifest against the parameter's type and
 // limits. It returns nil if the value was not written.
-func (r *resolver) literal(p *Param, value manifest.Scalar) *manifest.Scalar {
+func (r *resolver) literal(p *model.Param, value manifest.Scalar) *manifest.Scalar {
 	if !value.IsSet() {
 		return nil
 	}
@@ -92,14 +93,14 @@ func (r *resolver) literal(p *Param, value manifest.Scalar) *manifest.Scalar {
 		r.problems.Addf(value.Pos, "%q takes type %s, but %q has type %s", p.Name, p.Type, value.Value, value.Type)
 	case p.Enum != nil && !slices.Contains(p.Enum, value.Value):
 		r.problems.UnknownIn(value.Pos, "value", value.Value, "the enum of "+p.Name, p.Enum)
-	case p.Enum == nil && !p.allows(value):
+	case p.Enum == nil && !allows(p, value):
 		r.problems.Addf(value.Pos, "%q is outside the limits of %q", value.Value, p.Name)
 	}
 	return &value
 }
 
 // allows reports whether a value of the right type is within the limits.
-func (p *Param) allows(value manifest.Scalar) bool {
+func allows(p *model.Param, value manifest.Scalar) bool {
 	switch api.Kind(value.Type) {
 	case api.Integer:
 		n, _ := strconv.ParseInt(value.Value, 10, 64) // The manifest wrote it.
@@ -107,9 +108,9 @@ func (p *Param) allows(value manifest.Scalar) bool {
 	case api.String:
 		length := int64(utf8.RuneCountInString(value.Value))
 		tooLong := length > cmp.Or(p.MaxLength, maxSize) || int64(len(value.Value)) > cmp.Or(p.MaxBytes, maxSize)
-		return length >= p.MinLength && !tooLong && p.matches(value.Value)
+		return length >= p.MinLength && !tooLong && matches(p, value.Value)
 	}
 	return true
 }
 
-func (p *Param) matches(text string) bool { return p.Regexp == nil || p.Regexp.MatchString(text) }
+func matches(p *model.Param, text string) bool { return p.Regexp == nil || p.Regexp.MatchString(text) }

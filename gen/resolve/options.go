@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"regexp"
@@ -8,6 +8,7 @@ import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // An option that would do nothing is a mistake: whoever wrote it expects it to
@@ -31,7 +32,7 @@ var (
 
 // checkKinds reports the options that do not suit a value of type t. Those for a
 // list suit only a list; the others suit a list's items too.
-func (r *resolver) checkKinds(keys manifest.Written, name string, t *Type) {
+func (r *resolver) checkKinds(keys manifest.Written, name string, t *model.Type) {
 	for _, key := range keys {
 		if kind, ok := optionKinds[key.Value]; ok && !slices.Contains([]api.Kind{t.Kind, t.Innermost().Kind}, kind) {
 			r.problems.Addf(key.Pos, "%s needs type %s, but %q has type %s", key.Value, kind, name, t)
@@ -49,46 +50,43 @@ func (r *resolver) forbid(written manifest.Written, where string, keys ...string
 	return found != nil
 }
 
-func (r *resolver) pattern(source string, pos diag.Pos) *Pattern {
+func (r *resolver) pattern(source string, pos diag.Pos) *model.Pattern {
 	if r.patterns[source] == nil {
 		compiled, err := regexp.Compile(source)
 		if err != nil {
 			r.problems.Addf(pos, "the pattern is not a Go regular expression: %v", err)
 			return nil
 		}
-		r.patterns[source] = &Pattern{r.globals.take("pattern"), compiled}
+		r.patterns[source] = &model.Pattern{GoName: r.globals.take("pattern"), Regexp: compiled}
 		r.Patterns = append(r.Patterns, r.patterns[source])
 	}
 	return r.patterns[source]
 }
 
 // table returns nil for a map without entries.
-func (r *resolver) table(name string, entries manifest.Map[manifest.Text], otherwise string) *Table {
+func (r *resolver) table(name string, entries manifest.Map[manifest.Text], otherwise string) *model.Table {
 	if len(entries) == 0 {
 		return nil
 	}
-	table := &Table{Entries: entries, Otherwise: otherwise}
+	table := &model.Table{Entries: entries, Otherwise: otherwise}
 	key := manifest.Fingerprint(*table)
 	if r.tables[key] == nil {
-		table.GoName = r.globals.take("tableOf" + Exported(name))
+		table.GoName = r.globals.take("tableOf" + model.Exported(name))
 		r.tables[key], r.Tables = table, append(r.Tables, table)
 	}
 	return r.tables[key]
 }
 
-// TypeNames lists the values of the key type.
-var TypeNames = []string{"string", "integer", "number", "boolean", "object", "string[]", "integer[]", "number[]", "boolean[]", "object[]"}
-
 // parseType reads the key type. It returns nil after reporting an unknown one.
-func (r *resolver) parseType(name manifest.Text) *Type {
-	if !slices.Contains(TypeNames, name.Value) {
+func (r *resolver) parseType(name manifest.Text) *model.Type {
+	if !slices.Contains(model.TypeNames, name.Value) {
 		if name.IsSet() {
-			r.problems.Unknown(name.Pos, "type", name.Value, TypeNames)
+			r.problems.Unknown(name.Pos, "type", name.Value, model.TypeNames)
 		}
 		return nil
 	}
 	if kind, isList := strings.CutSuffix(name.Value, "[]"); isList {
-		return &Type{Kind: api.List, Items: &Type{Kind: api.Kind(kind)}}
+		return &model.Type{Kind: api.List, Items: &model.Type{Kind: api.Kind(kind)}}
 	}
-	return &Type{Kind: api.Kind(name.Value)}
+	return &model.Type{Kind: api.Kind(name.Value)}
 }

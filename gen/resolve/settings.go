@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"maps"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 	"origin-mcp/internal/tool"
 )
 
@@ -28,13 +29,13 @@ func (r *resolver) settings() {
 			r.Barred[o] = entry.Value.Value
 		}
 	}
-	r.Toolsets = []Toolset{{tool.DefaultToolset, "On unless --toolsets or --tools leaves it out."}}
+	r.Toolsets = []model.Toolset{{Name: tool.DefaultToolset, Description: "On unless --toolsets or --tools leaves it out."}}
 	for _, entry := range r.manifest.Toolsets {
 		name := entry.Key.Value
 		if name == tool.DefaultToolset || name == "all" || !namePattern.MatchString(name) {
 			r.problems.Addf(entry.Key.Pos, "%q cannot name a toolset: use %s, and neither default nor all", name, nameRule)
 		}
-		r.Toolsets = append(r.Toolsets, Toolset{name, entry.Value.Value})
+		r.Toolsets = append(r.Toolsets, model.Toolset{Name: name, Description: entry.Value.Value})
 	}
 	for _, p := range r.manifest.Params {
 		if _, twice := r.common[p.Name.Value]; twice {

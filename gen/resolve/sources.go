@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"cmp"
@@ -6,18 +6,19 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // read finds a member's sources in the reply, and returns its type.
-func (r *resolver) read(m *Member, source manifest.Member, schema *api.Schema, shapeOf func(*api.Schema) *Shape) (t *Type) {
+func (r *resolver) read(m *model.Member, source manifest.Member, schema *api.Schema, shapeOf func(*api.Schema) *model.Shape) (t *model.Type) {
 	paths := []manifest.Text(source.From)
 	switch {
 	case len(source.Which) > 0:
-		m.Mode, paths = Which, source.Which
+		m.Mode, paths = model.Which, source.Which
 	case source.Present.IsSet():
-		m.Mode, paths = Present, []manifest.Text{source.Present}
+		m.Mode, paths = model.Present, []manifest.Text{source.Present}
 	case source.Count.IsSet():
-		m.Mode, paths = Count, []manifest.Text{source.Count}
+		m.Mode, paths = model.Count, []manifest.Text{source.Count}
 	case len(paths) == 0 && source.Keys.Among("from", "which", "present", "count") != nil:
 		return nil // Its form is wrong, which is reported already.
 	case len(paths) == 0:
@@ -28,23 +29,23 @@ func (r *resolver) read(m *Member, source manifest.Member, schema *api.Schema, s
 		if leaf == nil {
 			return nil
 		}
-		found := Source{steps, path.Value}
+		found := model.Source{Steps: steps, Label: path.Value}
 		m.Sources = append(m.Sources, found)
 		throughList := found.ThroughList()
 		switch {
-		case throughList && (m.Mode != Value || !leaf.Kind.IsScalar() || len(paths) > 1):
+		case throughList && (m.Mode != model.Value || !leaf.Kind.IsScalar() || len(paths) > 1):
 			r.problems.Addf(path.Pos, "a path through a list must be a member's only one, and end at a single value; give the list a shape instead")
 			return nil
-		case len(paths) > 1 && m.Mode == Value && leaf.Kind != api.String:
+		case len(paths) > 1 && m.Mode == model.Value && leaf.Kind != api.String:
 			r.problems.Addf(path.Pos, "alternative paths must all lead to strings, and %s has type %s", path.Value, leaf.Kind)
 			return nil
-		case m.Mode == Count && leaf.Kind != api.List:
+		case m.Mode == model.Count && leaf.Kind != api.List:
 			r.problems.Addf(path.Pos, "count needs a list, but %s has type %s", path.Value, leaf.Kind)
 			return nil
-		case m.Mode != Value:
-			t = &Type{Kind: map[Mode]api.Kind{Which: api.String, Present: api.Boolean, Count: api.Integer}[m.Mode]}
+		case m.Mode != model.Value:
+			t = &model.Type{Kind: map[model.Mode]api.Kind{model.Which: api.String, model.Present: api.Boolean, model.Count: api.Integer}[m.Mode]}
 		case throughList:
-			t = &Type{Kind: api.List, Items: &Type{Kind: leaf.Kind}}
+			t = &model.Type{Kind: api.List, Items: &model.Type{Kind: leaf.Kind}}
 		default:
 			t = r.resultType(leaf, shapeOf)
 		}
@@ -53,7 +54,7 @@ func (r *resolver) read(m *Member, source manifest.Member, schema *api.Schema, s
 }
 
 // walk follows a dotted path. The schema is nil if the path leads nowhere.
-func (r *resolver) walk(schema *api.Schema, path manifest.Text) (steps []Step, leaf *api.Schema) {
+func (r *resolver) walk(schema *api.Schema, path manifest.Text) (steps []model.Step, leaf *api.Schema) {
 	if path.Value == "." {
 		return nil, schema
 	}
@@ -74,7 +75,7 @@ func (r *resolver) walk(schema *api.Schema, path manifest.Text) (steps []Step, l
 			r.problems.UnknownIn(path.Pos, "result field", key, owner, api.FieldNames(schema.Fields))
 			return nil, nil
 		}
-		steps, schema = append(steps, Step{Key: key}), f.Schema
+		steps, schema = append(steps, model.Step{Key: key}), f.Schema
 	}
 	return steps, schema
 }

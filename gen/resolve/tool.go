@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 	"origin-mcp/internal/tool"
 )
 
@@ -20,9 +21,9 @@ var deviceName = regexp.MustCompile(`^(con|prn|aux|nul|com[1-9]|lpt[1-9])$`)
 const nameRule = "a letter, then up to 63 letters, digits, underscores and hyphens"
 
 func (r *resolver) tool(source manifest.Tool) {
-	t := &Tool{
+	t := &model.Tool{
 		Name:        source.Name.Value,
-		GoName:      r.globals.take(Exported(source.Name.Value), "Args", "Result", "Calls"),
+		GoName:      r.globals.take(model.Exported(source.Name.Value), "Args", "Result", "Calls"),
 		Description: strings.TrimSpace(source.Description.Value),
 		Toolset:     cmp.Or(source.Toolset.Value, tool.DefaultToolset),
 		OpenWorld:   source.OpenWorld.Value,
@@ -45,19 +46,19 @@ func (r *resolver) tool(source manifest.Tool) {
 	args.addAliases()
 	t.Args.ExactlyOne, t.Args.AtLeastOne = args.choice(source.ExactlyOne), args.choice(source.AtLeastOne)
 	r.scopes(t, source)
-	t.Idempotent = !slices.ContainsFunc(t.Views, (*View).accumulates)
+	t.Idempotent = !slices.ContainsFunc(t.Views, accumulates)
 	r.Tools = append(r.Tools, t)
 }
 
 // accumulates reports whether a second call may change more than the first did.
-func (v *View) accumulates() bool {
-	return slices.ContainsFunc(v.Requests(), func(r *Request) bool {
+func accumulates(v *model.View) bool {
+	return slices.ContainsFunc(v.Requests(), func(r *model.Request) bool {
 		o := r.Operation
 		return !o.Safe && o.Method != http.MethodPut && o.Method != http.MethodDelete
 	})
 }
 
-func (r *resolver) checkIdentity(t *Tool, source manifest.Tool) {
+func (r *resolver) checkIdentity(t *model.Tool, source manifest.Tool) {
 	// A tool's name is also a file's, and some file systems ignore case.
 	folded := strings.ToLower(t.Name)
 	switch first, taken := r.toolNames[folded]; {
@@ -79,7 +80,7 @@ func (r *resolver) checkIdentity(t *Tool, source manifest.Tool) {
 	}
 }
 
-func (r *resolver) flags(t *Tool, source manifest.Tool) {
+func (r *resolver) flags(t *model.Tool, source manifest.Tool) {
 	t.ReadOnly = source.Readonly.Value
 	t.Destructive = source.Destructive.Or(!t.ReadOnly)
 	t.Confirm = source.Confirm.Or(t.Destructive)
@@ -96,7 +97,7 @@ func (r *resolver) flags(t *Tool, source manifest.Tool) {
 	}
 }
 
-func (r *resolver) views(t *Tool, args *arguments, source manifest.Tool) {
+func (r *resolver) views(t *model.Tool, args *arguments, source manifest.Tool) {
 	r.forbid(source.Keys, "beside views; put it in each view", "operation", "result", "hook", "uses", "mayUse", "unscoped")
 	t.View = args.addView(source.Views.Keys())
 	for _, entry := range source.Views {
@@ -107,10 +108,10 @@ func (r *resolver) views(t *Tool, args *arguments, source manifest.Tool) {
 	}
 }
 
-func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manifest.Text, source manifest.View) {
+func (r *resolver) view(t *model.Tool, args *arguments, tool manifest.Tool, name manifest.Text, source manifest.View) {
 	goName, shared := t.GoName, manifest.Params(nil)
 	if name.IsSet() {
-		goName, shared = r.globals.take(t.GoName+Exported(name.Value), "Args", "Result", "Calls"), tool.Params
+		goName, shared = r.globals.take(t.GoName+model.Exported(name.Value), "Args", "Result", "Calls"), tool.Params
 	}
 	args.view, args.site.hook = name.Value, source.Hook.Value
 	request := r.request(args, source.Call, shared, goName, goName+"Result")
@@ -118,7 +119,7 @@ func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manif
 		return
 	}
 	request.Name = name.Value
-	v := &View{Request: request, Hook: source.Hook.Value}
+	v := &model.View{Request: request, Hook: source.Hook.Value}
 	r.checkReach(t, tool, source.Operation, request.Operation)
 
 	for i, name := range slices.Concat(source.Uses, source.MayUse) {
@@ -127,11 +128,11 @@ func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manif
 		case !name.IsSet():
 		case !declared:
 			r.problems.Unknown(name.Pos, "call", name.Value, r.manifest.Calls.Keys())
-		case slices.ContainsFunc(v.Uses, func(u Use) bool { return u.Request == call }):
+		case slices.ContainsFunc(v.Uses, func(u model.Use) bool { return u.Request == call }):
 			r.problems.Addf(name.Pos, "the call %q is listed twice", name.Value)
 		case call != nil:
 			r.checkReach(t, tool, name, call.Operation)
-			v.Uses = append(v.Uses, Use{call, i >= len(source.Uses)})
+			v.Uses = append(v.Uses, model.Use{Request: call, Optional: i >= len(source.Uses)})
 		}
 	}
 	if !v.Hook {
@@ -144,7 +145,7 @@ func (r *resolver) view(t *Tool, args *arguments, tool manifest.Tool, name manif
 }
 
 // checkReach reports an operation that the tool must not be able to reach.
-func (r *resolver) checkReach(t *Tool, source manifest.Tool, at manifest.Text, o *Operation) {
+func (r *resolver) checkReach(t *model.Tool, source manifest.Tool, at manifest.Text, o *model.Operation) {
 	if reason, barred := r.Barred[o.Operation]; barred {
 		refusal := "cannot be a tool"
 		if r.calls[at.Value] != nil {

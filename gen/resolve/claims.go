@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // A claim is a parameter and, unless only a hook reads it, the slot it fills.
@@ -96,7 +97,7 @@ func (cs *claims) imply(wanted func(slot) bool, at diag.Pos) {
 			name = cmp.Or(strings.Trim(notInParam.ReplaceAllString(name, "_"), "_"), "value")
 		}
 		for cs.taken(name) {
-			name = s.in + Exported(name)
+			name = s.in + model.Exported(name)
 		}
 		cs.list = append(cs.list, claim{Param: manifest.Param{Name: manifest.Text{Pos: at, Value: name}}, slot: &s})
 	}

@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"cmp"
@@ -6,17 +6,18 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 // finish settles what depends on all the views.
-func (a *arguments) finish(view *Param) {
+func (a *arguments) finish(view *model.Param) {
 	for _, problem := range a.unbound {
 		if problem != nil {
 			*a.r.problems = append(*a.r.problems, problem...)
 			a.doubtful = true
 		}
 	}
-	slices.SortStableFunc(a.Params, func(x, y *Param) int { return cmp.Compare(a.uses[x.Name].rank, a.uses[y.Name].rank) })
+	slices.SortStableFunc(a.Params, func(x, y *model.Param) int { return cmp.Compare(a.uses[x.Name].rank, a.uses[y.Name].rank) })
 	for _, p := range a.Params {
 		u := a.uses[p.Name]
 		if u.source.Type.IsSet() && !a.anyHook {
@@ -36,7 +37,7 @@ func (a *arguments) finish(view *Param) {
 	}
 }
 
-func (a *arguments) imply(p *Param, entry manifest.Entry[manifest.Text]) {
+func (a *arguments) imply(p *model.Param, entry manifest.Entry[manifest.Text]) {
 	switch target := a.find(entry.Key); {
 	case target == nil || !entry.Value.IsSet():
 	case target == p || target.Required:
@@ -45,12 +46,12 @@ func (a *arguments) imply(p *Param, entry manifest.Entry[manifest.Text]) {
 		a.r.problems.Addf(entry.Key.Pos, "only an enum or another plain string can be implied, and %q is not one", target.Name)
 	default:
 		a.r.literal(target, manifest.Scalar{Text: entry.Value, Type: string(api.String)})
-		p.Implies = append(p.Implies, Implication{target, entry.Value.Value})
+		p.Implies = append(p.Implies, model.Implication{Param: target, Value: entry.Value.Value})
 	}
 }
 
 // find returns a parameter that callers can give, or reports that there is none.
-func (a *arguments) find(name manifest.Text) *Param {
+func (a *arguments) find(name manifest.Text) *model.Param {
 	if u := a.uses[name.Value]; u != nil && !u.Hidden {
 		return u.Param
 	}

@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
+	"origin-mcp/gen/model"
 )
 
 // Where a slot is.
@@ -35,7 +36,7 @@ func (s slot) required() bool {
 }
 
 func (s slot) paging() bool {
-	return s.in == inQuery && (s.field().Name == PageSize || s.field().Name == PageToken)
+	return s.in == inQuery && (s.field().Name == model.PageSize || s.field().Name == model.PageToken)
 }
 
 // implicit reports whether the slot gets a parameter that params does not list.
@@ -98,29 +99,29 @@ func (s slot) descend(path string, at diag.Pos) (_ slot, problem diag.List) {
 }
 
 // place puts a parameter in a body, making the objects on the way to it.
-func (n *Node) place(s slot, p *Param) {
+func place(n *model.Node, s slot, p *model.Param) {
 	if s.whole {
 		n.Param = p
 		return
 	}
 	for _, f := range s.chain {
-		i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Key == f.Name })
+		i := slices.IndexFunc(n.Children, func(child *model.Node) bool { return child.Key == f.Name })
 		if i < 0 {
-			i, n.Children = len(n.Children), append(n.Children, &Node{Key: f.Name, Required: f.Required})
+			i, n.Children = len(n.Children), append(n.Children, &model.Node{Key: f.Name, Required: f.Required})
 		}
 		n = n.Children[i]
 	}
 	n.Param = p
 }
 
-// missing lists the required fields of the objects in a body that nothing fills.
-func (n *Node) missing(schema *api.Schema, prefix string) (paths []string) {
+// missingFromBody lists the required fields of the objects in a body that nothing fills.
+func missingFromBody(n *model.Node, schema *api.Schema, prefix string) (paths []string) {
 	if n.Param != nil {
 		return nil
 	}
 	for _, f := range writable(schema.Fields) {
-		if i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Key == f.Name }); i >= 0 {
-			paths = append(paths, n.Children[i].missing(f.Schema, prefix+f.Name+".")...)
+		if i := slices.IndexFunc(n.Children, func(child *model.Node) bool { return child.Key == f.Name }); i >= 0 {
+			paths = append(paths, missingFromBody(n.Children[i], f.Schema, prefix+f.Name+".")...)
 		} else if f.Required {
 			paths = append(paths, prefix+f.Name)
 		}

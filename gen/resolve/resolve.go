@@ -1,56 +1,62 @@
-package model
+// Package resolve joins the manifest to the spec. It settles what each tool takes,
+// sends and returns, and finds every mistake, so that package emit has only to print.
+package resolve
 
 import (
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 )
 
 type resolver struct {
-	*Program
+	*model.Program
 	manifest *manifest.Manifest
 	problems *diag.List
 
 	// globals holds the generated package's names, and builders the client's.
 	globals, builders scope
-	operations        map[*api.Operation]*Operation
+	operations        map[*api.Operation]*model.Operation
 	common            map[string]manifest.ParamOptions
-	calls             map[string]*Request
+	calls             map[string]*model.Request
 	toolNames         map[string]diag.Pos
 
 	shapes       map[string]*shapeEntry
 	inPlace      map[placeKey]*shapeEntry
-	wholeShapes  map[*api.Schema]*Shape
-	wholeInputs  map[*api.Schema]*Input
-	pickedInputs map[pickedKey]*Input
-	completed    map[*Input]bool
-	patterns     map[string]*Pattern
-	tables       map[string]*Table
+	wholeShapes  map[*api.Schema]*model.Shape
+	wholeInputs  map[*api.Schema]*model.Input
+	pickedInputs map[pickedKey]*model.Input
+	completed    map[*model.Input]bool
+	patterns     map[string]*model.Pattern
+	tables       map[string]*model.Table
+	// doubtful holds the shapes that lost a member to a mistake.
+	doubtful map[*model.Shape]bool
 	// unsure is set while a mistake may be why no reply fills a shape.
 	unsure bool
 }
 
-// Resolve builds the program. It is fit to emit only if no problem was added;
+// Program builds the program. It is fit to emit only if no problem was added;
 // otherwise it lacks the tools and members that could not be understood.
-func Resolve(m *manifest.Manifest, spec *api.API, problems *diag.List) *Program {
+func Program(m *manifest.Manifest, spec *api.API, problems *diag.List) *model.Program {
 	r := &resolver{
-		Program:      &Program{API: spec, Scopes: knownScopes(spec.Scopes), Safe: map[*api.Operation]bool{}, Barred: map[*api.Operation]string{}},
+		Program:      &model.Program{API: spec, Scopes: knownScopes(spec.Scopes), Safe: map[*api.Operation]bool{}, Barred: map[*api.Operation]string{}},
 		manifest:     m,
 		problems:     problems,
 		globals:      scope{"All": true, "Hooks": true, "Send": true, "Repos": true},
 		builders:     scope{"Client": true, "Server": true, "RequestEditors": true},
-		operations:   map[*api.Operation]*Operation{},
+		operations:   map[*api.Operation]*model.Operation{},
 		common:       map[string]manifest.ParamOptions{},
-		calls:        map[string]*Request{},
+		calls:        map[string]*model.Request{},
 		toolNames:    map[string]diag.Pos{},
 		shapes:       map[string]*shapeEntry{},
 		inPlace:      map[placeKey]*shapeEntry{},
-		wholeShapes:  map[*api.Schema]*Shape{},
-		wholeInputs:  map[*api.Schema]*Input{},
-		pickedInputs: map[pickedKey]*Input{},
-		completed:    map[*Input]bool{},
-		patterns:     map[string]*Pattern{},
-		tables:       map[string]*Table{},
+		wholeShapes:  map[*api.Schema]*model.Shape{},
+		wholeInputs:  map[*api.Schema]*model.Input{},
+		pickedInputs: map[pickedKey]*model.Input{},
+		completed:    map[*model.Input]bool{},
+		doubtful:     map[*model.Shape]bool{},
+		patterns:     map[string]*model.Pattern{},
+		tables:       map[string]*model.Table{},
 	}
 	r.settings()
 	r.declareShapes()
@@ -74,7 +80,7 @@ func (r *resolver) findOperation(name manifest.Text) *api.Operation {
 
 // operation returns the named operation, or nil if there is no such thing or it
 // cannot be called.
-func (r *resolver) operation(name manifest.Text) *Operation {
+func (r *resolver) operation(name manifest.Text) *model.Operation {
 	source := r.findOperation(name)
 	if source == nil {
 		return nil
@@ -88,18 +94,18 @@ func (r *resolver) operation(name manifest.Text) *Operation {
 	if o := r.operations[source]; o != nil {
 		return o
 	}
-	o := &Operation{
+	o := &model.Operation{
 		Operation:   source,
-		GoName:      r.builders.take(Exported(source.Name), "", "WithBody"),
+		GoName:      r.builders.take(model.Exported(source.Name), "", "WithBody"),
 		Safe:        r.Safe[source],
 		QueryFields: map[string]string{},
 	}
 	variables, fields := scope{}, scope{}
 	for _, f := range source.PathParams {
-		o.PathFields = append(o.PathFields, variables.take(Exported(f.Name)))
+		o.PathFields = append(o.PathFields, variables.take(model.Exported(f.Name)))
 	}
 	for _, f := range source.QueryParams {
-		o.QueryFields[f.Name] = fields.take(Exported(f.Name))
+		o.QueryFields[f.Name] = fields.take(model.Exported(f.Name))
 	}
 	r.operations[source] = o
 	r.Operations = append(r.Operations, o)
@@ -112,7 +118,7 @@ func (r *resolver) refuse(o *api.Operation, usedAt diag.Pos, obstacle api.Obstac
 }
 
 func (r *resolver) call(name manifest.Text, source manifest.Call) {
-	goName := r.globals.take(Exported(name.Value), "", "Request", "Reply", "Caller")
+	goName := r.globals.take(model.Exported(name.Value), "", "Request", "Reply", "Caller")
 	args := newArguments(r, goName+"Request")
 	args.site = site{hook: true, call: true}
 	request := r.request(args, source, nil, goName, goName+"Reply")
@@ -126,7 +132,7 @@ func (r *resolver) call(name manifest.Text, source manifest.Call) {
 
 // request binds an operation to args, adding the parameters that it needs. It
 // returns nil if the operation is unusable.
-func (r *resolver) request(args *arguments, source manifest.Call, shared manifest.Params, goName, resultName string) *Request {
+func (r *resolver) request(args *arguments, source manifest.Call, shared manifest.Params, goName, resultName string) *model.Request {
 	if source.IsSet() && !source.Keys.Has("operation") && !source.Keys.Has("views") {
 		r.problems.Addf(source.Pos, `the key "operation" is missing`)
 	}
@@ -134,21 +140,21 @@ func (r *resolver) request(args *arguments, source manifest.Call, shared manifes
 	if o == nil {
 		return nil
 	}
-	request := &Request{GoName: goName, Operation: o, Args: args.Input, Unscoped: source.Unscoped.Value}
+	request := &model.Request{GoName: goName, Operation: o, Args: args.Input, Unscoped: source.Unscoped.Value}
 	args.bind(request, source, shared)
 	request.Result = r.result(request, source, resultName)
-	request.PageToken = request.pageToken()
+	request.PageToken = pageTokenOf(request)
 	return request
 }
 
-// pageToken returns the parameter that takes the result's nextPageToken, or nil.
-func (request *Request) pageToken() *Param {
-	next := request.Result.Member(NextPageToken)
+// pageTokenOf returns the parameter that takes the result's nextPageToken, or nil.
+func pageTokenOf(request *model.Request) *model.Param {
+	next := request.Result.Member(model.NextPageToken)
 	if next == nil || next.Type.Kind != api.String || next.Pointer {
 		return nil
 	}
 	for _, b := range request.Query {
-		if b.Field.Name == PageToken && b.Param.Type.Kind == api.String {
+		if b.Field.Name == model.PageToken && b.Param.Type.Kind == api.String {
 			return b.Param
 		}
 	}

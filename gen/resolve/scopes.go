@@ -1,4 +1,4 @@
-package model
+package resolve
 
 import (
 	"slices"
@@ -6,16 +6,17 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
+	"origin-mcp/gen/model"
 	"origin-mcp/internal/tool"
 )
 
 // scopes works out who can use each view.
-func (r *resolver) scopes(t *Tool, source manifest.Tool) {
+func (r *resolver) scopes(t *model.Tool, source manifest.Tool) {
 	for _, v := range t.Views {
-		v.require(v.Operation.Operation)
+		require(v, v.Operation.Operation)
 		for _, use := range v.Uses {
 			if !use.Optional {
-				v.require(use.Operation.Operation)
+				require(v, use.Operation.Operation)
 			}
 		}
 		if v.TokenKinds != nil && len(v.TokenKinds) == 0 {
@@ -36,20 +37,20 @@ func (r *resolver) scopes(t *Tool, source manifest.Tool) {
 	}
 	scopes := manifest.Values(source.Scopes)
 	for _, needed := range t.Views[0].Scopes {
-		always := !slices.ContainsFunc(t.Views, func(v *View) bool { return !tool.Covers(v.Scopes, needed) })
+		always := !slices.ContainsFunc(t.Views, func(v *model.View) bool { return !tool.Covers(v.Scopes, needed) })
 		if always && !tool.Covers(scopes, needed) {
 			r.problems.Addf(source.Keys.Among("scopes")[0].Pos, "the scopes of %q do not cover %s, which every call needs", t.Name, needed)
 		}
 	}
 	for _, v := range t.Views {
-		v.Scopes = AddScopes(slices.Clone(scopes), v.Scopes)
+		v.Scopes = model.AddScopes(slices.Clone(scopes), v.Scopes)
 	}
 }
 
 // require narrows the view to the callers who may use o.
-func (v *View) require(o *api.Operation) {
+func require(v *model.View, o *api.Operation) {
 	if !o.Ambient {
-		v.Scopes = AddScopes(v.Scopes, o.Scopes)
+		v.Scopes = model.AddScopes(v.Scopes, o.Scopes)
 	}
 	switch {
 	case o.TokenKinds == nil:
@@ -58,16 +59,6 @@ func (v *View) require(o *api.Operation) {
 	default:
 		v.TokenKinds = slices.DeleteFunc(v.TokenKinds, func(kind string) bool { return !slices.Contains(o.TokenKinds, kind) })
 	}
-}
-
-// AddScopes adds to held those of more that it does not cover.
-func AddScopes(held, more []string) []string {
-	for _, scope := range more {
-		if !tool.Covers(held, scope) {
-			held = append(held, scope)
-		}
-	}
-	return held
 }
 
 // knownScopes adds the read scopes that the spec's write scopes imply.
