@@ -5,7 +5,7 @@ overlay: 1.0.0
 x-speakeasy-jsonpath: rfc9535
 info:
   title: Corrections to the Origin API spec
-  version: "2026-10-26"
+  version: "2026-11-09"
 actions:
   # Changes to the API after 2026-10-14.
 
@@ -57,6 +57,35 @@ actions:
       group:
         $ref: '#/components/schemas/OriginGroup'
 
+  - description: Requested reviewers come as one list, of which users and groups are deprecated parts.
+    target: $.components.schemas[?@.properties.users.items['$ref'] && @.properties.groups && !@.properties.reviewers].properties
+    update:
+      reviewers:
+        type: array
+        description: Everyone who is asked to review.
+        items:
+          $ref: '#/components/schemas/PullRequestRequestedReviewer'
+
+  - description: A requested reviewer can be a service account.
+    target: $.components.schemas.PullRequestRequestedReviewer[?@.user && !@.serviceAccount]
+    update:
+      serviceAccount:
+        $ref: '#/components/schemas/OriginServiceAccountActor'
+
+  - description: A merge can be queued.
+    target: $.components.schemas.MergePullRequestResponse[?@.mergedPullNumbers && !@.queuedPullNumbers]
+    update:
+      queuedPullNumbers:
+        type: array
+        readOnly: true
+        description: What this call put in a merge queue, and has not merged yet.
+        items: {type: string}
+
+  - description: A pull request's files come with narrowedToOwnChanges.
+    target: $.components.schemas.ListPullRequestFilesResponse[?@.files && !@.narrowedToOwnChanges]
+    update:
+      narrowedToOwnChanges: {type: boolean, readOnly: true}
+
   # 64-bit integers travel as strings, which the spec does not mark.
 
   - description: A pull request's number in a path is a 64-bit integer.
@@ -71,8 +100,8 @@ actions:
     target: $.paths.*.*.requestBody.content.*.schema.properties.versionNumber
     update: {format: int64}
 
-  - description: The numbers of merged pull requests are 64-bit integers.
-    target: $.components.schemas.MergePullRequestResponse.properties.mergedPullNumbers.items
+  - description: The numbers of merged and queued pull requests are 64-bit integers.
+    target: $.components.schemas.MergePullRequestResponse.properties['mergedPullNumbers','queuedPullNumbers'].items
     update: {format: int64}
 
   - description: A file's size is a 64-bit integer.

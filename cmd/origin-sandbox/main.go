@@ -26,11 +26,13 @@ import (
 const shutdownGrace = 3 * time.Second
 
 type options struct {
-	Listen        string         `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on (${default}). Port 0 picks a free one."`
-	Repo          []sandbox.Repo `sep:"none" placeholder:"owner/name=PATH" help:"Serve a temporary copy of the git repository at PATH. Can be repeated."`
-	JSON          bool           `help:"Print the URL and the credentials as one line of JSON."`
-	RateLimit     int32          `placeholder:"POINTS" help:"Points a minute for each caller. By default nobody is refused."`
-	TokenLifetime time.Duration  `default:"1h" help:"Lifetime of exchanged and minted tokens. Minted ones last 15m at most."`
+	Listen          string         `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on (${default}). Port 0 picks a free one."`
+	Repo            []sandbox.Repo `sep:"none" placeholder:"owner/name=PATH" help:"Serve a temporary copy of the git repository at PATH. Can be repeated."`
+	JSON            bool           `help:"Print the URL and the credentials as one line of JSON."`
+	RateLimit       int32          `placeholder:"POINTS" help:"Points a minute for each caller. By default nobody is refused."`
+	TokenLifetime   time.Duration  `default:"1h" help:"Lifetime of exchanged and minted tokens. Minted ones last 15m at most."`
+	VersionDelay    time.Duration  `placeholder:"DURATION" help:"How long a push takes to become a pull request's version. By default no time."`
+	IgnoreGitFilter bool           `help:"Send every object to a git fetch with --filter, as Origin may."`
 
 	server.ToolFlags `group:"MCP server"`
 	server.HTTPFlags `group:"MCP server"`
@@ -43,6 +45,9 @@ func (o *options) Validate() error {
 	}
 	if o.TokenLifetime <= 0 {
 		return errors.New("--token-lifetime must be positive")
+	}
+	if o.VersionDelay < 0 {
+		return errors.New("--version-delay must not be negative")
 	}
 	return nil
 }
@@ -61,7 +66,10 @@ func (o *options) run() (err error) {
 		return err
 	}
 	defer listener.Close()
-	box, err := sandbox.New(ctx, sandbox.Config{URL: baseURL(listener), Repos: o.Repo, RateLimit: int(o.RateLimit), TokenLifetime: o.TokenLifetime})
+	box, err := sandbox.New(ctx, sandbox.Config{
+		URL: baseURL(listener), Repos: o.Repo, RateLimit: int(o.RateLimit), TokenLifetime: o.TokenLifetime,
+		VersionDelay: o.VersionDelay, IgnoreGitFilter: o.IgnoreGitFilter,
+	})
 	if errors.Is(err, context.Canceled) {
 		return errors.New("stopped before it was ready")
 	}

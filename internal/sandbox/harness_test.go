@@ -10,9 +10,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/tidwall/gjson"
@@ -121,6 +123,16 @@ func (c client) send(method, path, body string, args ...any) reply {
 	return r
 }
 
+// await reads path until a field has a value.
+func (c client) await(path, field, want string) reply {
+	c.t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		if r := c.get(path); r.str(field) == want || time.Now().After(deadline) {
+			return r.has(field, want)
+		}
+	}
+}
+
 // all follows a list's tokens, and returns one field of every item.
 func (c client) all(path, field string) (values []string) {
 	c.t.Helper()
@@ -144,6 +156,8 @@ var (
 	})
 	closeSchemas sync.Once
 )
+
+var unsetEnum = regexp.MustCompile(`"\w+":"[A-Z_]+_UNSPECIFIED",`)
 
 // conforms validates a reply. It is stricter than the spec, in that a member
 // which a schema does not list is an error.
@@ -177,8 +191,9 @@ func conforms(req *http.Request, r reply) error {
 	if media == nil || !gjson.ValidBytes(r.body) {
 		return fmt.Errorf("not JSON: %s", r.body)
 	}
+	// The spec's enums lack the names that Origin sends for unset values.
+	body := unsetEnum.ReplaceAll(r.body, nil)
 	// The spec's format byte allows no line breaks, though its prose demands them.
-	body := r.body
 	if bytes.Contains(body, []byte(`"encoding":"base64"`)) {
 		body = bytes.ReplaceAll(body, []byte(`\n`), nil)
 	}

@@ -91,7 +91,7 @@ func TestRefsMatchGit(t *testing.T) {
 	b.user.get(lib+"/git/matching-refs/heads/").has("#.ref", "refs/heads/feature/x refs/heads/trunk")
 	b.user.get(lib+"/git/matching-refs?ref=tags/").has("#.object.type", "tag")
 	b.user.get(lib+"/git/matching-refs?ref=HEAD").has("#.ref", "HEAD")
-	b.user.get(lib+"/git/tags/"+c.git("rev-parse", "v1")).has("tag", "v1", "message", "Release", "object.sha", c.git("rev-parse", "v1^{}"))
+	b.user.get(lib+"/git/tags/"+c.git("rev-parse", "v1")).has("tag", "v1", "message", "Release\n", "object.sha", c.git("rev-parse", "v1^{}"))
 	b.user.get(lib+"/git/tags/"+head).fails(5, "tag")
 	b.user.get(lib+"/git/commits/"+head[:5]).has("sha", head, "author.date", c.git("log", "-1", "--format=%aI"))
 	for _, notAName := range []string{head[:4], "HEAD~1", "trunk^", "trunk@{0}", "--all", ":/First", "x-g" + head[:8], "HEAD:empty"} {
@@ -105,19 +105,19 @@ func TestHistoryMatchesGit(t *testing.T) {
 	token := b.user.get(lib + "/commits?pageSize=1&sha=feature/x&path=src").str("nextPageToken")
 	b.user.get(lib+"/commits?pageToken="+token).has("commits.#.sha", c.git("rev-list", "trunk", "--", "src"), "nextPageToken", "")
 	b.user.get(lib+"/commits?path=docs&pageToken="+token).fails(3, "pageToken")
-	b.user.get(lib+"/commits?path=:(glob)*").has("commits.#.commit.message", "Add :(glob)*")
-	b.user.get(lib+"/commits?authorEmails=+other@ACME.example").has("commits.#.commit.message", "By another")
+	b.user.get(lib+"/commits?path=:(glob)*").has("commits.#.commit.message", "Add :(glob)*\n")
+	b.user.get(lib+"/commits?authorEmails=+other@ACME.example").has("commits.#.commit.message", "By another\n")
 	b.user.get(lib+"/commits?until=2001-01-01T00:00:00Z").has("commits.#", "0")
 	b.user.get(lib+"/commits?since=yesterday").fails(3, "since")
 
 	root := c.git("rev-list", "--max-parents=0", "HEAD")
-	b.user.get(lib+"/commits/"+root).has("commit.message", "First\n\nWith a body.", "stats.total", "23", "parents.#", "0")
+	b.user.get(lib+"/commits/"+root).has("commit.message", "First\n\nWith a body.\n", "stats.total", "23", "parents.#", "0")
 	feature := c.git("rev-parse", "feature/x")
 	_, patch, _ := strings.Cut(c.git("diff", "trunk...feature/x", "--", "src"), "+++ b/src/main.go\n")
 	for _, path := range []string{"/commits/" + feature + "/files", "/compare/trunk..." + feature + "/files"} {
 		b.user.get(lib+path).has("files.#.filename", c.words("diff", "--name-only", "trunk...feature/x"),
 			"files.#.status", "removed modified modified renamed modified", "files.#.additions", "0 0 1 0 1", "files.#.deletions", "2 0 1 0 3",
-			"files.1.patch", "", "files.3.previousFilename", "old.txt", "files.4.patch", patch)
+			"files.1.patch", "", "files.3.previousFilename", "old.txt", "files.4.patch", patch+"\n")
 	}
 	b.user.get(lib+"/compare/trunk..."+feature).has("status", "diverged", "aheadBy", "1", "behindBy", "1", "mergeBaseCommit.sha", c.git("merge-base", "trunk", feature))
 	for pair, want := range map[string]string{"v1...trunk": "ahead", "trunk...v1": "behind", "HEAD...trunk": "identical"} {

@@ -34,6 +34,10 @@ type Config struct {
 	// TokenLifetime is that of exchanged and minted tokens, an hour if 0.
 	// Minted ones last 15 minutes at most, as on Origin.
 	TokenLifetime time.Duration
+	// VersionDelay is how long a push takes to become a pull request's version.
+	VersionDelay time.Duration
+	// IgnoreGitFilter sends every object to a fetch with --filter.
+	IgnoreGitFilter bool
 }
 
 // Repo is a repository on disk, and the name to serve a copy of it under.
@@ -75,6 +79,7 @@ type Tokens struct {
 type Sandbox struct {
 	Info
 	api  *rest.API
+	git  *http.ServeMux
 	mux  *http.ServeMux
 	dir  string
 	stop context.CancelFunc
@@ -96,11 +101,12 @@ func New(ctx context.Context, cfg Config) (*Sandbox, error) {
 }
 
 func (s *Sandbox) build(ctx context.Context, cfg Config) error {
-	store, err := git.NewStore(ctx, s.dir)
+	store, err := git.NewStore(ctx, s.dir, !cfg.IgnoreGitFilter)
 	if err != nil {
 		return err
 	}
 	f := forge.New(cfg.URL, store)
+	f.VersionDelay = cfg.VersionDelay
 	team, err := demo.AddTeam(f)
 	if err != nil {
 		return err
@@ -130,8 +136,9 @@ func (s *Sandbox) build(ctx context.Context, cfg Config) error {
 	s.api = rest.New(f, issuer, routes, cfg.RateLimit)
 	s.mux.HandleFunc("POST /auth/exchange_user_api_key", s.api.ExchangeKey)
 	s.mux.HandleFunc("POST /sandbox/tokens", s.api.NarrowToken)
+	s.mux.HandleFunc("PATCH /sandbox/repos/{owner}/{repo}", s.api.ControlRepo)
 	s.mux.HandleFunc("GET "+demo.AttachmentPath, demo.ServeAttachment)
-	githttp.Mount(s.mux, f, issuer)
+	s.git = githttp.New(f, issuer)
 	s.AppID, s.InstallationID, s.APIKey = f.App.ID, f.InstallationID, issuer.APIKey
 	return s.issueCredentials(issuer, team)
 }
@@ -179,6 +186,11 @@ func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// Not through the mux, which would answer an unclean path with a redirect.
 	if strings.HasPrefix(r.URL.Path+"/", "/v1/origin/") {
 		s.api.ServeHTTP(w, r)
+		return
+	}
+	// An owner can be any word, so these patterns would clash with the others.
+	if _, pattern := s.git.Handler(r); pattern != "" {
+		s.git.ServeHTTP(w, r)
 		return
 	}
 	s.mux.ServeHTTP(w, r)

@@ -43,7 +43,7 @@ func TestBranchesAndCommits(t *testing.T) {
 	b.user.send(http.MethodPatch, repo+"/pulls/1", `{"state":"open"}`).fails(9, "no longer exists")
 	b.user.send(http.MethodDelete, repo+"/git/refs/heads/a/b", "").fails(5, "a/b")
 	b.user.send(http.MethodDelete, repo+"/git/refs/heads/main", "").fails(9, "default")
-	b.user.get(repo+"/git/matching-refs").has("#.ref", "refs/heads/main refs/pull/1/head refs/pull/1/merge")
+	b.user.get(repo+"/git/matching-refs").has("#.ref", "refs/heads/main")
 }
 
 func TestPushes(t *testing.T) {
@@ -117,7 +117,11 @@ func TestMirror(t *testing.T) {
 
 	b.installation.get(icons+"/pulls").fails(7, "mirror")
 	b.user.post(icons+"/git/refs", `{"ref":"heads/x","sha":%q}`, old).fails(9, "mirror")
-	b.clone(icons).refused("read-only mirror", "push", "origin", "HEAD:x")
+	c := b.clone(icons)
+	c.refused("403", "push", b.cloneURL(icons, b.Tokens.Installation), "HEAD:x")
+	c.git("push", "origin", "HEAD:x")
+	equal(t, "the source's branch", source.words("ls-remote", "origin", "x"), added+" refs/heads/x")
+	b.user.get(icons+"/branches").has("branches.#.name", "main")
 }
 
 func TestRepositories(t *testing.T) {

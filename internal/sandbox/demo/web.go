@@ -37,7 +37,7 @@ func (w web) addHistory() error {
 		return err
 	}
 	w.repo.PushedAt = forge.Now()
-	return w.repo.Git.CreateTag("v1.0.0", w.repo.Git.Tip("main"), w.authorship("Version 1.0.0", time.Hour))
+	return w.repo.Git.CreateTag("v1.0.0", w.repo.Git.Tip("main"), w.authorship("Version 1.0.0\n", time.Hour))
 }
 
 func (w web) addSettings() error {

@@ -17,7 +17,7 @@ type AutoMerge struct {
 	asked  MergeOptions // before the default method was filled in
 }
 
-// EnableAutoMerge records a request to merge. [Repo.RunAutoMerges] acts on it.
+// EnableAutoMerge records a request to merge. [Repo.React] acts on it.
 func (p *Pull) EnableAutoMerge(c *Caller, opts MergeOptions) error {
 	if c.User != nil && c.App != nil {
 		return status.PermissionDenied.Errorf("an installation user token cannot enable auto-merge")
@@ -39,11 +39,11 @@ func (p *Pull) EnableAutoMerge(c *Caller, opts MergeOptions) error {
 	return nil
 }
 
-// RunAutoMerges merges each pull request that asked for it and now can be merged.
-func (r *Repo) RunAutoMerges() error {
+// runAutoMerges merges each pull request that asked for it and now can be merged.
+func (r *Repo) runAutoMerges() error {
 	for _, p := range r.Pulls {
 		auto := p.AutoMerge
-		if auto == nil || len(p.landing()) > 1 {
+		if auto == nil || r.queueing || len(p.landing()) > 1 {
 			continue
 		}
 		if r.Authorize(auto.caller, ScopeContentsWrite) != nil {
@@ -52,7 +52,7 @@ func (r *Repo) RunAutoMerges() error {
 		}
 		switch _, err := p.Merge(auto.caller, "", auto.asked); {
 		case err == nil:
-			return r.RunAutoMerges() // the merge may have freed an earlier one
+			return r.runAutoMerges() // the merge may have freed an earlier one
 		case !refused(err):
 			return err
 		}

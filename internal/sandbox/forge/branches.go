@@ -81,7 +81,7 @@ func (r *Repo) CreateBranch(c *Caller, ref, sha string) (git.Ref, error) {
 	return created, err
 }
 
-// DeleteBranch removes a branch, which closes its pull requests.
+// DeleteBranch removes a branch, which closes the pull requests from it and to it.
 func (r *Repo) DeleteBranch(c *Caller, ref string) error {
 	branch, err := branchOfRef(ref)
 	if err != nil {
@@ -113,22 +113,22 @@ func (r *Repo) Pushed() error {
 	if err := r.refsMoved(); err != nil {
 		return err
 	}
-	return r.RunAutoMerges()
+	return r.React()
 }
 
-// refsMoved makes open pull requests follow their head branches.
+// refsMoved makes open pull requests follow their branches.
 func (r *Repo) refsMoved() error {
 	r.PushedAt = Now()
 	for _, p := range Filter(r.Pulls, (*Pull).IsOpen) {
-		switch r.Git.Tip(p.Head) {
-		case p.Latest().HeadSHA:
-		case "":
-			p.close()
-		default:
-			if err := p.addVersion(); err != nil {
+		if r.Git.Tip(p.Head) == "" || r.Git.Tip(p.Base) == "" {
+			if err := p.close(); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	if r.versionDelay > 0 {
+		r.After(r.versionDelay, r.recordVersions)
+		return nil
+	}
+	return r.recordVersions()
 }

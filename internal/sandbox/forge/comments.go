@@ -15,7 +15,7 @@ import (
 // Thread is a discussion: general, of a file, or of some of its lines.
 type Thread struct {
 	ID      string     `json:"id"`
-	Version VersionRef `json:"version"`
+	Version VersionRef `json:"version,omitzero"`
 	Anchor
 	ResolvedAt time.Time `json:"resolvedAt,omitzero"`
 	CreatedAt  time.Time `json:"createdAt"`
@@ -25,10 +25,13 @@ type Thread struct {
 // Anchor is a place in a version's diff.
 type Anchor struct {
 	Path      string `json:"path"`
-	Side      string `json:"side,omitempty"`
+	Side      string `json:"side"`
 	StartLine int    `json:"startLine"`
 	EndLine   int    `json:"endLine"`
 }
+
+// noSide is how Origin spells the side of a general thread.
+const noSide = "PULL_REQUEST_COMMENT_SIDE_UNSPECIFIED"
 
 // Comment is one comment in a thread.
 type Comment struct {
@@ -81,7 +84,7 @@ func (p *Pull) CreateComment(c *Caller, versionNumber string, in NewComment) (*C
 func (p *Pull) draftComment(c *Caller, v *Version, prefix string, in NewComment) (*Comment, error) {
 	err := checkBody(prefix+"body", in.Body)
 	now := Now()
-	thread := &Thread{ID: NewID("cth"), Version: v.VersionRef, CreatedAt: now, UpdatedAt: now}
+	thread := &Thread{ID: NewID("cth"), Version: v.VersionRef, Anchor: Anchor{Side: noSide}, CreatedAt: now, UpdatedAt: now}
 	switch {
 	case err != nil, in.ThreadID == "" && in.Inline == nil && in.File == nil:
 	case !ExactlyOne(in.ThreadID != "", in.Inline != nil, in.File != nil):

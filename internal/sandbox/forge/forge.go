@@ -30,6 +30,8 @@ type Forge struct {
 	CreatedAt      time.Time
 	Namespaces     []*Namespace // in slug order
 	Home           *Namespace   // where the app is registered and first installed
+	// VersionDelay is what each new repository starts with.
+	VersionDelay time.Duration
 }
 
 // New returns an empty forge whose links start with url.
@@ -57,6 +59,8 @@ type Namespace struct {
 	Grants    Grants
 	Repos     []*Repo // in name order
 	forge     *Forge
+	// formerNames are those of renamed repositories, in lower case.
+	formerNames map[string]*Repo
 }
 
 var validName = regexp.MustCompile(`^[\w.-]{1,100}$`)
@@ -89,7 +93,7 @@ func (f *Forge) AddPersonalNamespace(u *User) {
 }
 
 func (f *Forge) addNamespace(slug, kind string, grants ...Grant) *Namespace {
-	n := &Namespace{Owner: Owner{slug, NewID("ns"), kind}, Grants: grants, forge: f}
+	n := &Namespace{Owner: Owner{slug, NewID("ns"), kind}, Grants: grants, forge: f, formerNames: map[string]*Repo{}}
 	f.Namespaces = append(f.Namespaces, n)
 	slices.SortFunc(f.Namespaces, func(a, b *Namespace) int { return compareFold(a.Slug, b.Slug) })
 	return n
@@ -115,13 +119,14 @@ func (f *Forge) Repos(c *Caller) (repos []*Repo) {
 	return repos
 }
 
-// Repo finds a repository that the caller can see. If owner is "_", name is its id.
+// Repo finds a repository that the caller can see. If owner is "_", name
+// is its id. A former name finds it too: see [Repo.MovedFrom].
 func (f *Forge) Repo(c *Caller, owner, name string) (*Repo, error) {
 	return lookup(f.Repos(c), "repository", owner+"/"+name, func(r *Repo) bool {
 		if owner == "_" {
 			return r.ID == name
 		}
-		return strings.EqualFold(r.Namespace.Slug, owner) && strings.EqualFold(r.Name, name)
+		return strings.EqualFold(r.Namespace.Slug, owner) && (strings.EqualFold(r.Name, name) || r.MovedFrom(name))
 	})
 }
 

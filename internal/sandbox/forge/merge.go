@@ -23,11 +23,16 @@ type MergeOptions struct {
 }
 
 // Merge lands p, and all that is open below it in its stack, as one commit on
-// the bottom one's base. It returns what landed.
+// the bottom one's base. It returns what landed, or what a merge queue took,
+// in which case p stays open.
 func (p *Pull) Merge(c *Caller, expectedHead string, opts MergeOptions) ([]*Pull, error) {
 	r := p.Repo
 	if err := cmp.Or(optionalSHA("expectedHeadSha", expectedHead), r.writable()); err != nil || p.Merged {
 		return nil, err
+	}
+	landing := p.landing()
+	if late := find(landing, (*Pull).awaitsVersion); late != nil {
+		return nil, status.Aborted.Errorf("the latest push to #%d is not yet a version: try again shortly", late.Number)
 	}
 	m, err := p.Mergeability(c, expectedHead)
 	if err != nil {
@@ -40,7 +45,10 @@ func (p *Pull) Merge(c *Caller, expectedHead string, opts MergeOptions) ([]*Pull
 	if opts.Method, err = r.chooseMethod(opts.Method, m.rules); err != nil {
 		return nil, err
 	}
-	landing := p.landing()
+	if r.queueing {
+		r.queue = append(r.queue, queuedMerge{p, c, m.HeadSHA, opts})
+		return landing, nil
+	}
 	author, parents := c.Actor(), []string{m.BaseSHA, m.HeadSHA}
 	if opts.Method == methodSquash {
 		author, parents = p.Author, parents[:1]
@@ -53,7 +61,9 @@ func (p *Pull) Merge(c *Caller, expectedHead string, opts MergeOptions) ([]*Pull
 		return nil, err
 	}
 	for _, member := range landing {
-		member.close()
+		if err := member.close(); err != nil {
+			return nil, err
+		}
 		member.Merged, member.MergedAt, member.MergeCommitSHA = true, member.ClosedAt, sha
 	}
 	return landing, r.afterMerge(c, landing, m.BaseRef)
@@ -79,8 +89,6 @@ func (r *Repo) afterMerge(c *Caller, landed []*Pull, base string) error {
 	}
 	return r.refsMoved()
 }
-
-func refused(err error) bool { return status.Of(err).Code == status.FailedPrecondition }
 
 // chooseMethod returns the method wanted, or the default, if the repository
 // and the rules allow it.
@@ -108,12 +116,9 @@ func (rule *Rule) forbidsMethod(method string) bool {
 
 func mergeMessage(landing []*Pull, opts MergeOptions) string {
 	p := landing[len(landing)-1]
-	title, body := fmt.Sprintf("Merge pull request #%d from %s", p.Number, p.Head), p.Title
-	if opts.Method == methodSquash {
-		title, body = fmt.Sprintf("%s (#%d)", p.Title, p.Number), strings.ReplaceAll(p.Body, "\x00", "")
-	}
+	title, body := fmt.Sprintf("%s (#%d)", p.Title, p.Number), strings.ReplaceAll(p.Body, "\x00", "")
 	if len(landing) > 1 {
 		return title + "\n\n" + strings.Join(Map(landing, func(p *Pull) string { return fmt.Sprintf("* %s (#%d)", p.Title, p.Number) }), "\n")
 	}
-	return cmp.Or(opts.Title, title) + "\n\n" + cmp.Or(opts.Message, body)
+	return strings.TrimSuffix(cmp.Or(opts.Title, title)+"\n\n"+cmp.Or(opts.Message, body), "\n\n")
 }

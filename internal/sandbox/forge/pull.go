@@ -29,7 +29,7 @@ type Pull struct {
 	UpdatedAt      time.Time `json:"updatedAt"`
 	ClosedAt       time.Time `json:"closedAt,omitzero"`
 	MergedAt       time.Time `json:"mergedAt,omitzero"`
-	MergeCommitSHA string    `json:"mergeCommitSha,omitempty"`
+	MergeCommitSHA string    `json:"mergeCommitSha"`
 
 	Repo      *Repo      `json:"-"`
 	Head      string     `json:"-"`
@@ -59,9 +59,10 @@ func (p *Pull) IsOpen() bool { return p.State == "open" }
 
 func (p *Pull) touch() { p.UpdatedAt = Now() }
 
-func (p *Pull) close() {
+func (p *Pull) close() error {
 	p.touch()
 	p.State, p.ClosedAt, p.AutoMerge = "closed", p.UpdatedAt, nil
+	return p.setMergeRefs("")
 }
 
 // Pull finds a pull request by its number, in decimal.
@@ -177,7 +178,7 @@ func (p *Pull) Update(in PullUpdate) error {
 		p.Parent = parent
 	}
 	if in.State == "closed" && p.IsOpen() {
-		p.close()
+		return p.close()
 	}
 	return nil
 }
@@ -205,7 +206,7 @@ func (p *Pull) reopen() error {
 		return err
 	}
 	p.State, p.ClosedAt = "open", time.Time{}
-	if p.Repo.Git.Tip(p.Head) != p.Latest().HeadSHA {
+	if p.awaitsVersion() {
 		return p.addVersion()
 	}
 	return p.tryMerge(p.Latest())

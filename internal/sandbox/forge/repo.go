@@ -14,8 +14,8 @@ import (
 type Repo struct {
 	ID                  string    `json:"id"`
 	Name                string    `json:"name"`
-	CreatedAt           time.Time `json:"createdAt"`
-	UpdatedAt           time.Time `json:"updatedAt"`
+	CreatedAt           time.Time `json:"createdAt,omitzero"`
+	UpdatedAt           time.Time `json:"updatedAt,omitzero"`
 	PushedAt            time.Time `json:"pushedAt,omitzero"`
 	Visibility          string    `json:"visibility"`
 	AllowMergeCommit    bool      `json:"allowMergeCommit"`
@@ -29,7 +29,13 @@ type Repo struct {
 	Labels    []*Label   `json:"-"` // in name order
 	Rulesets  []*Ruleset `json:"-"`
 	Pulls     []*Pull    `json:"-"` // in number order
-	suites    []*CheckSuite
+	// Watch, if set, is called by [Repo.React], to act as an app or a person would.
+	Watch func() error `json:"-"`
+
+	suites       []*CheckSuite
+	versionDelay time.Duration
+	queueing     bool
+	queue        []queuedMerge
 }
 
 // RepoRef identifies a repository inside another resource.
@@ -49,7 +55,7 @@ func (r *Repo) FullName() string { return r.Namespace.Slug + "/" + r.Name }
 func (r *Repo) WebURL() string { return r.Namespace.forge.URL + "/codebase/" + r.FullName() }
 
 // CloneURL returns the address for git.
-func (r *Repo) CloneURL() string { return r.Namespace.forge.URL + "/git/" + r.FullName() + ".git" }
+func (r *Repo) CloneURL() string { return r.Namespace.forge.URL + "/" + r.FullName() + ".git" }
 
 // IsMirror reports whether the repository follows another.
 func (r *Repo) IsMirror() bool { return r.Source != nil }
@@ -76,12 +82,16 @@ func (n *Namespace) ImportRepo(name, path string) (*Repo, error) {
 	return n.addRepo(name, n.forge.Store.Clone, path)
 }
 
-func (n *Namespace) addRepo(name string, create func(string) (*git.Repo, error), from string) (*Repo, error) {
-	if err := checkName("name", name); err != nil {
-		return nil, err
-	}
+func (n *Namespace) checkFree(name string) error {
 	if n.Has(name) {
-		return nil, status.AlreadyExists.Errorf("repository %s/%s already exists", n.Slug, name)
+		return status.AlreadyExists.Errorf("repository %s/%s already exists", n.Slug, name)
+	}
+	return checkName("name", name)
+}
+
+func (n *Namespace) addRepo(name string, create func(string) (*git.Repo, error), from string) (*Repo, error) {
+	if err := n.checkFree(name); err != nil {
+		return nil, err
 	}
 	contents, err := create(from)
 	if err != nil {
@@ -89,15 +99,38 @@ func (n *Namespace) addRepo(name string, create func(string) (*git.Repo, error),
 	}
 	now := Now()
 	r := &Repo{
-		ID: NewID("repo"), Name: name, CreatedAt: now, UpdatedAt: now, Visibility: "private",
-		AllowMergeCommit: true, AllowSquashMerge: true, Namespace: n, Git: contents,
+		ID: NewID("r"), Name: name, CreatedAt: now, UpdatedAt: now, Visibility: "private",
+		AllowMergeCommit: true, AllowSquashMerge: true, Namespace: n, Git: contents, versionDelay: n.forge.VersionDelay,
 	}
 	if n.Type == "team" {
 		r.Visibility = "internal"
 	}
 	n.Repos = append(n.Repos, r)
-	slices.SortFunc(n.Repos, func(a, b *Repo) int { return compareFold(a.Name, b.Name) })
+	n.named(r)
 	return r, nil
+}
+
+// named takes note of r's new name, which stops being another's former one.
+func (n *Namespace) named(r *Repo) {
+	delete(n.formerNames, strings.ToLower(r.Name))
+	slices.SortFunc(n.Repos, func(a, b *Repo) int { return compareFold(a.Name, b.Name) })
+}
+
+// Rename changes the repository's name. The old one leads to it until it is taken.
+func (r *Repo) Rename(name string) error {
+	n := r.Namespace
+	if err := n.checkFree(name); err != nil {
+		return err
+	}
+	n.formerNames[strings.ToLower(r.Name)] = r
+	r.Name, r.UpdatedAt = name, Now()
+	n.named(r)
+	return nil
+}
+
+// MovedFrom reports whether name is a former name of the repository.
+func (r *Repo) MovedFrom(name string) bool {
+	return r.Namespace.formerNames[strings.ToLower(name)] == r
 }
 
 // RepoUpdate holds the settings to change.

@@ -56,7 +56,7 @@ func (r *Repo) DeleteRuleset(s *Ruleset) { r.Rulesets = without(r.Rulesets, s) }
 func (s *Ruleset) Replace(in Ruleset) error {
 	if err := cmp.Or(status.Required("name", in.Name),
 		checkRefPatterns("includedRefNames", in.Included), checkRefPatterns("excludedRefNames", in.Excluded),
-		status.Count("rules", len(in.Rules), 0, 20), status.Count("bypassActors", len(in.BypassActors), 0, 15)); err != nil {
+		status.Count("rules", len(in.Rules), 0, 50), status.Count("bypassActors", len(in.BypassActors), 0, 100)); err != nil {
 		return err
 	}
 	for i, rule := range in.Rules {

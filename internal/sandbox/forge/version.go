@@ -37,7 +37,7 @@ type DiffSize struct {
 type TrialMerge struct {
 	State   string `json:"state"`
 	SHA     string `json:"sha,omitempty"`
-	BaseSHA string `json:"baseSha"`
+	BaseSHA string `json:"baseSha,omitempty"`
 }
 
 // Latest returns the newest version.
@@ -66,9 +66,6 @@ func (p *Pull) Files(v *Version) ([]git.FileDiff, error) {
 func (p *Pull) addVersion() (err error) {
 	g := p.Repo.Git
 	v := &Version{VersionRef: VersionRef{len(p.Versions) + 1, g.Tip(p.Head), g.Tip(p.Base)}, CreatedAt: Now()}
-	if v.BaseSHA == "" { // the base branch has been deleted
-		v.BaseSHA = p.Latest().BaseSHA
-	}
 	if v.mergeBase, err = g.MergeBase(v.BaseSHA, v.HeadSHA); err != nil {
 		return err
 	}
@@ -89,7 +86,7 @@ func (p *Pull) addVersion() (err error) {
 // tryMerge makes v's trial merge and points the pull request's refs at it.
 func (p *Pull) tryMerge(v *Version) error {
 	g := p.Repo.Git
-	v.Trial = TrialMerge{State: "merge_conflict", BaseSHA: cmp.Or(g.Tip(p.Base), v.BaseSHA)}
+	v.Trial = TrialMerge{State: "merge_conflict", BaseSHA: g.Tip(p.Base)}
 	tree, _, err := g.Merge(v.Trial.BaseSHA, v.HeadSHA)
 	if err != nil {
 		return err
@@ -101,8 +98,14 @@ func (p *Pull) tryMerge(v *Version) error {
 		}
 		v.Trial.State = "prepared"
 	}
-	prefix := fmt.Sprintf("refs/pull/%d/", p.Number)
-	return g.UpdateRefs(git.Update{Ref: prefix + "head", New: v.HeadSHA}, git.Update{Ref: prefix + "merge", New: v.Trial.SHA})
+	return p.setMergeRefs(v.Trial.SHA)
+}
+
+// setMergeRefs points the pull request's refs at a commit, or deletes them.
+// Origin has no ref for its head.
+func (p *Pull) setMergeRefs(sha string) error {
+	suffix := fmt.Sprintf("/%d/merge", p.Number)
+	return p.Repo.Git.UpdateRefs(git.Update{Ref: "refs/pull" + suffix, New: sha}, git.Update{Ref: "refs/changes" + suffix, New: sha})
 }
 
 func authorship(author, committer Actor, message string) git.Authorship {

@@ -1,7 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -13,7 +15,7 @@ type FileDiff struct {
 	Deletions    int    `json:"deletions"`
 	Changes      int    `json:"changes"`
 	Patch        string `json:"patch"` // from the first @@; empty for a binary file
-	PreviousPath string `json:"previousFilename,omitempty"`
+	PreviousPath string `json:"previousFilename"`
 }
 
 type diffKey struct{ dir, from, to string }
@@ -70,13 +72,25 @@ func parseDiff(out string) ([]FileDiff, error) {
 	for i, patch := range patches {
 		if start := strings.Index(patch, "\n@@ "); start >= 0 {
 			file := &files[owners[i]]
-			file.Patch = strings.TrimPrefix(file.Patch+patch[start:], "\n")
+			file.Patch += hunkRanges.ReplaceAllStringFunc(patch[start+1:], spellRanges) + "\n"
 			file.Additions = strings.Count(file.Patch, "\n+")
 			file.Deletions = strings.Count(file.Patch, "\n-")
 			file.Changes = file.Additions + file.Deletions
 		}
 	}
 	return files, nil
+}
+
+var hunkRanges = regexp.MustCompile(`(?m)^@@ -(\d+)(,\d+)? \+(\d+)(,\d+)? @@`)
+
+// spellRanges rewrites git's hunk header as Origin's, which gives a count even
+// of one line, and starts an added file at line 1.
+func spellRanges(header string) string {
+	m := hunkRanges.FindStringSubmatch(header)
+	if m[1] == "0" {
+		m[1] = "1"
+	}
+	return fmt.Sprintf("@@ -%s%s +%s%s @@", m[1], cmp.Or(m[2], ",1"), m[3], cmp.Or(m[4], ",1"))
 }
 
 // Totals adds up the lines that files gain and lose.

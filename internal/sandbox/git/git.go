@@ -36,6 +36,9 @@ const config = `[safe]
 [receive]
 	autogc = false
 	denyDeleteCurrent = ignore
+[uploadpack]
+	allowReachableSHA1InWant = true
+	allowFilter = %t
 [http]
 	receivepack = true
 [protocol]
@@ -57,13 +60,14 @@ type Store struct {
 }
 
 // NewStore makes a store in dir. Its git processes are killed when ctx ends.
-func NewStore(ctx context.Context, dir string) (*Store, error) {
+// Unless filters is true, a fetch with --filter gets every object all the same.
+func NewStore(ctx context.Context, dir string, filters bool) (*Store, error) {
 	program, err := exec.LookPath("git")
 	if err != nil {
 		return nil, fmt.Errorf("the sandbox needs git 2.38 or later: %w", err)
 	}
 	configFile := filepath.Join(dir, "gitconfig")
-	if err := os.WriteFile(configFile, []byte(config), 0o600); err != nil {
+	if err := os.WriteFile(configFile, fmt.Appendf(nil, config, filters), 0o600); err != nil {
 		return nil, err
 	}
 	diffs, err := lru.New[diffKey, []FileDiff](cachedDiffs)
@@ -78,6 +82,9 @@ func NewStore(ctx context.Context, dir string) (*Store, error) {
 		"GIT_NO_REPLACE_OBJECTS=1",
 	}, diffs}, err
 }
+
+// Closed reports whether the store's context has ended.
+func (s *Store) Closed() bool { return s.ctx.Err() != nil }
 
 // Repo is a bare repository. It holds a snapshot of its refs, so a method that
 // changes refs must not run alongside any other.

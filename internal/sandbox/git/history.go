@@ -1,6 +1,7 @@
 package git
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,9 +11,13 @@ import (
 
 // Signature says who wrote something and when, in their own time zone.
 type Signature struct {
-	Name  string    `json:"name"`
-	Email string    `json:"email"`
-	Date  time.Time `json:"date"`
+	Name, Email string
+	Date        time.Time
+}
+
+// MarshalJSON spells out the offset, even that of UTC.
+func (s Signature) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]string{"name": s.Name, "email": s.Email, "date": s.Date.Format("2006-01-02T15:04:05-07:00")})
 }
 
 func (s Signature) String() string {
@@ -62,7 +67,7 @@ func parseObject(data []byte) (headers map[string]string, parents []string, mess
 			parents = append(parents, value)
 		}
 	}
-	return headers, parents, strings.TrimRight(message, "\n")
+	return headers, parents, message
 }
 
 // Tag reads an annotated tag.

@@ -138,9 +138,10 @@ func (r *Repo) UpdateRefs(updates ...Update) error {
 }
 
 // Resolve returns the commit or tree, as kind says, that a ref's name or an
-// object id leads to, or "" if there is none.
+// object id leads to, or "" if there is none. Unlike in git, a branch wins
+// over a tag.
 func (r *Repo) Resolve(name, kind string) (string, error) {
-	for _, prefix := range []string{"", "refs/", Tags, Heads} {
+	for _, prefix := range []string{"", "refs/", Heads, Tags} {
 		ref, ok := r.Ref(prefix + name)
 		if !ok || IsFullSHA(name) {
 			continue

@@ -22,15 +22,13 @@ type Authorship struct {
 	Message           string
 }
 
-func (a Authorship) message() string { return strings.TrimRight(a.Message, "\n") + "\n" }
-
 var quotePath = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
 // CommitChanges writes a commit on top of parent, if any. It moves no ref.
 func (r *Repo) CommitChanges(parent string, by Authorship, changes []Change) (string, error) {
 	var script strings.Builder
 	fmt.Fprintf(&script, "commit refs/scratch\nmark :1\nauthor %s\ncommitter %s\n", by.Author, by.Committer)
-	fmt.Fprintf(&script, "data %d\n%s\n", len(by.message()), by.message())
+	fmt.Fprintf(&script, "data %d\n%s\n", len(by.Message), by.Message)
 	if parent != "" {
 		fmt.Fprintf(&script, "from %s\n", parent)
 	}
@@ -56,13 +54,13 @@ func (r *Repo) CommitTree(tree string, by Authorship, parents ...string) (string
 	for _, parent := range parents {
 		fmt.Fprintf(&object, "parent %s\n", parent)
 	}
-	fmt.Fprintf(&object, "author %s\ncommitter %s\n\n%s", by.Author, by.Committer, by.message())
+	fmt.Fprintf(&object, "author %s\ncommitter %s\n\n%s", by.Author, by.Committer, by.Message)
 	return r.run(object.String(), "hash-object", "-w", "-t", "commit", "--stdin")
 }
 
 // CreateTag puts an annotated tag on a commit.
 func (r *Repo) CreateTag(name, commit string, by Authorship) error {
-	sha, err := r.run(fmt.Sprintf("object %s\ntype commit\ntag %s\ntagger %s\n\n%s", commit, name, by.Author, by.message()), "mktag")
+	sha, err := r.run(fmt.Sprintf("object %s\ntype commit\ntag %s\ntagger %s\n\n%s", commit, name, by.Author, by.Message), "mktag")
 	if err != nil {
 		return err
 	}

@@ -24,8 +24,8 @@ type server struct {
 	issuer *auth.Issuer
 }
 
-// Mount adds the routes under /git to mux.
-func Mount(mux *http.ServeMux, f *forge.Forge, issuer *auth.Issuer) {
+// New returns the routes of /OWNER/NAME.git, which are under /git as well.
+func New(f *forge.Forge, issuer *auth.Issuer) *http.ServeMux {
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := (server{f, issuer}).serve(w, r); err != nil {
 			refusal := status.Of(err)
@@ -35,13 +35,16 @@ func Mount(mux *http.ServeMux, f *forge.Forge, issuer *auth.Issuer) {
 			http.Error(w, refusal.Message, refusal.Code.HTTP())
 		}
 	})
-	for _, route := range []string{"GET /git/{owner}/{repo}/info/refs", "POST /git/{owner}/{repo}/git-upload-pack", "POST /git/{owner}/{repo}/" + receivePack} {
-		mux.Handle(route, handler)
+	mux := http.NewServeMux()
+	for _, root := range []string{"/{owner}/{repo}/", "/git/{owner}/{repo}/"} {
+		mux.Handle("GET "+root+"info/refs", handler)
+		mux.Handle("POST "+root+"git-upload-pack", handler)
+		mux.Handle("POST "+root+receivePack, handler)
 	}
+	return mux
 }
 
 func (s server) serve(w http.ResponseWriter, r *http.Request) error {
-	owner, name := r.PathValue("owner"), r.PathValue("repo")
 	pushing := strings.HasSuffix(r.URL.Path, "/"+receivePack)
 	scope := forge.ScopeContentsRead
 	if pushing || r.URL.Query().Get("service") == receivePack {
@@ -55,7 +58,7 @@ func (s server) serve(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	repo, backend, err := s.open(&principal.Caller, owner, name, scope)
+	repo, backend, err := s.open(r, &principal.Caller, scope)
 	if err != nil {
 		return err
 	}
@@ -73,7 +76,7 @@ func (s server) serve(w http.ResponseWriter, r *http.Request) error {
 	}
 	r = r.Clone(r.Context())
 	r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(io.NewSectionReader(body, 0, size)), size, nil
-	if !pushing {
+	if !pushing || repo.IsMirror() {
 		backend.ServeHTTP(w, r)
 		return nil
 	}
@@ -95,12 +98,23 @@ func (s server) serve(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s server) open(c *forge.Caller, owner, name, scope string) (*forge.Repo, http.Handler, error) {
+// open finds the repository, and the handler that speaks git for it.
+func (s server) open(r *http.Request, c *forge.Caller, scope string) (*forge.Repo, http.Handler, error) {
 	s.forge.RLock()
 	defer s.forge.RUnlock()
-	repo, err := s.forge.Repo(c, owner, strings.TrimSuffix(name, ".git"))
+	name := strings.TrimSuffix(r.PathValue("repo"), ".git")
+	repo, err := s.forge.Repo(c, r.PathValue("owner"), name)
 	if err := cmp.Or(c.Need(scope), err); err != nil {
 		return nil, nil, err
 	}
-	return repo, repo.Git.Backend("/git/" + owner + "/" + name), repo.Authorize(c, scope)
+	_, service, _ := strings.Cut(r.Pattern, "{repo}")
+	root := strings.TrimSuffix(r.URL.Path, service)
+	backend := repo.Git.Backend(root)
+	switch {
+	case repo.MovedFrom(name) && r.Method == http.MethodGet:
+		backend = http.RedirectHandler(repo.CloneURL()+service+"?"+r.URL.RawQuery, http.StatusMovedPermanently)
+	case repo.IsMirror() && scope == forge.ScopeContentsWrite:
+		backend = repo.Source.Backend(root) // Origin passes a user's push on
+	}
+	return repo, backend, repo.Authorize(c, scope)
 }

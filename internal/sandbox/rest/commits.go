@@ -52,6 +52,7 @@ func getGitCommit(c *call) (reply, error) {
 
 func getCommit(c *call) (reply, error) {
 	commit, files, err := c.commitFiles()
+	c.etag(commit.SHA)
 	additions, deletions := git.Totals(files)
 	return c.commitView(commit).with("stats", object{"additions": additions, "deletions": deletions, "total": additions + deletions}), err
 }
@@ -61,6 +62,7 @@ func listCommitFiles(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.etag(commit.SHA, c.query.Get("pageSize"), c.query.Get("pageToken"))
 	return list(c, "files", files, asIs, commit.SHA)
 }
 
@@ -117,5 +119,6 @@ func listComparisonFiles(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.etag(mergeBase, head, c.query.Get("pageSize"), c.query.Get("pageToken"))
 	return list(c, "files", files, asIs, base, head)
 }

@@ -33,7 +33,9 @@ type content struct {
 	Entries  []content `json:"entries"`
 }
 
-var contentTypes = map[string]string{"blob": "file", "tree": "dir", "commit": "submodule"}
+// contentTypes has only the spec's two, so links and submodules pass for files.
+// Only a tree's modes tell them apart.
+var contentTypes = map[string]string{"blob": "file", "tree": "dir", "commit": "file"}
 
 // describe returns what is known of an entry in dir without reading it.
 func describe(dir string, e git.Entry) content {
@@ -42,7 +44,7 @@ func describe(dir string, e git.Entry) content {
 	return content{Type: contentTypes[e.Type], Size: *cmp.Or(e.Size, new(int64)), Name: name, Path: full, SHA: e.SHA, Entries: []content{}}
 }
 
-// wrappedBase64 breaks lines at 60 columns, as Origin does.
+// wrappedBase64 breaks lines at 60 columns, as Origin does for a blob.
 func wrappedBase64(data []byte) string {
 	var out strings.Builder
 	for line := range slices.Chunk(data, 45) {
@@ -73,7 +75,7 @@ func (c *call) content(commit, name string) (*content, error) {
 			return nil, status.FailedPrecondition.Errorf("%q is %d bytes, over the limit of 1 MiB: clone the repository to read it", name, out.Size)
 		}
 		data, err := c.repo.Git.Read(entry.SHA)
-		out.Encoding, out.Content = "base64", wrappedBase64(data)
+		out.Encoding, out.Content = "base64", base64.StdEncoding.EncodeToString(data)
 		return &out, err
 	}
 	return &out, nil
@@ -85,10 +87,11 @@ func getContents(c *call) (reply, error) {
 		return nil, err
 	}
 	found, err := c.content(commit, c.query.Get("path"))
-	if found == nil && err == nil {
-		err = status.Missing("path", c.query.Get("path"))
+	if found == nil || err != nil {
+		return nil, cmp.Or(err, status.Missing("path", c.query.Get("path")))
 	}
-	return found, err
+	c.etag(found.SHA)
+	return found, nil
 }
 
 func batchGetContents(c *call, in struct {
@@ -143,6 +146,7 @@ func getTree(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.etag(sha)
 	recursive := slices.Contains([]string{"true", "1"}, c.query.Get("recursive"))
 	entries, err := c.repo.Git.Tree(sha, recursive)
 	shown, size := len(entries), 0

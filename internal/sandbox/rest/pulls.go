@@ -3,6 +3,7 @@ package rest
 import (
 	"fmt"
 	"strconv"
+	"time"
 
 	"origin-mcp/internal/sandbox/forge"
 )
@@ -13,6 +14,7 @@ type pullView struct {
 	*forge.Pull
 	forge.DiffSize
 	Author    forge.Actor     `json:"author"`
+	ClosedAt  time.Time       `json:"closedAt,omitzero"`
 	Head      pullSide        `json:"head"`
 	Base      pullSide        `json:"base"`
 	Labels    []*forge.Label  `json:"labels"`
@@ -32,11 +34,14 @@ type stackView struct {
 	Parent forge.PullRef `json:"parentPullRequest,omitzero"`
 }
 
-func (c *call) pullView(p *forge.Pull) reply {
+func (c *call) pullView(p *forge.Pull) pullView {
 	v := p.Latest()
 	view := pullView{
 		Pull: p, DiffSize: v.Size, Author: c.actor(p.Author), Head: pullSide{p.Head, v.HeadSHA}, Base: pullSide{p.Base, v.BaseSHA},
 		Labels: p.Labels(), Stack: stackView{ID: p.StackID()}, WebURL: fmt.Sprintf("%s/pull/%d", p.Repo.WebURL(), p.Number), Version: v,
+	}
+	if !p.Merged {
+		view.ClosedAt = p.ClosedAt
 	}
 	if p.Parent != nil {
 		view.Stack.Parent = p.Parent.Ref()
@@ -52,7 +57,13 @@ func getPull(c *call) (reply, error) { return c.pullView(c.pull), nil }
 
 func createPull(c *call, in forge.NewPull) (reply, error) {
 	pull, err := c.repo.CreatePull(c.caller, in)
-	return show(c.pullView, pull, err)
+	if err != nil {
+		return nil, err
+	}
+	// Origin answers before it has tried the merge.
+	view, untried := c.pullView(pull), *pull.Latest()
+	untried.Trial, view.Version = forge.TrialMerge{State: "unknown"}, &untried
+	return view, nil
 }
 
 func updatePull(c *call, in forge.PullUpdate) (reply, error) {
@@ -65,7 +76,8 @@ func listPullFiles(c *call) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return list(c, "files", files, asIs, v.BaseSHA, v.HeadSHA)
+	out, err := list(c, "files", files, asIs, v.BaseSHA, v.HeadSHA)
+	return out.with("narrowedToOwnChanges", false), err
 }
 
 func listPullCommits(c *call) (reply, error) {
@@ -86,10 +98,15 @@ func getMergeability(c *call) (reply, error) {
 }
 
 func mergePull(c *call, in struct{ ExpectedHeadSHA, MergeMethod string }) (reply, error) {
-	landed, err := c.pull.Merge(c.caller, in.ExpectedHeadSHA, forge.MergeOptions{Method: in.MergeMethod})
+	taken, err := c.pull.Merge(c.caller, in.ExpectedHeadSHA, forge.MergeOptions{Method: in.MergeMethod})
+	merged, queued := forge.Map(taken, func(p *forge.Pull) string { return strconv.Itoa(p.Number) }), []string{}
+	if !c.pull.Merged {
+		merged, queued = queued, merged
+	}
 	return object{
 		"mergeCommitSha":    c.pull.MergeCommitSHA,
-		"mergedPullNumbers": forge.Map(landed, func(p *forge.Pull) string { return strconv.Itoa(p.Number) }),
+		"mergedPullNumbers": merged,
+		"queuedPullNumbers": queued,
 		"pullRequest":       c.pullView(c.pull),
 	}, err
 }

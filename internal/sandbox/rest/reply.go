@@ -91,7 +91,7 @@ func withBody[T any](handle func(*call, T) (reply, error)) handler {
 }
 
 // show replies with a view of what a step gave, unless the step failed.
-func show[T any](view func(T) reply, value T, err error) (reply, error) {
+func show[T, V any](view func(T) V, value T, err error) (reply, error) {
 	if err != nil {
 		return nil, err
 	}

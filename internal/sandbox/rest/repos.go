@@ -3,6 +3,7 @@ package rest
 import (
 	"net/http"
 	"strings"
+	"time"
 
 	"origin-mcp/internal/sandbox/forge"
 	"origin-mcp/internal/sandbox/status"
@@ -42,7 +43,11 @@ func listNamespaces(c *call) (reply, error) {
 func listRepos(c *call) (reply, error) {
 	return list(c, "repositories", forge.Filter(c.namespace.Repos, func(r *forge.Repo) bool {
 		return c.caller.Sees(r) && containsFold(r.Name, c.query.Get("filter"))
-	}), c.repoView)
+	}), func(r *forge.Repo) reply {
+		undated := *r
+		undated.CreatedAt, undated.UpdatedAt = time.Time{}, time.Time{}
+		return c.repoView(&undated)
+	})
 }
 
 func listInstallationRepos(c *call) (reply, error) {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/getkin/kin-openapi/routers"
@@ -40,6 +41,7 @@ func New(f *forge.Forge, issuer *auth.Issuer, routes *Routes, rateLimit int) *AP
 type call struct {
 	*API
 	request   *http.Request
+	header    http.Header // of the reply
 	route     *routers.Route
 	path      map[string]string
 	query     url.Values
@@ -75,7 +77,7 @@ func readBody(r *http.Request) ([]byte, error) {
 }
 
 func (a *API) serve(header http.Header, r *http.Request) (_ response, err error) {
-	c := &call{API: a, request: r, query: r.URL.Query()}
+	c := &call{API: a, request: r, header: header, query: r.URL.Query()}
 	if c.route, c.path, err = a.routes.Find(r); err != nil {
 		return response{}, err
 	}
@@ -108,6 +110,9 @@ func (c *call) perform(name string, op operation) (response, error) {
 	if err := c.authorize(name); err != nil {
 		return response{}, err
 	}
+	if name := c.path["repoName"]; c.repo != nil && c.repo.MovedFrom(name) {
+		return c.redirect(), nil
+	}
 	if err := c.budgets.charge(c.principal, op.points(writes)); err != nil {
 		return response{}, err
 	}
@@ -123,13 +128,27 @@ func (c *call) perform(name string, op operation) (response, error) {
 	}
 	reply, err := encode(op.handle(c))
 	if writes {
-		// Almost any write can lift the last blocker of some pull request.
 		for _, repo := range c.affected() {
-			err = cmp.Or(err, repo.RunAutoMerges())
+			err = cmp.Or(err, repo.React())
 		}
 	}
 	return reply, err
 }
+
+// redirect sends the request on to a renamed repository. Origin does not say
+// how it does so; these statuses keep the method.
+func (c *call) redirect() response {
+	const repos = "/v1/origin/repos/"
+	former := c.path["ownerSlug"] + "/" + c.path["repoName"]
+	c.header.Set("Location", c.forge.URL+repos+c.repo.FullName()+strings.TrimPrefix(c.request.URL.RequestURI(), repos+former))
+	if c.request.Method == http.MethodGet {
+		return response{status: http.StatusMovedPermanently}
+	}
+	return response{status: http.StatusPermanentRedirect}
+}
+
+// etag names the git objects, and the page of them, that the reply shows.
+func (c *call) etag(parts ...string) { c.header.Set("ETag", strconv.Quote(strings.Join(parts, "-"))) }
 
 func (c *call) affected() []*forge.Repo {
 	if c.namespace != nil {

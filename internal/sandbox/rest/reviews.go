@@ -37,7 +37,10 @@ func dismissReview(c *call, in struct{ Message string }) (reply, error) {
 }
 
 func (c *call) reviewersView(r forge.Reviewers) reply {
-	return object{"users": forge.Map(r.Users, c.user), "groups": forge.Map(r.Groups, asIs)}
+	all := append(
+		forge.Map(r.Users, func(u *forge.User) object { return object{"user": c.user(u)} }),
+		forge.Map(r.Groups, func(g *forge.Group) object { return object{"group": g} })...)
+	return object{"reviewers": all, "users": forge.Map(r.Users, c.user), "groups": forge.Map(r.Groups, asIs)}
 }
 
 func listReviewers(c *call) (reply, error) { return c.reviewersView(c.pull.Requested), nil }
@@ -51,7 +54,7 @@ func removeReviewers(c *call, in forge.ReviewerNames) (reply, error) {
 	return nil, c.pull.RemoveReviewers(in)
 }
 
-func (c *call) commentView(m *forge.Comment) reply {
+func (c *call) commentView(m *forge.Comment) forge.Comment {
 	view := *m
 	view.Author = c.actor(m.Author)
 	view.Reactions = forge.Map(m.Reactions, func(r forge.Reaction) forge.Reaction {
@@ -78,7 +81,13 @@ func createComment(c *call, in struct {
 	VersionNumber string
 }) (reply, error) {
 	comment, err := c.pull.CreateComment(c.caller, in.VersionNumber, in.NewComment)
-	return show(c.commentView, comment, err)
+	if err != nil {
+		return nil, err
+	}
+	// This reply alone lacks the thread's version.
+	view, thread := c.commentView(comment), *comment.Thread
+	thread.Version, view.Thread = forge.VersionRef{}, &thread
+	return view, nil
 }
 
 // commentCall is a call on the comment that the path names, with the members

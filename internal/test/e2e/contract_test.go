@@ -121,6 +121,10 @@ func TestResultsKeepTheContract(t *testing.T) {
 	s.each(func(s *scene, r row) {
 		notePaths(seen, r.tool+" "+r.view()+" ", harness.As[any](s.callerOf(r).perform(r)))
 	})
+	// Only a pull request that is closed without a merge has closedAt.
+	s.call("update_pull_request", args{"number": 1, "state": "closed"}).OK()
+	notePaths(seen, "pull_request_read summary ", harness.As[any](s.view(1, "summary")))
+	notePaths(seen, "list_pull_requests  ", harness.As[any](s.call("list_pull_requests", args{"state": "closed"})))
 	for _, p := range contract(t) {
 		for view, fields := range p.fields(t) {
 			for _, field := range fields {

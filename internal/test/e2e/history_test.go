@@ -58,8 +58,11 @@ func TestListingCommits(t *testing.T) {
 // hunks returns git's patch of one file, without its headers or its last newline.
 func (w *world) hunks(from, to, path string) string {
 	_, hunks, _ := strings.Cut(w.git.Raw("diff", from, to, "--", path), "\n@@")
-	return "@@" + strings.TrimSuffix(hunks, "\n")
+	return originRanges.Replace("@@" + strings.TrimSuffix(hunks, "\n"))
 }
+
+// originRanges spells git's hunk headers as Origin does.
+var originRanges = strings.NewReplacer("@@ -0,0 ", "@@ -1,0 ", "@@ -1 ", "@@ -1,1 ", "+1 @@", "+1,1 @@")
 
 func TestReadingACommit(t *testing.T) {
 	w := newWorld(t)
@@ -76,11 +79,11 @@ func TestReadingACommit(t *testing.T) {
 	var want strings.Builder
 	for line := range strings.Lines(w.git.Raw("show", "--format=", sha)) {
 		if !hasAnyPrefix(line, "index ", "new file mode", "deleted file mode", "similarity", "Binary files") {
-			want.WriteString(line)
+			want.WriteString(originRanges.Replace(line))
 		}
 	}
 	w.call("commit_read", args{"sha": sha, "view": "patch"}).Has(`{"patch":%v,"truncated":false}`, want.String())
-	w.call("commit_read", args{"sha": sha, "path": "gone", "startLine": 4, "endLine": 5}).Has(`{"patch":"@@ -1 +0,0 @@\n-bye\n"}`)
+	w.call("commit_read", args{"sha": sha, "path": "gone", "startLine": 4, "endLine": 5}).Has(`{"patch":"@@ -1,1 +0,0 @@\n-bye\n"}`)
 	w.call("commit_read", args{"sha": sha, "view": "files", "path": "old name"}).Has(`{"files":[{"path":"new né"}]}`)
 	w.call("commit_read", args{"sha": sha, "path": "README.md"}).Fails("not_found", "README.md")
 	w.call("commit_read", args{"sha": sha, "view": "patch", "pageSize": 2}).Has(`{"truncated":true,"nextPageToken":"~","note":"~nextPageToken"}`)

@@ -81,6 +81,13 @@ func (s *Sandbox) REST(t testing.TB, token, method, path, body string) []byte {
 	return s.send(t, token, method, APIPrefix+path, body)
 }
 
+// Control renames a repository, delays its versions or queues its merges, as
+// docs/sandbox.md describes. body is JSON.
+func (s *Sandbox) Control(t testing.TB, fullName, body string) {
+	t.Helper()
+	s.send(t, s.Tokens.User, http.MethodPatch, "/sandbox/repos/"+fullName, body)
+}
+
 // UserToken returns a token of the first user's that has only these scopes.
 func (s *Sandbox) UserToken(t testing.TB, scopes ...string) string {
 	t.Helper()
