@@ -43,17 +43,17 @@ func run(ctx context.Context, root string, arguments []string, stdout, stderr io
 		parser.Errorf("%v", err)
 		return 2
 	}
-	if err := line.execute(ctx, parsed.Selected().Name, root, stdout); err != nil {
+	if err := line.execute(ctx, parsed.Selected().Name, root, stdout, stderr); err != nil {
 		fmt.Fprintln(stderr, err)
 		return 1
 	}
 	return 0
 }
 
-func (line *commandLine) execute(ctx context.Context, command, root string, stdout io.Writer) error {
+func (line *commandLine) execute(ctx context.Context, command, root string, stdout, stderr io.Writer) error {
 	switch command {
 	case "generate":
-		return compiler.Generate(root)
+		return compiler.Generate(root, stderr)
 	case "spec-update":
 		return update.Run(ctx, root, line.SpecUpdate.From, stdout)
 	}

@@ -85,7 +85,9 @@ func TestSpecUpdate(t *testing.T) {
 	above, _, _ := strings.Cut(p.read(api.OverlayFile), "A file's size")
 	line := 1 + strings.Count(above, "\n")
 
-	contains(t, p.must("spec-update", publish(t, document)), `Changed tools:
+	contains(t, p.must("spec-update", publish(t, document)), "0 broken tools, 3 changed tools, 1 new operation, ", `.
+
+Changed tools:
   list_labels
     scopes: was [repository:labels:read], is [repository:tags:read]
   create_label
@@ -113,7 +115,7 @@ func TestSpecUpdateAfterARename(t *testing.T) {
 	check(t, os.WriteFile(file, []byte(replace(t, p.read(api.DocumentFile), "\n    Label:\n", "  color:\n", "  colour:\n")), 0o644))
 
 	stdout, stderr := p.failedUpdate(t, file)
-	contains(t, stdout, "Broken tools:\n  create_label: tools.yaml:2:17\n  list_labels: tools.yaml:2:17\n\n")
+	contains(t, stdout, "2 broken tools, 0 changed tools, 0 new operations, ", ".\n\nBroken tools:\n  create_label: tools.yaml:2:17\n  list_labels: tools.yaml:2:17\n\n")
 	contains(t, stderr, `tools.yaml:2:17: unknown result field "color" in Label; did you mean "colour"?`)
 
 	// Now the manifest suits only the new spec.

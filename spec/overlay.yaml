@@ -127,3 +127,7 @@ actions:
     update:
       application/gzip:
         schema: {type: string, format: binary}
+
+  - description: The tarball routes do not answer with JSON.
+    target: $.paths.*[?@.operationId == 'OriginService_GetRepoTarball' || @.operationId == 'OriginService_GetRepoTarball_2'].responses['200'].content['application/json']
+    remove: true

@@ -3,10 +3,14 @@ package spec
 
 import (
 	"embed"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/oapi-codegen/oapi-codegen/v2/pkg/util"
+	"go.yaml.in/yaml/v4"
 )
 
 // Dir is this folder, from the repository's root.
@@ -18,15 +22,29 @@ const (
 	Overlay  = "overlay.yaml"
 )
 
-// Files holds both files, for programs that run outside the checkout.
+// Files holds the document and any overlay, for programs that run outside the checkout.
 //
-//go:embed origin.openapi.yaml overlay.yaml
+//go:embed *.yaml
 var Files embed.FS
 
-// Load reads the document in dir and applies the overlay beside it. An action
-// that matches nothing is no error: a newer document may not need it.
+// Load reads the document in dir and applies the overlay beside it, which may be
+// absent or empty. An action that matches nothing is no error: a newer document
+// may not need it.
 func Load(dir string) (*openapi3.T, error) {
-	return util.LoadSwaggerWithOverlay(filepath.Join(dir, Document), util.LoadSwaggerWithOverlayOpts{
-		Path: filepath.Join(dir, Overlay),
-	})
+	var options util.LoadSwaggerWithOverlayOpts
+	if overlay := filepath.Join(dir, Overlay); !isEmpty(overlay) {
+		options.Path = overlay
+	}
+	return util.LoadSwaggerWithOverlay(filepath.Join(dir, Document), options)
+}
+
+// isEmpty reports whether an overlay is absent or has no actions, both of which
+// oapi-codegen refuses. One that cannot be read is left for it to explain.
+func isEmpty(overlay string) bool {
+	text, err := os.ReadFile(overlay)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	var content struct{ Actions []yaml.Node }
+	return yaml.Unmarshal(text, &content) == nil && len(content.Actions) == 0
 }

@@ -124,6 +124,9 @@ type Schema struct {
 	Items *Schema
 	// BareArray names the field that an array in place of this object stands for.
 	BareArray string
+
+	// flaw says why the schema is not valid OpenAPI, if it is not.
+	flaw string
 }
 
 // Limits narrow the values of a type. A zero length or count is no limit.

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -17,18 +19,19 @@ import (
 // DocumentFile is where the installed spec is, from the repository's root.
 var DocumentFile = path.Join(spec.Dir, spec.Document)
 
-// Load reads and validates the spec in dir, with its overlay. Messages call the
-// document name. The error is a [diag.List] if either file has mistakes.
+// Load reads the spec in dir, with any overlay. Messages call the document name.
+// The error is a [diag.List] if either file cannot be read as a whole. A mistake
+// within an operation is only one of its Obstacles.
 func Load(dir, name string) (*API, error) {
 	documentText, documentErr := os.ReadFile(filepath.Join(dir, spec.Document))
-	overlayText, overlayErr := os.ReadFile(filepath.Join(dir, spec.Overlay))
+	overlayText, overlayErr := ReadOverlay(dir)
 	if err := errors.Join(documentErr, overlayErr); err != nil {
 		return nil, err
 	}
 	var problems diag.List
-	a := &API{byName: map[string]*Operation{}, source: parseSource(name, documentText, &problems)}
-	overlay := parseSource(OverlayFile, overlayText, &problems)
-	if a.source == nil || overlay == nil {
+	a := &API{byName: map[string]*Operation{}, source: parseSource(diag.ParseYAML, name, documentText, &problems)}
+	overlay := parseSource(diag.ParseOptionalYAML, OverlayFile, overlayText, &problems)
+	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
 	a.published = sync.OnceValue(func() any { return values(jsonOf(a.source.root)) })
@@ -46,35 +49,42 @@ func Load(dir, name string) (*API, error) {
 		a.explain(err, dir, overlay, &problems)
 		return nil, problems.Err()
 	}
-	a.validate(&problems)
-	if len(problems) == 0 {
-		a.convert(&problems)
-	}
-	return a, problems.Err()
+	a.convert()
+	return a, nil
 }
 
-func (a *API) convert(problems *diag.List) {
+// ReadOverlay returns the text of the overlay in dir, which is empty if there is none.
+func ReadOverlay(dir string) ([]byte, error) {
+	text, err := os.ReadFile(filepath.Join(dir, spec.Overlay))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return text, err
+}
+
+func (a *API) convert() {
 	converter := newConverter()
 	for _, route := range slices.Sorted(maps.Keys(a.document.Paths.Map())) {
 		item := a.document.Paths.Value(route)
 		for _, method := range slices.Sorted(maps.Keys(item.Operations())) {
-			a.add(converter.operation(route, method, item), item.GetOperation(method).OperationID, problems)
+			a.add(converter.operation(route, method, item), item.GetOperation(method).OperationID)
 		}
 	}
 	slices.Sort(a.Scopes)
 	a.Scopes = slices.Compact(a.Scopes)
 }
 
-func (a *API) add(o *Operation, id string, problems *diag.List) {
-	switch first := a.byName[o.Name]; {
-	case o.Name == "":
-		problems.Addf(a.Pos(o.At), "%s %s has no operationId; give it one in %s", o.Method, o.Path, OverlayFile)
-	case first != nil:
-		problems.Addf(a.Pos(o.At.to("operationId")), "the operationId %q is also that of %s %s; rename one in %s",
-			id, first.Method, first.Path, OverlayFile)
-	default:
-		a.byName[o.Name], a.byName[id] = o, o
-		a.Operations = append(a.Operations, o)
-		a.Scopes = append(a.Scopes, o.Scopes...)
+func (a *API) add(o *Operation, id string) {
+	if first := a.byName[o.Name]; first != nil {
+		first.obstacle(o.At.to("operationId"), "%s %s and %s %s both have that name; rename one in %s", first.Method, first.Path, o.Method, o.Path, OverlayFile)
+		a.byName[id] = first
+		return
 	}
+	if o.Name == "" {
+		o.Name = o.Method + " " + o.Path
+		o.obstacle(o.At, "it has no operationId; give it one in %s", OverlayFile)
+	}
+	a.byName[o.Name], a.byName[cmp.Or(id, o.Name)] = o, o
+	a.Operations = append(a.Operations, o)
+	a.Scopes = append(a.Scopes, o.Scopes...)
 }

@@ -46,15 +46,14 @@ type source struct {
 	keys map[*yaml.Node]map[string]int
 }
 
-// parseSource returns nil after reporting a file that is not a YAML mapping.
-func parseSource(name string, data []byte, problems *diag.List) *source {
-	file, root := diag.ParseYAML(name, data, problems)
+// parseSource reports a file that is not a YAML mapping. One with nothing to read
+// counts as an empty mapping.
+func parseSource(parse func(string, []byte, *diag.List) (*diag.File, *yaml.Node), name string, data []byte, problems *diag.List) *source {
+	file, root := parse(name, data, problems)
 	if root == nil {
-		return nil
-	}
-	if root.Kind != yaml.MappingNode {
+		root = &yaml.Node{Kind: yaml.MappingNode}
+	} else if root.Kind != yaml.MappingNode {
 		problems.Addf(file.At(root), "want a YAML mapping, as OpenAPI files are")
-		return nil
 	}
 	return &source{file, root, map[*yaml.Node]map[string]int{}}
 }

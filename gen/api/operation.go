@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"mime"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,6 +19,7 @@ const jsonType = "application/json"
 
 var (
 	servicePrefix = regexp.MustCompile(`^[A-Za-z]+Service_`)
+	placeholder   = regexp.MustCompile(`\{([^{}]*)\}`)
 	// oapi-codegen puts routes and query parameters' names in its source unescaped.
 	plainRoute = regexp.MustCompile(`^(/([\w.~:@,;=+$-]|\{[\w.-]+\})*)+$`)
 	plainName  = regexp.MustCompile(`^[\w.:@$\[\]-]+$`)
@@ -44,19 +46,55 @@ func (c *converter) operation(route, method string, item *openapi3.PathItem) *Op
 	slices.SortFunc(o.PathParams, func(a, b *Field) int {
 		return strings.Index(route, "{"+a.Name+"}") - strings.Index(route, "{"+b.Name+"}")
 	})
-	if !plainRoute.MatchString(route) {
-		o.obstacle(Location{"paths", route}, "its path has a character that would need escaping")
-	}
-	for _, f := range o.PathParams {
-		if strings.Count(route, "{"+f.Name+"}") > 1 {
-			o.obstacle(Location{"paths", route}, "its path has the parameter %q twice", f.Name)
-		}
-	}
+	o.checkRoute(slices.Concat(item.Parameters, source.Parameters))
 	if source.RequestBody != nil {
 		c.body(o, source.RequestBody.Value.Content)
 	}
 	c.reply(o, source.Responses)
+	seen := map[*Schema]bool{}
+	for _, f := range slices.Concat(o.PathParams, o.QueryParams) {
+		o.checkSchema(f.Schema, seen)
+	}
+	o.checkSchema(o.Body, seen)
+	o.checkSchema(o.Reply, seen)
 	return o
+}
+
+// checkRoute holds the route's placeholders to the declared parameters.
+func (o *Operation) checkRoute(declared openapi3.Parameters) {
+	at := Location{"paths", o.Path}
+	if !plainRoute.MatchString(o.Path) {
+		o.obstacle(at, "its path has a character that would need escaping")
+	}
+	for _, match := range placeholder.FindAllStringSubmatch(o.Path, -1) {
+		if declared.GetByInAndName(openapi3.ParameterInPath, match[1]) == nil {
+			o.obstacle(o.At, "it does not declare its path's parameter %q", match[1])
+		}
+	}
+	for _, f := range o.PathParams {
+		switch strings.Count(o.Path, "{"+f.Name+"}") {
+		case 0:
+			o.obstacle(at, "its path lacks the parameter %q", f.Name)
+		case 1:
+		default:
+			o.obstacle(at, "its path has the parameter %q twice", f.Name)
+		}
+	}
+}
+
+// checkSchema finds the flaws in s, and in all that it holds.
+func (o *Operation) checkSchema(s *Schema, seen map[*Schema]bool) {
+	if s == nil || seen[s] {
+		return
+	}
+	seen[s] = true
+	if s.flaw != "" {
+		o.obstacle(s.At, "%s", s.flaw)
+	}
+	o.checkSchema(s.Items, seen)
+	for _, f := range s.Fields {
+		o.checkSchema(f.Schema, seen)
+	}
 }
 
 func (o *Operation) obstacle(at Location, format string, values ...any) {
@@ -80,16 +118,27 @@ func (c *converter) parameter(o *Operation, p *openapi3.Parameter, at Location) 
 		Name:        p.Name,
 		Description: p.Description,
 		Schema:      c.schema(p.Schema, at.to("schema")),
-		Required:    p.Required,
+		Required:    p.Required || p.In == openapi3.ParameterInPath,
 		Style:       p.Style,
 		Explode:     p.Explode,
 	}
 	f.PathValue, _ = p.Extensions["x-path-value"].(string)
+	for _, key := range slices.Sorted(maps.Keys(p.Extensions)) {
+		if !strings.HasPrefix(key, "x-") {
+			o.obstacle(at, "its parameter %q has the key %q, which OpenAPI does not", p.Name, key)
+		}
+	}
+	siblings := o.QueryParams
+	if p.In == openapi3.ParameterInPath {
+		siblings = o.PathParams
+	}
 	switch {
 	case p.In != openapi3.ParameterInPath && p.In != openapi3.ParameterInQuery:
 		o.obstacle(at, "its parameter %q goes in a %s, and only the path and the query are supported", p.Name, p.In)
 	case !slices.Contains([]string{"", "segments", "text"}, f.PathValue):
 		o.obstacle(at, "the x-path-value of its parameter %q is neither segments nor text", p.Name)
+	case slices.Contains(FieldNames(siblings), p.Name):
+		o.obstacle(at, "it declares the parameter %q twice", p.Name)
 	case p.In == openapi3.ParameterInPath:
 		o.addPathParam(f, at)
 	default:
@@ -123,15 +172,29 @@ func (o *Operation) addQueryParam(f *Field, at Location) {
 	}
 }
 
+// jsonIn returns the JSON among the media types that content offers, or nil.
+func jsonIn(content openapi3.Content) (mediaType string, schema *openapi3.SchemaRef) {
+	for _, mediaType := range slices.Sorted(maps.Keys(content)) {
+		if plain, _, _ := mime.ParseMediaType(mediaType); plain == jsonType && content[mediaType] != nil {
+			return mediaType, content[mediaType].Schema
+		}
+	}
+	return "", nil
+}
+
+func mediaTypes(content openapi3.Content) string {
+	return strings.Join(slices.Sorted(maps.Keys(content)), ", ")
+}
+
 func (c *converter) body(o *Operation, content openapi3.Content) {
 	at := o.At.to("requestBody", "content")
-	media := content[jsonType]
-	if media == nil || media.Schema == nil {
-		o.obstacle(at, "its body is not JSON with a schema, but %s", strings.Join(slices.Sorted(maps.Keys(content)), ", "))
+	mediaType, schema := jsonIn(content)
+	if schema == nil {
+		o.obstacle(at, "its body is not JSON with a schema, but %s", mediaTypes(content))
 		return
 	}
-	o.Body = c.schema(media.Schema, at.to(jsonType, "schema"))
-	if s := media.Schema.Value; o.Body.Kind == FreeForm && s.AdditionalProperties == (openapi3.AdditionalProperties{}) && len(s.AnyOf)+len(s.OneOf) == 0 {
+	o.Body = c.schema(schema, at.to(mediaType, "schema"))
+	if s := schema.Value; o.Body.Kind == FreeForm && s.AdditionalProperties == (openapi3.AdditionalProperties{}) && len(s.AnyOf)+len(s.OneOf) == 0 {
 		// A bare `type: object` is what remains of a message whose fields are all in the path.
 		o.Body = &Schema{At: o.Body.At, Kind: Object}
 	}
@@ -146,20 +209,22 @@ func (c *converter) reply(o *Operation, responses *openapi3.Responses) {
 		succeeds = true
 		at := o.At.to("responses", status)
 		content := responses.Value(status).Value.Content
-		o.NoContent = o.NoContent || len(content) == 0
-		for _, mediaType := range slices.Sorted(maps.Keys(content)) {
-			if mediaType != jsonType || content[mediaType].Schema == nil {
-				o.obstacle(at, "it answers with %s, and a tool's result must be JSON with a schema", mediaType)
-				continue
-			}
-			switch reply := c.schema(content[mediaType].Schema, at.to("content", jsonType, "schema")); {
-			case o.Reply != nil && o.Reply != reply:
-				o.obstacle(at, "its successful replies have different schemas")
-			case reply.Kind != Object && reply.Kind != FreeForm && reply.Kind != List:
-				o.obstacle(at, "it answers with a %s, not an object or a list", reply.Kind)
-			default:
-				o.Reply = reply
-			}
+		if len(content) == 0 {
+			o.NoContent = true
+			continue
+		}
+		mediaType, schema := jsonIn(content)
+		if schema == nil {
+			o.obstacle(at, "it answers with %s, and a tool's result must be JSON with a schema", mediaTypes(content))
+			continue
+		}
+		switch reply := c.schema(schema, at.to("content", mediaType, "schema")); {
+		case o.Reply != nil && o.Reply != reply:
+			o.obstacle(at, "its successful replies have different schemas")
+		case reply.Kind != Object && reply.Kind != FreeForm && reply.Kind != List:
+			o.obstacle(at, "it answers with a %s, not an object or a list", reply.Kind)
+		default:
+			o.Reply = reply
 		}
 	}
 	if !succeeds {

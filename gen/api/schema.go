@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -91,8 +92,11 @@ func flatten(p part, parts []part) []part {
 
 // absorb takes the type and limits of one part.
 func (s *Schema) absorb(p *openapi3.Schema) {
-	if kind := kindOf(p); kind != Anything {
+	switch kind := kindOf(p); {
+	case kind.IsScalar() || kind == List || kind == Object:
 		s.Kind = kind
+	case kind != Anything:
+		s.flaw = fmt.Sprintf("%q is not a type in OpenAPI", kind)
 	}
 	s.Format = cmp.Or(s.Format, p.Format)
 	if name, ok := p.Extensions["x-bare-array"].(string); ok {

@@ -1,11 +1,8 @@
 package api
 
 import (
-	"context"
 	"encoding/json"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -15,12 +12,16 @@ import (
 )
 
 // kin-openapi stops at the first mistake, and does not say where it is. The
-// checks in this file find the lines.
+// checks in this file find the lines. Its validation is not used: that refuses a
+// whole spec for flaws, such as a bad example, on which no tool depends.
 
 // checkText reports the keys that are given twice under n, and the references
 // that lead nowhere or out of the spec.
 func (a *API) checkText(s *source, n *yaml.Node, problems *diag.List) {
 	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 1 && holdsData(n.Content[i-1].Value) {
+			continue
+		}
 		if n.Kind != yaml.MappingNode || i%2 == 1 {
 			a.checkText(s, child, problems)
 			continue
@@ -32,6 +33,12 @@ func (a *API) checkText(s *source, n *yaml.Node, problems *diag.List) {
 			a.checkRef(value.Value, s.file.At(value), problems)
 		}
 	}
+}
+
+// holdsData reports whether a key's value is free of form, so that a $ref in it
+// is not one.
+func holdsData(key string) bool {
+	return key == "example" || key == "examples" || strings.HasPrefix(key, "x-")
 }
 
 func (a *API) checkRef(ref string, pos diag.Pos, problems *diag.List) {
@@ -72,79 +79,4 @@ func (a *API) checkForm(problems *diag.List, parent Location, target func() any)
 			}
 		}
 	}
-}
-
-// validate reports what kin-openapi finds wrong with the loaded document.
-func (a *API) validate(problems *diag.List) {
-	// Published examples are written by hand, and no tool depends on them.
-	options := []openapi3.ValidationOption{openapi3.DisableExamplesValidation()}
-	if a.document.IsOpenAPI31OrLater() {
-		options = append(options, openapi3.IsOpenAPI31OrLater())
-	}
-	ctx := openapi3.WithValidationOptions(context.Background(), options...)
-	whole := a.document.Validate(ctx)
-	if whole == nil {
-		return
-	}
-	if a.document.Components != nil {
-		culprits := map[string][]Location{}
-		for name, schema := range a.document.Components.Schemas {
-			if err := schema.Validate(ctx); err != nil {
-				culprits[err.Error()] = append(culprits[err.Error()], Location{"components", "schemas", name})
-			}
-		}
-		for reason, schemas := range culprits {
-			for _, at := range a.innermost(schemas) {
-				a.invalid(problems, at, reason)
-			}
-		}
-	}
-	if len(*problems) == 0 {
-		for route, item := range a.document.Paths.Map() {
-			for method := range item.Operations() {
-				a.validateOperation(ctx, route, method, item, problems)
-			}
-		}
-	}
-	if len(*problems) == 0 {
-		a.convert(problems) // It finds an operationId that is used twice.
-	}
-	if len(*problems) == 0 {
-		a.invalid(problems, nil, whole.Error())
-	}
-}
-
-func (a *API) validateOperation(ctx context.Context, route, method string, item *openapi3.PathItem, problems *diag.List) {
-	at, operation := Location{"paths", route, strings.ToLower(method)}, item.GetOperation(method)
-	for i, parameter := range operation.Parameters {
-		if err := parameter.Validate(ctx); err != nil {
-			a.invalid(problems, at.to("parameters", strconv.Itoa(i)), err.Error())
-			return
-		}
-	}
-	alone := &openapi3.PathItem{Parameters: item.Parameters}
-	alone.SetOperation(method, operation)
-	if err := openapi3.NewPaths(openapi3.WithPath(route, alone)).Validate(ctx); err != nil {
-		a.invalid(problems, at, err.Error())
-	}
-}
-
-func (a *API) invalid(problems *diag.List, at Location, reason string) {
-	reason, _, _ = strings.Cut(reason, "\n")
-	problems.Addf(a.Pos(at), "not valid OpenAPI: %s", reason)
-}
-
-// innermost drops the schemas that fail alike only because they refer to another
-// of them, unless that would leave none.
-func (a *API) innermost(schemas []Location) []Location {
-	inner := slices.DeleteFunc(slices.Clone(schemas), func(at Location) bool {
-		text, _ := json.Marshal(a.document.Components.Schemas[at[2]]) // It was read from JSON.
-		return slices.ContainsFunc(schemas, func(other Location) bool {
-			return other[2] != at[2] && strings.Contains(string(text), `"#/components/schemas/`+other[2]+`"`)
-		})
-	})
-	if len(inner) == 0 {
-		return schemas
-	}
-	return inner
 }

@@ -3,6 +3,8 @@
 package compiler
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +27,8 @@ type Project struct {
 	// Program lacks whatever the Problems kept from being understood.
 	Program  *model.Program
 	Problems diag.List
+	// Warnings are likely mistakes, which stop nothing.
+	Warnings diag.List
 }
 
 // Load reads the manifest and the spec under root. A mistake that leaves either
@@ -53,7 +57,7 @@ func Resolve(data []byte, spec *api.API) (*Project, error) {
 		return nil, p.Problems.Err()
 	}
 	p.Program = resolve.Program(p.Manifest, spec, &p.Problems)
-	p.Problems = p.Problems.Sorted()
+	p.Problems, p.Warnings = p.Problems.Sorted().Split()
 	return p, nil
 }
 
@@ -88,10 +92,13 @@ func (p *Project) ProblemsOf(tool manifest.Tool) diag.List {
 }
 
 // Generate compiles the inputs under root, and writes the output there.
-func Generate(root string) error {
+func Generate(root string, warnings io.Writer) error {
 	project, err := Load(root)
 	if err != nil {
 		return err
+	}
+	if project.Warnings != nil {
+		fmt.Fprintln(warnings, project.Warnings)
 	}
 	files, err := project.Emit()
 	if err != nil {

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"origin-mcp/internal/fault/suggest"
 )
 
@@ -66,6 +64,8 @@ func (p Pos) excerpt() string {
 type Problem struct {
 	Pos     Pos
 	Message string
+	// Warning marks what is only likely to be one, and so stops nothing.
+	Warning bool
 }
 
 // A List is the mistakes found so far.
@@ -73,7 +73,24 @@ type List []Problem
 
 // Addf records a mistake.
 func (l *List) Addf(pos Pos, format string, values ...any) {
-	*l = append(*l, Problem{pos, fmt.Sprintf(format, values...)})
+	*l = append(*l, Problem{Pos: pos, Message: fmt.Sprintf(format, values...)})
+}
+
+// Warnf records a likely mistake.
+func (l *List) Warnf(pos Pos, format string, values ...any) {
+	*l = append(*l, Problem{Pos: pos, Message: "warning: " + fmt.Sprintf(format, values...), Warning: true})
+}
+
+// Split parts the warnings from the rest.
+func (l List) Split() (mistakes, warnings List) {
+	for _, p := range l {
+		if p.Warning {
+			warnings = append(warnings, p)
+		} else {
+			mistakes = append(mistakes, p)
+		}
+	}
+	return mistakes, warnings
 }
 
 // Unknown records a name that is not among the valid ones of its kind.
@@ -83,28 +100,22 @@ func (l *List) Unknown(pos Pos, kind, name string, valid []string) {
 
 // UnknownIn is [List.Unknown] for a name that belongs to something.
 func (l *List) UnknownIn(pos Pos, kind, name, owner string, valid []string) {
-	l.Addf(pos, "unknown %s %q in %s%s", kind, name, owner, cmp.Or(Hint(name, valid), ", which has none"))
+	hint := Hint(name, valid)
+	if len(valid) == 0 {
+		hint = ", which has none"
+	}
+	l.Addf(pos, "unknown %s %q in %s%s", kind, name, owner, hint)
 }
 
 // Hint ends a message about an unknown name. It guesses what was meant only if
-// a valid name is much like it.
+// a valid name is much like it, and else lists them, if they are few.
 func Hint(name string, valid []string) string {
-	const few = 10
-	switch nearest := suggest.Nearest(name, valid); {
-	case nearest == "":
-		return ""
-	case 2*Distance(name, nearest) <= len(nearest):
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	case len(valid) <= few:
+	const few = 30
+	hint := suggest.Hint(name, valid)
+	if hint == "" && len(valid) > 0 && len(valid) <= few {
 		return "; choose from " + strings.Join(valid, ", ")
-	default:
-		return fmt.Sprintf("; the nearest is %q", nearest)
 	}
-}
-
-// Distance counts the edits between two names, without regard to case.
-func Distance(a, b string) int {
-	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
+	return hint
 }
 
 // Err returns the sorted list, or nil if it is empty.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -15,6 +16,16 @@ import (
 // ParseYAML reads a file of one YAML document, which messages call name. The
 // node is nil if a problem leaves nothing to read.
 func ParseYAML(name string, data []byte, problems *List) (*File, *yaml.Node) {
+	before := len(*problems)
+	file, root := ParseOptionalYAML(name, data, problems)
+	if root == nil && len(*problems) == before {
+		problems.Addf(file.Start(), "the file is empty")
+	}
+	return file, root
+}
+
+// ParseOptionalYAML is [ParseYAML] for a file that may be empty.
+func ParseOptionalYAML(name string, data []byte, problems *List) (*File, *yaml.Node) {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These replace what they cannot decode.
 	file := newFile(name, string(data))
 
@@ -29,13 +40,13 @@ func ParseYAML(name string, data []byte, problems *List) (*File, *yaml.Node) {
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		problems.NotYAML(file, err)
-	case len(document.Content) == 0:
-		problems.Addf(file.Start(), "the file is empty")
-	default:
+	case len(document.Content) > 0 && document.Content[0].ShortTag() != "!!null":
 		return file, document.Content[0]
 	}
 	return file, nil
 }
+
+var hidesBracket = regexp.MustCompile(`\s#.*[\]}]`)
 
 // NotYAML records an error from the YAML library.
 func (l *List) NotYAML(file *File, err error) {
@@ -53,6 +64,9 @@ func (l *List) NotYAML(file *File, err error) {
 		advice = "; a colon on this line or the one above has a no-break space after it"
 	case strings.HasPrefix(syntax.Message, "mapping values are not allowed"):
 		advice = "; check the indentation, and put text that holds a colon in quotes"
+	case strings.Contains(syntax.ContextMsg, "flow") && hidesBracket.MatchString(Pos{file, opened, 1}.text()):
+		pos = Pos{file, opened, syntax.ContextMark.Column}
+		advice = "; a # after a space starts a comment, which hides the rest of this line, so put text that holds one in quotes"
 	case opened > 0 && opened != pos.Line:
 		// An unclosed quote or bracket is noticed far from where it was opened.
 		advice = fmt.Sprintf(", %s that starts on line %d", syntax.ContextMsg, opened)

@@ -123,7 +123,6 @@ func (d *decoder) fillStruct(n *yaml.Node, target reflect.Value) {
 // key returns the key with that name. A slip of the finger is reported and then
 // read as it was meant, or all that depends on it would be reported too.
 func (d *decoder) key(name Text, keys []Key, siblings []pair) *Key {
-	const slip = 2
 	names := make([]string, len(keys))
 	for i, key := range keys {
 		names[i] = key.Name
@@ -131,8 +130,7 @@ func (d *decoder) key(name Text, keys []Key, siblings []pair) *Key {
 	meant := name.Value
 	if !slices.Contains(names, meant) {
 		d.problems.Unknown(name.Pos, "key", name.Value, names)
-		meant = suggest.Nearest(name.Value, names)
-		if hasKey(siblings, meant) || diag.Distance(name.Value, meant) > min(slip, len(meant)/3) {
+		if meant = suggest.Closest(name.Value, names); meant == "" || hasKey(siblings, meant) {
 			return nil
 		}
 	}
@@ -156,8 +154,9 @@ func (d *decoder) pairs(n *yaml.Node) (own []pair) {
 	defer d.leave()
 	var merged []pair
 	seen := map[string]bool{}
-	for entry := range slices.Chunk(n.Content, 2) {
+	for entry := range slices.Chunk(d.withoutSplitText(n), 2) {
 		key, value := unalias(entry[0]), unalias(entry[1])
+		d.checkComment(key, value)
 		switch {
 		case key.ShortTag() == "!!merge" && value.Kind == yaml.SequenceNode:
 			for _, source := range value.Content {

@@ -13,7 +13,7 @@ import (
 )
 
 // changedTools lists each tool that differs and is not broken, with a line for each difference.
-func changedTools(previous, next *compiler.Project, broken map[string][]string) (lines []string) {
+func changedTools(previous, next *compiler.Project, broken map[string][]string) (items []string) {
 	earlier := map[string]facts{}
 	for _, t := range previous.Program.Tools {
 		earlier[t.Name] = factsOf(t)
@@ -24,13 +24,10 @@ func changedTools(previous, next *compiler.Project, broken map[string][]string) 
 			changes = before.diff(factsOf(t))
 		}
 		if changes != nil && broken[t.Name] == nil {
-			lines = append(lines, t.Name)
-			for _, change := range changes {
-				lines = append(lines, "  "+change)
-			}
+			items = append(items, t.Name+"\n  "+strings.Join(changes, "\n  "))
 		}
 	}
-	return lines
+	return items
 }
 
 // facts maps each thing that the spec decides about a tool to its value.

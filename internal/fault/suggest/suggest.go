@@ -3,6 +3,8 @@ package suggest
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -13,46 +15,42 @@ const (
 	maxLength = 100
 	// minStem is the shortest name that is taken for the start of a longer one.
 	minStem = 4
-	// typo is the distance of a slip of the fingers.
-	typo = 2
+	// swap is the distance of two letters that have changed places.
+	swap = 2
 )
 
-// Nearest returns the candidate most like name, ignoring case, or "" if there
-// are no candidates.
-func Nearest(name string, candidates []string) string {
-	nearest, least := "", 0
+// Closest returns the candidate most like name, ignoring case, or "" if none is
+// much like it. A far-fetched guess is worse than none, since a model follows it.
+func Closest(name string, candidates []string) (closest string) {
+	name = strings.ToLower(name[:min(len(name), maxLength)])
+	least := math.MaxInt
 	for _, candidate := range candidates {
-		if d := distance(name, candidate); nearest == "" || d < least {
-			nearest, least = candidate, d
+		if d, near := distance(name, strings.ToLower(candidate)); near && d < least {
+			closest, least = candidate, d
 		}
 	}
-	return nearest
+	return closest
 }
 
-func distance(name, candidate string) int {
-	name, candidate = strings.ToLower(name[:min(len(name), maxLength)]), strings.ToLower(candidate)
-	d := levenshtein.ComputeDistance(name, candidate)
-	if len(name) >= minStem && strings.HasPrefix(candidate, name) {
-		return min(d, typo)
+// distance counts the edits between two names. They are near if these are few
+// for their length or only swap letters, or if one name starts the other.
+func distance(a, b string) (edits int, near bool) {
+	if len(a) > len(b) {
+		a, b = b, a
 	}
-	return d
+	edits = levenshtein.ComputeDistance(a, b)
+	return edits, edits <= (len(b)+1)/4 ||
+		edits == swap && slices.Equal(letters(a), letters(b)) ||
+		len(a) >= minStem && strings.HasPrefix(b, a)
 }
 
-// Hint returns `; did you mean "x"?`, to end a message with, or "" if there
-// are no candidates.
+func letters(name string) []rune { return slices.Sorted(slices.Values([]rune(name))) }
+
+// Hint returns `; did you mean "x"?`, to end a message with, or "" if no
+// candidate is much like name.
 func Hint(name string, candidates []string) string {
-	if nearest := Nearest(name, candidates); nearest != "" {
-		return fmt.Sprintf("; did you mean %q?", nearest)
+	if closest := Closest(name, candidates); closest != "" {
+		return fmt.Sprintf("; did you mean %q?", closest)
 	}
 	return ""
-}
-
-// CloseHint is [Hint] for a message that lists the candidates anyway. It is empty
-// unless one resembles name, since a model would follow a far-fetched hint.
-func CloseHint(name string, candidates []string) string {
-	nearest := Nearest(name, candidates)
-	if distance(name, nearest) > max(typo, len(nearest)/2) {
-		return ""
-	}
-	return Hint(name, candidates)
 }

@@ -6,21 +6,28 @@ import (
 	"origin-mcp/internal/fault/suggest"
 )
 
-func TestNearest(t *testing.T) {
-	candidates := []string{"get_ruleset", "get_file_contents", "list_labels", "list_tags"}
+func TestOnlyCloseNamesAreSuggested(t *testing.T) {
+	candidates := []string{"get_ruleset", "get_file_contents", "list_labels", "list_tags", "git", "ref", "since", "to"}
 	for name, want := range map[string]string{
-		"get_rulset":  "get_ruleset",
-		"LIST_LABELS": "list_labels",
-		"get_file":    "get_file_contents",
+		"get_rulset":    "get_ruleset",
+		"LIST_LABELS":   "list_labels",
+		"list_label":    "list_labels",
+		"get_file":      "get_file_contents",
+		"list_tags_all": "list_tags",
+		"gti":           "git",
+		"snice":         "since",
+		"blame":         "",
+		"list_issues":   "",
+		"list_refs":     "",
+		"branch":        "",
+		"id":            "",
+		"":              "",
 	} {
-		if got := suggest.Nearest(name, candidates); got != want {
-			t.Errorf("%s: got %s, want %s", name, got, want)
+		if got := suggest.Closest(name, candidates); got != want {
+			t.Errorf("%q: got %q, want %q", name, got, want)
 		}
 	}
-	if far, near := suggest.CloseHint("branch", []string{"ref", "since"}), suggest.CloseHint("snice", []string{"ref", "since"}); far != "" || near == "" {
-		t.Errorf("got %q for a name like no other, and %q for a typo", far, near)
-	}
-	if hint := suggest.Hint("any", nil); hint != "" {
-		t.Errorf("without candidates, got %q", hint)
+	if hint := suggest.Hint("blame", candidates); hint != "" {
+		t.Errorf("for a name like no other, got %q", hint)
 	}
 }

@@ -4,6 +4,7 @@
 package input
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/fault/suggest"
+	"origin-mcp/internal/wire"
 )
 
 const (
@@ -93,15 +95,15 @@ func (in *Object) value(name string, raw jx.Raw) Value {
 }
 
 // claim returns the value given for a parameter, under any of its names, and
-// refuses two that disagree.
-func (in *Object) claim(param string) (Value, bool) {
+// refuses two that disagree. kind is the JSON type that the parameter takes.
+func (in *Object) claim(param string, kind jx.Type) (Value, bool) {
 	var chosen *member
 	for i := range in.members {
 		m := &in.members[i]
 		if m.param != param {
 			continue
 		}
-		m.claimed = true
+		m.claimed, m.raw = true, coerced(m.raw, kind)
 		switch {
 		case chosen == nil || isBlank(chosen.raw):
 			chosen = m
@@ -117,8 +119,14 @@ func (in *Object) claim(param string) (Value, bool) {
 }
 
 func agree(a, b *member) bool {
-	first, second := unquoted(a.raw).String(), unquoted(b.raw).String()
-	return first == second || a.anyCase && strings.EqualFold(first, second)
+	if a.raw.Type() == jx.Number && b.raw.Type() == jx.Number {
+		return decimalOf(a.raw) == decimalOf(b.raw)
+	}
+	if a.raw.Type() != jx.String || b.raw.Type() != jx.String {
+		return wire.Compact(a.raw) == wire.Compact(b.raw)
+	}
+	first, second := unquoted(a.raw), unquoted(b.raw)
+	return bytes.Equal(first, second) || a.anyCase && bytes.EqualFold(first, second)
 }
 
 // forget treats the parameter as not given from now on.
@@ -126,10 +134,11 @@ func (in *Object) forget(param string) {
 	in.members = slices.DeleteFunc(in.members, func(m member) bool { return m.param == param })
 }
 
-// Has reports whether the caller gave the parameter a value that is not blank.
+// Has reports whether the caller gave the parameter, which has been read, a value
+// that is not empty. A zero that its rule takes is such a value.
 func (in *Object) Has(param string) bool {
 	return slices.ContainsFunc(in.members, func(m member) bool {
-		return m.param == param && !isBlank(m.raw)
+		return m.param == param && !isEmpty(m.raw)
 	})
 }
 
@@ -144,7 +153,7 @@ func (in *Object) RefuseOthers(params ...string) {
 		if len(params) == 0 {
 			unknown.refuse("unknown parameter; there are none")
 		} else {
-			unknown.refuse("unknown parameter%s (the parameters are %s)", suggest.CloseHint(m.param, params), strings.Join(params, ", "))
+			unknown.refuse("unknown parameter%s (the parameters are %s)", suggest.Hint(m.param, params), strings.Join(params, ", "))
 		}
 	}
 }

@@ -3,6 +3,8 @@ package input
 import (
 	"slices"
 	"strings"
+
+	"github.com/go-faster/jx"
 )
 
 // A Rule turns a value into a T, or records why it cannot.
@@ -10,11 +12,13 @@ type Rule[T any] interface {
 	parse(Value) T
 	// want describes a right value, such as "an integer".
 	want() string
+	// kind is the JSON type of a right value.
+	kind() jx.Type
 }
 
 // Required reads a parameter that must be given.
 func Required[T any, R Rule[T]](in *Object, param string, rule R) (result T) {
-	v, given := in.claim(param)
+	v, given := in.claim(param, rule.kind())
 	if !given {
 		v.refuse("is required (%s)", rule.want())
 		return result
@@ -37,7 +41,7 @@ func Pointer[T any, R Rule[T]](in *Object, param string, rule R) *T {
 	return nil
 }
 
-// Default reads a parameter that has a value when it is not given.
+// Default reads a parameter that has a value when it is not given, or is empty.
 func Default[T any, R Rule[T]](in *Object, param string, rule R, fallback T) T {
 	if result, given := optional(in, param, rule); given && in.Has(param) {
 		return result
@@ -48,13 +52,13 @@ func Default[T any, R Rule[T]](in *Object, param string, rule R, fallback T) T {
 // optional takes a blank that the rule refuses, such as "" for an enum or 0 for
 // a line number, to mean that the parameter was not given.
 func optional[T any, R Rule[T]](in *Object, param string, rule R) (result T, given bool) {
-	v, given := in.claim(param)
+	v, given := in.claim(param, rule.kind())
 	if !given {
 		return result, false
 	}
 	before := len(*v.problems)
 	parsed := rule.parse(v)
-	if len(*v.problems) > before && (isBlank(v.raw) || isBlank(unquoted(v.raw))) {
+	if len(*v.problems) > before && isBlank(v.raw) {
 		*v.problems = (*v.problems)[:before]
 		in.forget(param)
 		return result, false
@@ -80,9 +84,11 @@ func (in *Object) AtLeastOne(params ...string) {
 	}
 }
 
-// OnlyIn refuses a parameter that the chosen view would ignore.
+// OnlyIn refuses a parameter that the chosen view would ignore. A blank or false
+// asks for nothing, so nothing is lost with it.
 func (in *Object) OnlyIn(param, chosen string, views ...string) {
-	if in.Has(param) && !slices.Contains(views, chosen) {
+	asks := func(m member) bool { return m.param == param && !isBlank(m.raw) && string(m.raw) != "false" }
+	if !slices.Contains(views, chosen) && slices.ContainsFunc(in.members, asks) {
 		in.value(param, nil).refuse("applies only with view %s", strings.Join(views, " or "))
 	}
 }

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"errors"
 	"math"
 	"regexp"
 	"strconv"
@@ -24,6 +25,8 @@ type String struct {
 	MaxBytes             int
 	Pattern              *regexp.Regexp
 }
+
+func (String) kind() jx.Type { return jx.String }
 
 func (r String) want() string {
 	if r.Enum != nil {
@@ -80,6 +83,8 @@ type Integer struct {
 	Clamp bool
 }
 
+func (Integer) kind() jx.Type { return jx.Number }
+
 func (Integer) want() string { return "an integer" }
 
 func (r Integer) parse(v Value) int64 {
@@ -87,24 +92,26 @@ func (r Integer) parse(v Value) int64 {
 	if !ok {
 		return 0
 	}
-	// 12.0 is an integer to JSON Schema.
-	digits, fraction, _ := strings.Cut(string(raw), ".")
-	n, err := strconv.ParseInt(digits, 10, 64)
+	n, err := decimalOf(raw).integer()
 	switch {
-	case err != nil || strings.Trim(fraction, "0") != "":
+	case errors.Is(err, strconv.ErrSyntax):
 		v.mistyped(r.want())
 	case r.Min != nil && n < *r.Min:
-		v.refuse("must be at least %d, not %d", *r.Min, n)
+		v.refuse("must be at least %d, not %s", *r.Min, excerpt(raw))
 	case r.Max != nil && n > *r.Max && r.Clamp:
 		return *r.Max
 	case r.Max != nil && n > *r.Max:
-		v.refuse("must be at most %d, not %d", *r.Max, n)
+		v.refuse("must be at most %d, not %s", *r.Max, excerpt(raw))
+	case err != nil:
+		v.mistyped("an integer that fits in 64 bits")
 	}
 	return n
 }
 
 // Number is the rule for any number.
 type Number struct{}
+
+func (Number) kind() jx.Type { return jx.Number }
 
 func (Number) want() string { return "a number" }
 
@@ -123,6 +130,8 @@ func (r Number) parse(v Value) float64 {
 // Boolean is the rule for true or false.
 type Boolean struct{}
 
+func (Boolean) kind() jx.Type { return jx.Bool }
+
 func (Boolean) want() string { return "true or false" }
 
 func (r Boolean) parse(v Value) bool {
@@ -132,6 +141,8 @@ func (r Boolean) parse(v Value) bool {
 
 // FreeForm is the rule for an object whose members only Origin can judge.
 type FreeForm struct{}
+
+func (FreeForm) kind() jx.Type { return jx.Object }
 
 func (FreeForm) want() string { return "an object" }
 
@@ -146,6 +157,8 @@ type Struct[T any, P interface {
 	Reader
 }] struct{}
 
+func (Struct[T, P]) kind() jx.Type { return jx.Object }
+
 func (Struct[T, P]) want() string { return "an object" }
 
 func (Struct[T, P]) parse(v Value) (result T) {
@@ -158,6 +171,8 @@ type List[T any] struct {
 	Of                 Rule[T]
 	MinItems, MaxItems int
 }
+
+func (List[T]) kind() jx.Type { return jx.Array }
 
 func (r List[T]) want() string { return "a list, each item " + r.Of.want() }
 

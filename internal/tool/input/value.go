@@ -47,17 +47,24 @@ func (v Value) refuse(format string, values ...any) {
 // hopeless reports whether further problems would go unrecorded.
 func (v Value) hopeless() bool { return len(*v.problems) > maxProblems }
 
-// as returns the value as JSON of the given type. Some clients send every
-// value as a string, so JSON of that type inside a string will do.
+// as returns the value as JSON of the given type, or records that it is not.
 func (v Value) as(kind jx.Type, want string) (jx.Raw, bool) {
-	if v.raw.Type() == kind {
-		return v.raw, true
-	}
-	if inner := unquoted(v.raw); inner.Type() == kind && jx.Valid(inner) {
-		return bytes.TrimSpace(inner), true
+	if raw := coerced(v.raw, kind); raw.Type() == kind {
+		return raw, true
 	}
 	v.mistyped(want)
 	return nil, false
+}
+
+// coerced returns the JSON of the given type that a string holds, since some
+// clients send every value as a string. Any other value stays as it is.
+func coerced(raw jx.Raw, kind jx.Type) jx.Raw {
+	if raw.Type() != kind {
+		if inner := unquoted(raw); inner.Type() == kind && jx.Valid(inner) {
+			return bytes.TrimSpace(inner)
+		}
+	}
+	return raw
 }
 
 func (v Value) mistyped(want string) {
@@ -75,9 +82,16 @@ func unquoted(raw jx.Raw) jx.Raw {
 // isBlank reports whether raw is one of the fillers that some models put in
 // every optional parameter.
 func isBlank(raw jx.Raw) bool {
-	switch string(raw) {
-	case `""`, `0`, `[]`, `{}`:
-		return true
+	return isEmpty(raw) || raw.Type() == jx.Number && decimalOf(raw) == decimal{}
+}
+
+// isEmpty reports whether raw is a string, list or object with nothing in it.
+func isEmpty(raw jx.Raw) bool {
+	switch raw.Type() {
+	case jx.String:
+		return len(raw) == len(`""`)
+	case jx.Array, jx.Object:
+		return len(bytes.TrimSpace(raw[1:len(raw)-1])) == 0
 	}
 	return false
 }

@@ -1,6 +1,6 @@
 overlay: 1.0.0
 info: {title: Corrections, version: "1"}
 actions:
-  - target: $.components.schemas
+  - target: $.components.schemas.Style.properties
     update:
-      Shade: {type: text}
+      shade: {type: text}

@@ -1,6 +1,10 @@
 openapi: 3.1.0
 info: {title: Broken, version: "1"}
-paths: {}
+paths:
+  /label:
+    get:
+      operationId: GetLabel
+      responses: {"200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Label"}}}}}
 components:
   schemas:
     Label:

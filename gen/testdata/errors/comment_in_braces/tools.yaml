@@ -1,0 +1,7 @@
+tools:
+  - name: list_labels
+    description: List labels.
+    operation: ListLabels
+    params:
+      - state: {description: As in PR #1.}
+    result: [nextPageToken]

@@ -1,0 +1,2 @@
+tools:
+  - {name: getlabel, description: Text., operation: GetLabel}

@@ -1,0 +1,2 @@
+tools:
+  - {name: geta, description: Text., operation: GetA}

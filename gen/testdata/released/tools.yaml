@@ -1,0 +1,1282 @@
+# yaml-language-server: $schema=generated/tools.schema.json
+#
+# Every tool that the server offers. Run `go generate` after an edit.
+# docs/adding-a-tool.md is the guide, and docs/manifest.md describes each key.
+
+rename: {ownerSlug: owner, repoName: name, pullNumber: number}
+
+aliases: {repo: name, full_name: name, repository: name, pull_number: number, ref: sha}
+
+repository:
+  owner: [ownerSlug, namespaceSlug]
+  name: [repoName]
+
+params:
+  - number: {min: 1, description: ""}
+  - pageSize: {min: 0, max: 100, clamp: true, description: Default 30.}
+  - pageToken: {description: ""}
+
+toolsets:
+  git: Read several files at once, list tags and delete branches.
+  pull_requests: Auto-merge, single labels, reactions and deleting comments.
+  labels: Change and delete a repository's labels.
+  checks: Rerun checks, read their annotations and post runs.
+  admin: Repository settings, rulesets, access and the rate limit.
+
+safe: [GrepContents, BatchGetContents]
+
+barred:
+  CreateInstallationAccessToken: it returns a credential
+  CreateInstallationUserToken: it returns a credential
+
+shapes:
+  actor:
+    - kind: {which: [user, app, serviceAccount]}
+    - id: {from: [user.id, app.id, serviceAccount.id]}
+    - displayName: {from: [user.displayName, app.displayName, serviceAccount.displayName]}
+    - email: user.email
+  user: [id, displayName, email]
+
+  repository:
+    - id
+    - owner: owner.slug
+    - name
+    - fullName
+    - defaultBranch
+    - cloneUrl
+    - mirror: [source, sourceId, status]
+    - visibility
+    - allowMergeCommit
+    - allowSquashMerge
+    - deleteBranchOnMerge
+  repositories:
+    - repositories: {shape: repository, onlyAllowed: fullName}
+  namespace: [slug: namespace.slug, type: namespace.type, viewerCanCreateRepositories]
+  namespaces:
+    - namespaces: {shape: namespace, onlyAllowed: slug}
+
+  signature: [name, email, date]
+  commit:
+    - sha
+    - message: {from: commit.message, write: always}
+    - author: {from: commit.author, shape: signature}
+    - committer: {from: commit.committer, shape: signature}
+    - parents: parents.sha
+    - tree: commit.tree.sha
+  commits: [commits: {shape: commit}]
+  treeEntry: [path, mode, type, sha, size: {write: asSent}]
+  directoryEntry: [name, path, type, sha, size: {write: asSent}]
+
+  # Where a cut text goes on.
+  continuation:
+    - totalLines: {type: integer, write: asSent}
+    - nextStartLine: {type: integer, write: nonEmpty}
+    - nextStartByte: {type: integer, write: nonEmpty}
+  contents:
+    - type
+    - name: {write: always}
+    - path: {write: always}
+    - sha
+    - size: {write: asSent}
+    - content: {write: asSent}
+    - encoding
+    - truncated: {type: boolean}
+    - ...continuation
+    - entries:
+        shape: directoryEntry
+        write: asSent
+        limit: 1000
+        rest: Only the first 1000 entries are listed. Find the others with grep_contents, or read them by path.
+  batchItem: [path, found, content: {shape: contents}]
+
+  changedFile: [path: filename, status, additions, deletions, changes, previousFilename]
+  patchedFile:
+    - ...changedFile
+    - patch: {write: asSent}
+    - truncated: {type: boolean, write: asSent}
+    - ...continuation
+  patchedFiles:
+    - files: {shape: patchedFile}
+    - note: {type: string}
+
+  branchTip: [ref: {trimPrefix: refs/heads/}, sha]
+  branches:
+    - head: {shape: branchTip, write: always}
+    - base: {shape: branchTip, write: always}
+  pullRequest:
+    - number
+    - title
+    - state
+    - draft
+    - merged
+    - author: {shape: actor}
+    - ...branches
+    - createdAt
+    - updatedAt
+    - closedAt
+    - mergedAt
+    - mergeCommitSha
+  stackPlace: [id, parent: {from: parentPullRequest.number, write: nonEmpty}]
+  pullRequestSummary:
+    - ...pullRequest
+    - stack: {shape: stackPlace}
+  searchHit:
+    - ...pullRequest
+    - stack: [id]
+    - webUrl: {write: never}
+    - repository: {type: object, shape: [owner: {type: string}, name: {type: string}, fullName: {type: string}]}
+  autoMerge: [mergeMethod, enabledBy: {shape: actor}, enabledAt]
+  reviewers: [users: {shape: user}, groups: groups.id]
+  pullRequestDetails:
+    - ...pullRequestSummary
+    - body: {write: always}
+    - additions
+    - deletions
+    - changedFiles
+    - labels: labels.name
+    - versionNumber: version.number
+    - autoMerge: {shape: autoMerge}
+    - url: webUrl
+    - requestedReviewers: {type: object, shape: reviewers}
+    - note: {type: string}
+  stacking:
+    - ...branches
+    - stackParent: {from: stack.parentPullRequest.number, write: nonEmpty}
+    - needsRestack: {type: boolean}
+
+  dismissal: [message, dismissedBy: {shape: actor}, dismissedAt]
+  review:
+    - id
+    - verdict
+    - body: {write: always}
+    - author: {shape: actor}
+    - submittedAt
+    - versionNumber: {from: pullRequestVersion.number, write: nonEmpty}
+    - dismissed: {present: dismissal, write: nonEmpty}
+    - dismissal: {shape: dismissal}
+  reviews: [reviews: {shape: review}]
+  submittedReview: [id, state: verdict, body: {write: always}]
+
+  comment:
+    - id
+    - threadId: thread.id
+    - body: {write: always}
+    - author: {shape: actor}
+    - path: thread.path
+    - side: thread.side
+    - startLine: {from: thread.startLine, write: nonEmpty}
+    - endLine: {from: thread.endLine, write: nonEmpty}
+    - versionNumber: {from: thread.version.number, write: nonEmpty}
+    - resolved: {present: thread.resolvedAt}
+    - reactions: {from: reactions.emoji, write: nonEmpty}
+    - createdAt
+    - updatedAt
+    - url: {type: string}
+  # The pull request's repository as Origin spells it, for links.
+  commentsHome:
+    - owner: {from: pullRequest.repository.owner.slug, write: never}
+    - name: {from: pullRequest.repository.name, write: never}
+  comments:
+    - comments: {shape: comment}
+    - ...commentsHome
+  postedComment: [id, threadId: thread.id, body: {write: always}, createdAt, updatedAt]
+  threadComment:
+    - id: {type: string}
+    - body: {type: string, write: always}
+    - author: {type: object, shape: actor}
+    - createdAt: {type: string}
+    - updatedAt: {type: string}
+    - url: {type: string}
+  thread:
+    - id: {type: string}
+    - path: {type: string}
+    - side: {type: string}
+    - startLine: {type: integer, write: nonEmpty}
+    - endLine: {type: integer, write: nonEmpty}
+    - resolved: {type: boolean}
+    - url: {type: string}
+    - comments: {type: "object[]", shape: threadComment}
+    - omittedComments: {type: integer, write: nonEmpty}
+  unreadablePart: [part: {type: string}, reason: {type: string}]
+
+  label: [name, color, description: {write: always}]
+  labelNames: [labels: labels.name]
+
+  checkSuite: [id, name, detailsUrl, baseSha: {write: never}]
+  checkRun:
+    - id
+    - name
+    - status
+    - conclusion
+    - title: output.title
+    - detailsUrl
+    - checkSuiteId: checkSuite.id
+    - startedAt
+    - completedAt
+    - isRerequestable: {write: nonEmpty}
+    - baseSha: {write: never}
+    - summary: output.summary
+    - text: output.text
+  checkRuns: [runs: {from: checkRuns, shape: checkRun}]
+  failingRun:
+    - id: {type: string}
+    - name: {type: string}
+    - conclusion: {type: string}
+    - detailsUrl: {type: string}
+  checksSummary:
+    - rollupStatus: {type: string}
+    - failing: {type: "object[]", shape: failingRun}
+
+  blocker:
+    - kind
+    - number: {from: pullRequest.number, write: nonEmpty}
+    - message
+    - fix:
+        from: kind
+        map:
+          draft: Publish it with update_pull_request, draft false.
+          closed: Reopen it with update_pull_request, state open.
+          merged: Nothing; it is merged already.
+          merge_conflict: Merge the base into the head branch, or rebase it, resolve the conflicts and push.
+          required_checks: Wait for pending checks, or fix what checks_read reports as failing and push.
+          required_approvals: Get approvals with request_pull_request_reviewers, and have any request for changes withdrawn or dismissed.
+          codeowner_approval: Ask the code owners to approve, with request_pull_request_reviewers.
+          behind_base: Merge the base into the head branch, or rebase it, and push.
+          needs_restack: Rebase the head branch onto its parent and push, or set the parent with update_pull_request_base.
+          restack_pending: Wait for Origin to finish restacking, then ask again.
+          conflict_check_pending: Wait for Origin's conflict check, then ask again.
+          invalid_stack: Repair the stack's parents with update_pull_request_base.
+          ruleset_error: Have an administrator correct the ruleset; list_rulesets shows them.
+          rule_failure: Meet the rule that the message names; get_ruleset shows its settings.
+        otherwise: Do as the message says.
+    - checksState: requiredChecks.state
+    - checks: {from: requiredChecks.checks, shape: [name, checkRunId: checkRun.id], write: nonEmpty}
+    - requiredCount: {from: requiredApprovals.requiredCount, write: nonEmpty}
+    - approvedCount: {from: requiredApprovals.approvedCount, write: asSent}
+    - codeowners: {from: codeownerApproval.requirements, shape: [owners, paths], write: nonEmpty}
+    - conflictedPaths: {from: mergeConflict.conflictedPaths, write: nonEmpty}
+    - conflictedPathsTruncated: {from: mergeConflict.truncated, write: nonEmpty}
+    - reason: stackShape.reason
+  requirements:
+    - mergeable: {from: verdict, equals: mergeable}
+    - headSha
+    - baseRef: {trimPrefix: refs/heads/}
+    - mergePrefix: evaluatedPullRequests.number
+    - blockers: {shape: blocker}
+
+  ruleset:
+    - id
+    - name
+    - description: {write: always}
+    - kind
+    - enforcement
+    - includedRefNames
+    - excludedRefNames
+    - rules: [ruleType, parameters]
+    - bypassActors:
+        - kind: {which: [user, group, team, app, originRole], map: {team: group}}
+        - id: {from: [user.id, group.id, team.groupPublicId, app.id, originRole.role]}
+        - bypassMode
+  grant:
+    - kind: {which: [user, group, teamGroup]}
+    - id: {from: [user.id, group.id, teamGroup.kind]}
+    - displayName: user.displayName
+    - email: user.email
+    - permission:
+        map:
+          PERMISSION_READ: read
+          PERMISSION_CONTRIBUTOR: contributor
+          PERMISSION_WRITE: write
+          PERMISSION_ADMIN: admin
+          PERMISSION_CUSTOM: custom
+  grants: [grants: {shape: grant}]
+  access:
+    - kind: {type: string}
+    - id: {type: string}
+    - display: {type: string}
+    - namespacePolicy: {type: string}
+    - repoPolicy: {type: string}
+    - effectivePolicy: {type: string}
+  rateLimit:
+    - limit: resources.core.limit
+    - remaining: resources.core.remaining
+    - used: resources.core.used
+    - reset: resources.core.reset
+
+calls:
+  # The server's own.
+  checkToken: {operation: GetRateLimit, unscoped: true, result: rateLimit}
+  mintToken: {operation: CreateInstallationAccessToken, unscoped: true, params: [], result: [token, expiresAt]}
+
+  getRepository: {operation: GetRepo, result: [owner: owner.slug, defaultBranch, visibility]}
+  listNamespaces: {operation: ListNamespaces, unscoped: true, result: namespaces}
+  listRepositories: {operation: ListRepos, unscoped: true, params: [], result: repositories}
+  getRef: {operation: GetGitRef, result: [sha: object.sha]}
+  listCommits: {operation: ListCommits, params: [sha], result: [shas: commits.sha]}
+  compare:
+    operation: CompareCommits
+    result: [aheadBy, behindBy, mergeBase: mergeBaseCommit.sha]
+  getContents: {operation: GetContents, result: contents}
+  listDirectory: {operation: GetContents, result: [entries: {shape: directoryEntry}]}
+  getBlob: {operation: GetBlob, result: [content, encoding, size]}
+  getTree: {operation: GetTree, result: [entries: {from: tree, shape: treeEntry}, truncated]}
+  getPullRequest: {operation: GetPullRequest, result: pullRequestSummary}
+  listPullRequests:
+    operation: ListPullRequests
+    params: [state, head, stackId]
+    result: [pullRequests: {shape: pullRequestSummary}]
+  listReviewers: {operation: ListPullRequestRequestedReviewers, result: reviewers}
+  listChangedFiles: {operation: ListPullRequestFiles, result: [files: {shape: changedFile}]}
+  listReviews: {operation: ListPullRequestReviews, result: reviews}
+  listComments: {operation: ListPullRequestComments, params: [threadIds], result: comments}
+  getRequirements: {operation: GetPullRequestMergeability, params: [], result: requirements}
+  listCommitRuns: {operation: ListCheckRunsForCommit, params: [], result: checkRuns}
+  listCommitSuites: {operation: ListCheckSuitesForCommit, result: [suites: {from: checkSuites, shape: checkSuite}]}
+  getSuite: {operation: GetCheckSuite, result: checkSuite}
+  listSuiteRuns: {operation: ListCheckRunsForSuite, result: checkRuns}
+  getRun: {operation: GetCheckRun, result: checkRun}
+  getRuleset: {operation: GetRuleset, result: ruleset}
+  listNamespaceGrants: {operation: ListNamespaceGrants, unscoped: true, result: grants}
+
+tools:
+  # The hosted server's 36, in its order.
+
+  - name: get_repository
+    description: Get one repository's default branch, clone URL, visibility and merge settings. To find a repository, use list_repositories.
+    operation: GetRepo
+    readonly: true
+    result: repository
+
+  - name: list_repositories
+    description: List the repositories of one owner. list_namespaces gives the owners.
+    operation: ListRepos
+    readonly: true
+    unscoped: true
+    hook: true
+    params:
+      - filter: {description: "Substring of the name, in any case."}
+    result: repositories
+
+  - name: list_namespaces
+    description: List the users and teams whose repositories you can read. Each slug is an `owner` for the other tools; start here if you know none.
+    operation: ListNamespaces
+    scopes: [namespace:repositories:read]
+    readonly: true
+    unscoped: true
+    result: namespaces
+
+  - name: create_repository
+    description: Create an empty repository; its first commit must be pushed with git. A name that is taken is a conflict.
+    operation: CreateRepo
+    destructive: false
+    confirm: true
+    hook: true
+    mayUse: [listNamespaces]
+    params:
+      - owner: {required: false, description: "Default: your personal namespace."}
+      - name: {repository: name, minLength: 1, description: ""}
+      - defaultBranch: {minLength: 1, description: Default main.}
+    result: repository
+
+  - name: get_file_contents
+    description: >-
+      Read a file (up to 256 KiB, or 500 lines of a range, at a time) or list a directory. Binary content comes as
+      base64. If truncated, go on from nextStartLine. To find text use grep_contents; to list many folders, get_git_tree.
+    operation: GetContents
+    readonly: true
+    hook: true
+    uses: [getContents]
+    mayUse: [listDirectory, getBlob]
+    params:
+      - path: {required: true, description: '"" is the root.'}
+      - &ref {ref: {minLength: 1, description: "Branch, tag or SHA. Default: the default branch."}}
+      - &startLine {startLine: {type: integer, min: 1}}
+      - &endLine {endLine: {type: integer, min: 1, description: Inclusive.}}
+      - &startByte {startByte: {type: integer, min: 0, description: A result's nextStartByte.}}
+    result: contents
+
+  - name: get_git_tree
+    description: List a git tree's entries with modes and SHAs, at most 1000. For one directory by path, use get_file_contents.
+    operation: GetTree
+    readonly: true
+    hook: true
+    mayUse: &resolving [getRef, listCommits]
+    params:
+      - sha: {default: HEAD, description: "Tree, commit, branch or tag."}
+      - recursive: {description: ""}
+    result:
+      - sha
+      - truncated
+      - entries:
+          from: tree
+          shape: treeEntry
+          limit: 1000
+          rest: Only the first entries are listed. Ask again without recursive, then for each subtree by its sha.
+
+  - name: grep_contents
+    description: Search a repository's files for a regular expression, line by line. No paging, so narrow the search if limitHit. To read around a match, use get_file_contents.
+    operation: GrepContents
+    readonly: true
+    hook: true
+    params:
+      - query: {minLength: 1, maxBytes: 4096, description: ""}
+      - *ref
+      - literal: {description: Take query as plain text.}
+      - caseInsensitive: {description: ""}
+      - wholeWord: {description: Only with literal.}
+      - contextBefore: &context {max: 10, clamp: true, description: ""}
+      - contextAfter: *context
+      - filterPath: {maxBytes: 4096, description: One file or directory.}
+      - includes: {maxItems: 20, maxBytes: 4096, description: Globs such as *.go.}
+      - excludes: {maxItems: 20, maxBytes: 4096, description: Globs; they beat includes.}
+      - maxResults: {max: 1000, clamp: true, description: ""}
+    result:
+      - limitHit
+      - matches:
+          - path
+          - lineNumber
+          - line: {write: always}
+          - kind
+          - submatches: [start, end]
+          - truncated: {type: boolean, write: nonEmpty}
+          - startByte: {type: integer, write: nonEmpty}
+      - note: {type: string}
+
+  - name: list_branches
+    description: List branches with their head SHAs. For a branch's history, use list_commits.
+    operation: ListBranches
+    readonly: true
+    hook: true
+    params:
+      - prefix: {type: string, description: "Case-sensitive. Filters each page, so an empty page may have a next."}
+    result:
+      - branches: [name, sha: commit.sha]
+
+  - name: list_commits
+    description: List history, newest first. All filters must match, and a filtered page may be short. For one commit's changes, use commit_read.
+    operation: ListCommits
+    readonly: true
+    params:
+      - ref: {to: sha, description: "Branch, tag or SHA. Default: the default branch."}
+      - authorEmails: {maxItems: 100, description: ""}
+      - committerEmails: {maxItems: 100, description: ""}
+      - since: {description: "Committer time, RFC 3339, inclusive."}
+      - until: {description: ""}
+      - path: {description: Only commits that touch this file or directory.}
+    result: commits
+
+  - name: commit_read
+    description: "Read one commit: its metadata, its changed files, or its patch, 500 lines at a time. For several commits' combined changes, use compare_commits."
+    readonly: true
+    params:
+      - sha: {description: "SHA, branch or tag."}
+      - *startLine
+      - *endLine
+      - *startByte
+    views:
+      metadata:
+        operation: GetCommit
+        hook: true
+        mayUse: *resolving
+        result: [...commit, stats: [additions, deletions, total]]
+      files:
+        operation: ListCommitFiles
+        hook: true
+        mayUse: *resolving
+        params:
+          - &commitPath {path: {type: string, description: Only this file's patch., implies: {view: patch}}}
+        result: patchedFiles
+      patch:
+        operation: ListCommitFiles
+        hook: true
+        mayUse: *resolving
+        params: [*commitPath]
+        result:
+          - files: {shape: patchedFile, write: never}
+          - patch: {type: string, write: always}
+          - truncated: {type: boolean}
+          - ...continuation
+          - note: {type: string}
+
+  - name: compare_commits
+    description: Compare two branches, tags or SHAs from their merge base. View files gives the changed files with patches. For a pull request, use pull_request_read.
+    readonly: true
+    params:
+      - base: {type: string, required: true, minLength: 1}
+      - head: {type: string, required: true, minLength: 1}
+      - basehead: {hidden: true}
+      - pageToken: {implies: {view: files}}
+    views:
+      summary:
+        operation: CompareCommits
+        hook: true
+        mayUse: *resolving
+        result: [status, aheadBy, behindBy, mergeBase: mergeBaseCommit.sha, baseSha: baseCommit.sha, headSha: headCommit.sha]
+      files:
+        operation: ListComparisonFiles
+        hook: true
+        mayUse: *resolving
+        params:
+          - &patchPath {path: {type: string, description: Only this file's patch., implies: {view: files}}}
+          - *startLine
+          - *endLine
+          - *startByte
+        result: patchedFiles
+
+  - name: sync_mirror
+    description: Fetch one ref of a mirrored repository from its source, and wait. Status pending means that the sync is still running. Only for mirrors.
+    operation: SyncMirror
+    openWorld: true
+    hook: true
+    params:
+      - ref: {minLength: 1, description: "A full ref, such as refs/heads/main."}
+      - sha: {minLength: 1, description: Wait until the ref reaches this full SHA.}
+      - wait: {value: true}
+    result:
+      - synced: {write: never}
+      - status: {type: string}
+
+  - name: list_pull_requests
+    description: List a repository's pull requests, without bodies. Give the same filters with every page. For text or review state, use search_pull_requests.
+    operation: ListPullRequests
+    readonly: true
+    params:
+      - state: {enum: [open, closed, merged, all], description: "Default open, or merged with a merge filter."}
+      - head: {description: Branch.}
+      - author: {description: Id or email.}
+      - base: {description: Branch.}
+      - stackId: {description: ""}
+      - mergeCommitShas: {maxItems: 100, implies: {state: merged}, description: ""}
+      - mergedSince: {implies: {state: merged}, description: "RFC 3339, inclusive."}
+      - mergedUntil: {implies: {state: merged}, description: ""}
+      - direction: {enum: [desc, asc], description: ""}
+      - sortBy: {enum: [created, updated], description: ""}
+    result:
+      - pullRequests: {shape: pullRequestSummary}
+
+  - name: search_pull_requests
+    description: Search pull requests in one namespace with GitHub's syntax, such as `is:open author:@me label:bug org:acme`. The index lags writes; list_pull_requests does not.
+    operation: SearchPullRequests
+    readonly: true
+    unscoped: true
+    hook: true
+    mayUse: [listRepositories]
+    params:
+      - query: {to: q, required: true, minLength: 1, maxLength: 1024, description: ""}
+      - owner: {type: string, repository: owner, description: "With name, the repository, unless the query has repo:, org: or user:."}
+      - name: {type: string, repository: name}
+      - scope: {to: repo, hidden: true}
+    result:
+      - pullRequests: {shape: searchHit}
+      - totalCount
+      - totalCountIsLowerBound
+
+  - name: pull_request_read
+    description: >-
+      Read one pull request. Start a review with view overview: summary, files, reviews, unresolved threads, checks and
+      blockers in one call. View files has the patches, 500 lines at a time; view comments gives thread ids.
+    readonly: true
+    params: [*startLine, *endLine, *startByte]
+    views:
+      summary:
+        operation: GetPullRequest
+        hook: true
+        mayUse: [listReviewers]
+        result: pullRequestDetails
+      files:
+        operation: ListPullRequestFiles
+        hook: true
+        params: [*patchPath]
+        result: patchedFiles
+      commits:
+        operation: ListPullRequestCommits
+        hook: true
+        result: [...commits, note: {type: string}]
+      reviews:
+        operation: ListPullRequestReviews
+        result: reviews
+      comments:
+        operation: ListPullRequestComments
+        hook: true
+        params:
+          - threadIds: {maxItems: 20, implies: {view: threads}, description: Needed by view threads.}
+        result: comments
+      stack:
+        operation: GetPullRequest
+        hook: true
+        mayUse: [listPullRequests]
+        result:
+          - pullRequest: {from: ., shape: pullRequestSummary, write: never}
+          - stackId: {type: string}
+          - parent: {type: integer, write: nonEmpty}
+          - children: {type: "integer[]"}
+          - mergePrefix: {type: "integer[]"}
+          - members: {type: "object[]", shape: pullRequestSummary}
+      threads:
+        operation: ListPullRequestComments
+        hook: true
+        mayUse: [listComments]
+        params:
+          - threadIds: {required: true}
+        result:
+          - comments: {shape: comment, write: never}
+          - ...commentsHome
+          - threads: {type: "object[]", shape: thread}
+          - note: {type: string}
+      overview:
+        operation: GetPullRequest
+        hook: true
+        mayUse: [listReviewers, listChangedFiles, listReviews, listComments, listCommitRuns, getRequirements]
+        result:
+          - summary: {from: ., shape: pullRequestDetails, write: always}
+          - files: {type: "object[]", shape: changedFile, write: asSent}
+          - reviews: {type: "object[]", shape: review, write: asSent}
+          - unresolvedThreads: {type: "object[]", shape: thread, write: asSent}
+          - checks: {type: object, shape: checksSummary}
+          - mergeable: {type: boolean, write: asSent}
+          - blockers: {type: "object[]", shape: blocker, write: asSent}
+          - truncated: {type: boolean, write: nonEmpty}
+          - notes: {type: "string[]", write: nonEmpty}
+          - unreadable: {type: "object[]", shape: unreadablePart, write: nonEmpty}
+
+  - name: get_pull_request_attachment
+    description: Fetch an upload that a pull request's description, reviews or comments link to. An image of up to 3 MiB comes inline; anything else as a link. Not for other URLs.
+    operation: GetPullRequest
+    readonly: true
+    image: true
+    hook: true
+    mayUse: [listReviews, listComments]
+    params:
+      - url: {type: string, required: true, minLength: 1, maxLength: 2048}
+    result:
+      - body: {write: never}
+      - url: {type: string}
+      - kind: {type: string}
+      - delivery: {type: string}
+      - contentType: {type: string}
+      - byteLength: {type: integer, write: nonEmpty}
+      - fetchUrl: {type: string}
+      - expiresAt: {type: string}
+      - reason: {type: string}
+
+  - name: create_pull_request
+    description: Open a pull request from a branch that exists. Give base, or parentPullNumber to stack it on another pull request.
+    operation: CreatePullRequest
+    destructive: false
+    hook: true
+    mayUse: [getPullRequest, compare, getRef, listCommits]
+    params:
+      - title: {minLength: 1, description: ""}
+      - head: {minLength: 1, description: Branch with the changes.}
+      - base: {required: false, description: Branch to merge into.}
+      - body: {description: ""}
+      - draft: {description: ""}
+      - &parent {parentPullNumber: {to: parentPullRequest.number, min: 1, description: ""}}
+    atLeastOne: [base, parentPullNumber]
+    result: [number, title, state, draft, ...stacking, url: webUrl]
+
+  - name: update_pull_request
+    description: >-
+      Edit, close, reopen or publish a pull request; what you leave out stays. State open also publishes a draft unless
+      draft is true, and any draft value reopens. After an error, part may have applied. For the base, use update_pull_request_base.
+    operation: UpdatePullRequest
+    destructive: false
+    params:
+      - title: {minLength: 1, description: ""}
+      - body: {description: '"" clears it.'}
+      - state: {enum: [open, closed], description: ""}
+      - draft: {description: ""}
+    result: [number, title, body: {write: always}, state, draft]
+
+  - name: update_pull_request_base
+    description: Change a pull request's base branch or stack parent; give one. A base that is an open pull request's head stacks on it, and any other unstacks. Rebases nothing.
+    operation: UpdatePullRequest
+    destructive: false
+    confirm: true
+    hook: true
+    mayUse: [getPullRequest, listPullRequests, compare]
+    params:
+      - base: {minLength: 1, description: ""}
+      - *parent
+      - unstack: {to: parentPullRequest.clear, hidden: true}
+    exactlyOne: [base, parentPullNumber]
+    result: [number, ...stacking]
+
+  - name: merge_pull_request
+    description: Merge a pull request, with everything below it in its stack. To learn first whether it can merge, use get_pull_request_requirements.
+    operation: MergePullRequest
+    params:
+      - expectedHeadSha: {required: true, minLength: 1, description: The full head SHA that you reviewed.}
+      - mergeMethod: {description: ""}
+    result:
+      - mergeCommitSha: {write: always}
+      - mergedPrefix: mergedPullNumbers
+      - skippedDescendants: {type: "integer[]"}
+
+  - name: create_pull_request_review
+    description: Approve, request changes or comment on a pull request, with any inline comments published together. For one remark without a verdict, use create_pull_request_comment.
+    operation: CreatePullRequestReview
+    destructive: false
+    hook: true
+    params:
+      - event:
+          to: verdict
+          map: {COMMENT: comment, APPROVE: approve, REQUEST_CHANGES: request_changes}
+          description: ""
+      - body: {description: ""}
+      - comments:
+          type: "object[]"
+          maxItems: 50
+          fields:
+            - body: {type: string, required: true, minLength: 1}
+            - &anchor
+              anchor:
+                type: object
+                required: true
+                fields:
+                  - kind: {type: string, required: true, enum: [file, line, range]}
+                  - path: {type: string, required: true, minLength: 1}
+                  - side: {type: string, enum: [left, right], description: "For line and range; right is the new file."}
+                  - startLine: {type: integer, min: 1, max: 2147483647, description: For line and range.}
+                  - endLine: {type: integer, min: 1, max: 2147483647, description: For range; inclusive.}
+      - anchored: {to: comments, hidden: true}
+    result: submittedReview
+
+  - name: update_pull_request_review
+    description: Replace the text of your own review. To change the verdict, create a new review.
+    operation: UpdatePullRequestReview
+    destructive: false
+    params:
+      - reviewId: {description: ""}
+      - body: {description: ""}
+    result: submittedReview
+
+  - name: dismiss_pull_request_review
+    description: Dismiss an approval or a request for changes, so that it no longer counts. pull_request_read view reviews gives the id.
+    operation: DismissPullRequestReview
+    params:
+      - reviewId: {description: ""}
+      - message: {description: The reason.}
+    result: [id, state: verdict, dismissal: {shape: dismissal}]
+
+  - name: create_pull_request_comment
+    description: Start a general discussion on a pull request. For a file or lines use create_pull_request_inline_comment; to answer, reply_pull_request_review_thread.
+    operation: CreatePullRequestComment
+    destructive: false
+    params:
+      - &commentBody {body: {description: ""}}
+    result: postedComment
+
+  - name: create_pull_request_inline_comment
+    description: Start a thread on a changed file, one of its lines, or a range of up to 500. For several at once, use create_pull_request_review.
+    operation: CreatePullRequestComment
+    destructive: false
+    hook: true
+    params:
+      - *commentBody
+      - *anchor
+      - versionNumber: {min: 1, description: "Default: the latest."}
+      - inline: {hidden: true}
+      - file: {hidden: true}
+    result:
+      - threadId: thread.id
+      - id
+      - path: thread.path
+      - line: {from: thread.startLine, write: nonEmpty}
+      - endLine: {from: thread.endLine, write: nonEmpty}
+      - body: {write: always}
+
+  - name: reply_pull_request_review_thread
+    description: Reply in a thread; pull_request_read view comments gives its id. To resolve it, use update_pull_request_review_thread.
+    operation: CreatePullRequestComment
+    destructive: false
+    params:
+      - threadId: {required: true, minLength: 1, description: ""}
+      - *commentBody
+    result: postedComment
+
+  - name: update_pull_request_review_thread
+    description: Resolve or reopen a thread; pull_request_read view comments gives its id.
+    operation: UpdatePullRequestThread
+    destructive: false
+    confirm: true
+    params:
+      - threadId: {minLength: 1, description: ""}
+      - resolved: {description: ""}
+    result: [threadId: id, resolved: {present: resolvedAt}]
+
+  - name: update_pull_request_comment
+    description: Replace the text of your own comment. To add to a discussion, use reply_pull_request_review_thread.
+    operation: UpdatePullRequestComment
+    destructive: false
+    params: [*commentBody]
+    result: postedComment
+
+  - name: update_pull_request_labels
+    description: Replace all of a pull request's labels; an empty list clears them. Names must match list_labels exactly; create_label makes new ones.
+    operation: SetPullRequestLabels
+    destructive: false
+    params:
+      - labels: {required: true, maxItems: 100, description: ""}
+    result: labelNames
+
+  - name: create_label
+    description: Add a label to a repository. To put it on a pull request, use update_pull_request_labels.
+    operation: CreateLabel
+    destructive: false
+    params:
+      - label: {to: name, trim: true, minLength: 1, maxLength: 50, description: The label's name.}
+      - color: {default: ededed, trimPrefix: "#", pattern: "^#?[0-9a-fA-F]{6}$", description: Six hex digits.}
+      - &labelDescription {description: {maxLength: 255, description: ""}}
+    result: label
+
+  - name: request_pull_request_reviewers
+    description: Ask users or groups to review a pull request, in addition to those asked already, whom the result omits.
+    operation: RequestPullRequestReviewers
+    destructive: false
+    params: &reviewers
+      - users: {maxItems: 100, description: user_ ids or emails.}
+      - groups: {maxItems: 100, description: grp_ ids or slugs.}
+    atLeastOne: [users, groups]
+    result: reviewers
+
+  - name: remove_pull_request_reviewers
+    description: Withdraw requests for review. To discount a review that was given, use dismiss_pull_request_review.
+    operation: RemovePullRequestRequestedReviewers
+    destructive: false
+    params: *reviewers
+    atLeastOne: [users, groups]
+
+  - name: checks_read
+    description: >-
+      Read CI results for a pull request, commit, suite or run; give one of target, number, ref and sha. rollupStatus
+      comes only when one page holds every run. A run target adds its report. Fetches no logs.
+    operation: ListCheckRunsForCommit
+    readonly: true
+    hook: true
+    uses: [listCommitSuites, getSuite, listSuiteRuns, getRun]
+    mayUse: [getPullRequest, getRef, listCommits]
+    params:
+      - target:
+          type: object
+          fields:
+            - type: {type: string, required: true, enum: [pull_request, commit, suite, run]}
+            - number: {type: integer, min: 1}
+            - sha: {type: string}
+            - checkSuiteId: {type: string}
+            - checkRunId: {type: string}
+      - number: {type: integer, min: 1, description: A pull request.}
+      - ref: {type: string}
+      - sha: {required: false, description: ""}
+    exactlyOne: [target, number, ref, sha]
+    result:
+      - ...checksSummary
+      - suites: {type: "object[]", shape: checkSuite}
+      - ...checkRuns
+      - note: {type: string}
+
+  - name: list_rulesets
+    description: List the rulesets that protect a repository's branches and tags. For a ruleset's settings use get_ruleset; for what blocks one merge, get_pull_request_requirements.
+    operation: ListRulesets
+    readonly: true
+    result:
+      - rulesets:
+          shape:
+            - id
+            - name
+            - kind
+            - enforcement
+            - includedRefNames
+            - excludedRefNames
+            - ruleTypes: rules.ruleType
+            - bypassActorCount: {count: bypassActors}
+          limit: 100
+          rest: Only the first 100 rulesets are listed. get_ruleset reads any by its id, which the repository's settings page shows.
+
+  - name: get_ruleset
+    description: Get one ruleset's rules, their parameters, and who may bypass it. list_rulesets gives the id.
+    operation: GetRuleset
+    readonly: true
+    result: ruleset
+
+  - name: get_repository_access
+    description: Show who can use a repository, with the team's floor and each user's or group's inherited, direct and effective permission.
+    operation: ListRepositoryGrants
+    readonly: true
+    unscoped: true # It reads the namespace too, so the hook checks --repos first.
+    hook: true
+    mayUse: [listNamespaceGrants, getRepository]
+    params:
+      - pageSize: {hidden: true}
+      - pageToken: {hidden: true}
+    result:
+      - direct: {from: grants, shape: grant, write: never}
+      - nextPageToken: {write: never}
+      - teamAdmins: {type: string}
+      - teamMembers: {type: string}
+      - truncated: {type: boolean}
+      - grants: {type: "object[]", shape: access}
+      - note: {type: string}
+
+  # Ours, in the default set.
+
+  - name: create_branch
+    description: Create a branch, then change it with commit_files. The result's sha is its expectedHeadSha.
+    operation: CreateGitRef
+    destructive: false
+    hook: true
+    mayUse: *resolving
+    params:
+      - branch: {to: ref, minLength: 1, description: The new branch's name.}
+      - ref: {to: sha, required: false, description: "Branch, tag or SHA to start from. Default: the default branch."}
+    result: [branch: {from: ref, trimPrefix: refs/heads/}, sha: object.sha]
+
+  - name: commit_files
+    description: >-
+      Make one atomic commit on a branch; create_branch makes one. Give each file one of content, replacements and
+      delete. Prefer replacements for edits: they keep line endings. Modes are kept.
+    operation: CreateCommitFromFiles
+    destructive: false
+    hook: true
+    mayUse: [getRepository, getTree, getContents, listDirectory, getBlob]
+    params:
+      - branch: {to: targetBranch, minLength: 1, description: ""}
+      - expectedHeadSha: {pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", description: The branch's full head SHA.}
+      - message: {minLength: 1, description: ""}
+      - files:
+          type: "object[]"
+          required: true
+          minItems: 1
+          maxItems: 1000
+          fields:
+            - path: {type: string, required: true, minLength: 1}
+            - content: {type: string, keepEmpty: true, description: The whole file.}
+            - encoding: {type: string, enum: [utf-8, base64]}
+            - replacements:
+                type: "object[]"
+                maxItems: 100
+                description: In order; each oldText must occur exactly once.
+                fields:
+                  - oldText: {type: string, required: true, minLength: 1}
+                  - newText: {type: string, required: true}
+            - delete: {type: boolean}
+            - mode: {type: string, enum: [file, executable, symlink]}
+      - author:
+          required: false
+          description: "Default: the server's."
+          fields: [name: {minLength: 1, description: ""}, email: {minLength: 1, description: ""}]
+      - changes: {to: files, hidden: true}
+    result: [sha, treeSha, previousHeadSha]
+
+  - name: get_pull_request_requirements
+    description: Tell whether a pull request can merge now, with each blocker and what would clear it. headSha is merge_pull_request's expectedHeadSha.
+    operation: GetPullRequestMergeability
+    readonly: true
+    params: []
+    result: requirements
+
+  - name: list_labels
+    description: List the labels that a repository's pull requests can carry. For those on one pull request, use pull_request_read.
+    operation: ListLabels
+    readonly: true
+    result:
+      - labels: [name, color, description]
+
+  - name: list_installation_repositories
+    description: List the repositories that this installation can use. Start here if you know none.
+    operation: ListAppInstallationRepositories
+    readonly: true
+    unscoped: true
+    hook: true
+    params:
+      - filter: {description: Substring of the owner or name.}
+    result: repositories
+
+  - name: get_app
+    description: Get the calling app's own record. For where it is installed, use list_app_installations.
+    operation: GetAuthenticatedApp
+    readonly: true
+    unscoped: true
+    result: [id, displayName, description, owner: namespaceSlug, websiteUrl, events, defaultScopes, createdAt]
+
+  - name: list_app_installations
+    description: List the namespaces where the calling app is installed, with the scopes granted in each.
+    operation: ListAppInstallations
+    readonly: true
+    unscoped: true
+    result:
+      - installations:
+          shape: [id, owner: target.slug, repoSelectionMode, scopes, createdAt, suspendedAt]
+          onlyAllowed: owner
+
+  # Opt-in.
+
+  - name: read_files
+    description: Read up to 20 files at one ref, 256 KiB in all. For the rest of one that is truncated, use get_file_contents.
+    toolset: git
+    operation: BatchGetContents
+    readonly: true
+    hook: true
+    mayUse: [getContents, listDirectory, getBlob, getRef, listCommits]
+    params:
+      - paths: {minItems: 1, maxItems: 20, description: ""}
+      - *ref
+    result:
+      - results: {shape: batchItem, write: never}
+      - sha: resolvedCommitSha
+      - files: {type: "object[]", shape: contents}
+      - missing: {type: "string[]", write: nonEmpty}
+
+  - name: list_tags
+    description: List tags, at most 1000. A tag's name works wherever a ref does. For branches, use list_branches.
+    toolset: git
+    operation: ListMatchingGitRefs_2
+    readonly: true
+    params:
+      - prefix: {to: ref, trimPrefix: refs/tags/, prepend: tags/, description: Only names that start so.}
+    result:
+      - tags:
+          from: refs
+          shape: [name: {from: ref, trimPrefix: refs/tags/}, sha: object.sha, type: object.type]
+          limit: 1000
+          rest: Only the first 1000 tags are listed. Give a prefix to reach the others.
+
+  - name: delete_branch
+    description: Delete a branch, which closes the pull requests that it is the head of.
+    toolset: git
+    operation: DeleteGitRef
+    params:
+      - branch: {to: ref, trimPrefix: refs/heads/, prepend: heads/, minLength: 1, description: ""}
+
+  - name: enable_pull_request_auto_merge
+    description: Have Origin merge a pull request as soon as nothing blocks it, whatever its head is by then. To merge now, use merge_pull_request.
+    toolset: pull_requests
+    operation: EnablePullRequestAutoMerge
+    params:
+      - mergeMethod: {description: ""}
+      - commitTitle: {minLength: 1, description: ""}
+      - commitMessage: {minLength: 1, description: ""}
+    result: &autoMerging [number, state, merged, autoMerge: {shape: autoMerge}]
+
+  - name: disable_pull_request_auto_merge
+    description: Stop a pull request from merging automatically.
+    toolset: pull_requests
+    operation: DisablePullRequestAutoMerge
+    destructive: false
+    result: *autoMerging
+
+  - name: add_pull_request_labels
+    description: Add labels to a pull request, keeping those it has. To replace them all, use update_pull_request_labels.
+    toolset: pull_requests
+    operation: AddPullRequestLabels
+    destructive: false
+    params:
+      - labels: {minItems: 1, maxItems: 100, description: Names from list_labels.}
+    result: labelNames
+
+  - name: remove_pull_request_label
+    description: Take one label off a pull request. To delete it from the repository, use delete_label.
+    toolset: pull_requests
+    operation: RemovePullRequestLabel
+    destructive: false
+    confirm: true
+    params:
+      - &label {label: {to: labelName, description: The label's name.}}
+    result: labelNames
+
+  - name: delete_pull_request_comment
+    description: Delete a comment for good. To correct one, use update_pull_request_comment.
+    toolset: pull_requests
+    operation: DeletePullRequestComment
+
+  - name: add_comment_reaction
+    description: React to a pull request comment with an emoji. To answer in words, use reply_pull_request_review_thread.
+    toolset: pull_requests
+    operation: AddPullRequestCommentReaction
+    destructive: false
+    params:
+      - &emoji {emoji: {minLength: 1, maxLength: 32, description: The character itself.}}
+
+  - name: remove_comment_reaction
+    description: Withdraw your own reaction to a pull request comment.
+    toolset: pull_requests
+    operation: RemovePullRequestCommentReaction
+    destructive: false
+    confirm: true
+    params: [*emoji]
+
+  - name: update_label
+    description: Rename, recolour or describe a repository's label; what you leave out stays.
+    toolset: labels
+    operation: UpdateLabel
+    destructive: false
+    params:
+      - *label
+      - newName: {to: name, trim: true, minLength: 1, maxLength: 50, description: ""}
+      - color: {trimPrefix: "#", pattern: "^#?[0-9a-fA-F]{6}$", description: Six hex digits.}
+      - *labelDescription
+    result: label
+
+  - name: delete_label
+    description: Delete a label from a repository and all its pull requests. For one pull request, use remove_pull_request_label.
+    toolset: labels
+    operation: DeleteLabel
+    params: [*label]
+
+  - name: rerun_checks
+    description: Ask for a completed check run to run again. checks_read gives the id, and marks those that allow it isRerequestable.
+    toolset: checks
+    operation: RerequestCheckRun
+    destructive: false
+    params:
+      - &checkRunId {checkRunId: {description: ""}}
+    result: [id, name, status, rerequestedAt]
+
+  - name: list_check_run_annotations
+    description: List a check run's findings by file and line. checks_read gives the id.
+    toolset: checks
+    operation: ListCheckRunAnnotations
+    readonly: true
+    params: [*checkRunId]
+    result:
+      - annotations:
+          - level: annotationLevel
+          - title
+          - message
+          - path: location.path
+          - startLine: {from: location.startLine, write: nonEmpty}
+          - endLine: {from: location.endLine, write: nonEmpty}
+          - rawDetails
+
+  - name: post_check_run
+    description: Report a check run on a commit, as an installation. Posting the same keys and externalId again updates it.
+    toolset: checks
+    operation: PostCheckRun
+    destructive: false
+    params:
+      - headSha: {description: Full SHA.}
+      - baseSha: {minLength: 1, description: Only if the result depends on the base.}
+      - checkSuite:
+          description: ""
+          fields: [&key {key: {description: The same on every attempt.}}, name: {description: ""}, &externalId {externalId: {description: Names this attempt.}}]
+      - checkRun:
+          description: ""
+          fields:
+            - *key
+            - name: {description: ""}
+            - *externalId
+            - status: {enum: [queued, in_progress, failing, completed], description: ""}
+            - conclusion: {description: Only when completed.}
+            - externalUpdatedAt: {description: A post older than the last is ignored.}
+            - detailsUrl: {description: ""}
+            - title: {to: output.title, description: ""}
+            - summary: {to: output.summary, description: ""}
+            - text: {to: output.text, description: ""}
+            - isRerequestable: {description: ""}
+    result: [outcome, run: {from: checkRun, shape: checkRun}]
+
+  - name: update_repository
+    description: Change a repository's settings; what you leave out stays. Give both merge methods or neither. After an error, part may have applied.
+    toolset: admin
+    operation: UpdateRepo
+    destructive: false
+    confirm: true
+    params:
+      - defaultBranch: {minLength: 1, description: ""}
+      - visibility: {description: ""}
+      - allowMergeCommit: {description: ""}
+      - allowSquashMerge: {description: ""}
+      - deleteBranchOnMerge: {description: ""}
+    result: repository
+
+  - name: create_ruleset
+    description: Protect branches or tags with a new ruleset. To change one, use update_ruleset.
+    toolset: admin
+    operation: CreateRuleset
+    destructive: false
+    confirm: true
+    params:
+      - rulesetName: {to: name, minLength: 1, description: ""}
+      - kind: {description: ""}
+      - enforcement: {description: ""}
+      - &rulesetDescription {description: {description: ""}}
+      - &included {includedRefNames: {description: "Globs such as refs/heads/main, ~ALL or ~DEFAULT_BRANCH."}}
+      - &excluded {excludedRefNames: {description: ""}}
+      - &rules
+        rules:
+          description: ""
+          fields:
+            - ruleType:
+                description: >-
+                  For merge_branch: pull_request, require_status_checks, require_branch_up_to_date. Else: deletion,
+                  non_fast_forward, block_direct_updates, block_merges, ref_name_pattern, required_linear_history.
+            - parameters: {description: 'Such as {"requiredApprovingReviewCount":1}.'}
+      - &bypassActors
+        bypassActors:
+          description: Each names one user, group or app, by id.
+          fields:
+            - bypassMode: {description: ""}
+            - user: {to: user.id, minLength: 1, description: ""}
+            - group: {to: group.id, minLength: 1, description: ""}
+            - app: {to: app.id, minLength: 1, description: ""}
+    result: ruleset
+
+  - name: update_ruleset
+    description: Change a ruleset. What you leave out stays; a list that you give replaces the old one. get_ruleset shows it as it is.
+    toolset: admin
+    operation: UpdateRuleset
+    hook: true
+    uses: [getRuleset]
+    params:
+      - rulesetName: {to: name, required: false, description: ""}
+      - kind: {required: false, description: ""}
+      - enforcement: {required: false, description: ""}
+      - *rulesetDescription
+      - *included
+      - *excluded
+      - *rules
+      - *bypassActors
+    result: ruleset
+
+  - name: delete_ruleset
+    description: Delete a ruleset, and the protection that it gave. To pause one, use update_ruleset with enforcement disabled.
+    toolset: admin
+    operation: DeleteRuleset
+
+  - name: grant_repository_access
+    description: Set the permission that one user, group or team group has on a repository, replacing its earlier grant. get_repository_access shows the grants.
+    toolset: admin
+    operation: UpsertRepositoryGrant
+    params:
+      - permission: {enum: [read, write, admin], description: ""}
+      - &user {user: {to: user.id, minLength: 1, description: A user_ id.}}
+      # The spec demands an email wherever a user appears; the id decides.
+      - &email {email: {to: user.email, value: ""}}
+      - &group {group: {to: group.id, minLength: 1, description: A grp_ id.}}
+      - &teamGroup {teamGroup: {to: teamGroup.kind, description: ""}}
+    exactlyOne: [user, group, teamGroup]
+    result: grant
+
+  - name: revoke_repository_access
+    description: Remove one user's, group's or team group's grant on a repository. Access inherited from the namespace stays; get_repository_access shows it.
+    toolset: admin
+    operation: DeleteRepositoryGrant
+    params: [*user, *email, *group, *teamGroup]
+    exactlyOne: [user, group, teamGroup]
+
+  - name: get_collaborator_permission
+    description: Get what one user may do in a repository, counting every grant. For everyone's, use get_repository_access.
+    toolset: admin
+    operation: GetRepositoryCollaboratorPermission
+    readonly: true
+    params:
+      - userId: {description: A user_ id.}
+    result: [user: {shape: user}, permission]
+
+  - name: get_rate_limit
+    description: Get the points left in your budget for this minute. It costs none.
+    toolset: admin
+    operation: GetRateLimit
+    readonly: true
+    unscoped: true
+    result: rateLimit
