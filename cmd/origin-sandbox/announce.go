@@ -32,7 +32,7 @@ Paste this into an MCP client's configuration:
 
   {"mcpServers":{"origin":{"type":"http","url":"{{.URL}}/mcp","headers":{"Authorization":"Bearer {{.APIKey}}"}}}}
 
-Then ask it why pull request 1 of acme/web cannot be merged.
+Then ask it to fix pull request 1 of acme/web and merge it.
 `))
 
 // announce tells a person, or with asJSON a program, how to use the sandbox.

@@ -33,6 +33,7 @@ type options struct {
 	TokenLifetime   time.Duration  `default:"1h" help:"Lifetime of exchanged and minted tokens. Minted ones last 15m at most."`
 	VersionDelay    time.Duration  `placeholder:"DURATION" help:"How long a push takes to become a pull request's version. By default no time."`
 	IgnoreGitFilter bool           `help:"Send every object to a git fetch with --filter, as Origin may."`
+	LiveDemo        bool           `default:"true" negatable:"" help:"Have a CI test the pull requests of acme/web, and its reviewer approve those that pass."`
 
 	server.ToolFlags `group:"MCP server"`
 	server.HTTPFlags `group:"MCP server"`
@@ -68,7 +69,7 @@ func (o *options) run() (err error) {
 	defer listener.Close()
 	box, err := sandbox.New(ctx, sandbox.Config{
 		URL: baseURL(listener), Repos: o.Repo, RateLimit: int(o.RateLimit), TokenLifetime: o.TokenLifetime,
-		VersionDelay: o.VersionDelay, IgnoreGitFilter: o.IgnoreGitFilter,
+		VersionDelay: o.VersionDelay, IgnoreGitFilter: o.IgnoreGitFilter, LiveDemo: o.LiveDemo,
 	})
 	if errors.Is(err, context.Canceled) {
 		return errors.New("stopped before it was ready")

@@ -38,6 +38,8 @@ type Config struct {
 	VersionDelay time.Duration
 	// IgnoreGitFilter sends every object to a fetch with --filter.
 	IgnoreGitFilter bool
+	// LiveDemo has a CI test the pull requests of acme/web, and its reviewer approve them.
+	LiveDemo bool
 }
 
 // Repo is a repository on disk, and the name to serve a copy of it under.
@@ -123,7 +125,7 @@ func (s *Sandbox) build(ctx context.Context, cfg Config) error {
 				return fmt.Errorf("cannot serve %s as %s/%s: %w", repo.Path, repo.Owner, repo.Name, err)
 			}
 		}
-		s.MirrorSource, err = team.AddRepos(f)
+		s.MirrorSource, err = team.AddRepos(f, cfg.LiveDemo)
 		return err
 	})
 	if err := both.Wait(); err != nil {

@@ -52,10 +52,11 @@ func AddTeam(f *forge.Forge) (t Team, err error) {
 }
 
 // AddRepos adds acme/web and the mirror acme/icons, each unless its name is
-// taken. It returns the directory of the mirror's source.
-func (t Team) AddRepos(f *forge.Forge) (mirrorSource string, err error) {
+// taken. It returns the directory of the mirror's source. If live is true,
+// acme/web's CI and reviewer act on what happens there.
+func (t Team) AddRepos(f *forge.Forge, live bool) (mirrorSource string, err error) {
 	if !f.Home.Has("web") {
-		if err := t.addWeb(f); err != nil {
+		if err := t.addWeb(f, live); err != nil {
 			return "", err
 		}
 	}

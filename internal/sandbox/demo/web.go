@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"time"
 
 	"origin-mcp/internal/sandbox/forge"
@@ -18,12 +17,15 @@ type web struct {
 	author, reviewer, ci *forge.Caller
 }
 
-func (t Team) addWeb(f *forge.Forge) error {
+func (t Team) addWeb(f *forge.Forge, live bool) error {
 	repo, err := f.Home.CreateRepo("web", "main")
 	if err != nil {
 		return err
 	}
 	w := web{t, repo, f.URL, &forge.Caller{User: t.Author}, &forge.Caller{User: t.Reviewer}, &forge.Caller{App: &f.App}}
+	if live {
+		repo.Watch = w.watch
+	}
 	for _, step := range []func() error{w.addHistory, w.addSettings, w.addRulesets, w.addFailingPull, w.addStack} {
 		if err := step(); err != nil {
 			return err
@@ -81,20 +83,6 @@ func (w web) addRulesets() error {
 	return nil
 }
 
-func (w web) postCheck(p *forge.Pull, key, conclusion string, output forge.CheckOutput) (*forge.CheckRun, error) {
-	id := "build-" + strconv.Itoa(p.Number)
-	post := forge.CheckPost{HeadSHA: p.Latest().HeadSHA, CheckSuite: forge.CheckIdentity{Key: "ci", Name: "CI", ExternalID: id}}
-	finished := forge.Now().Add(-time.Minute)
-	post.CheckRun.IsRerequestable = new(true)
-	post.CheckRun.CheckReport = forge.CheckReport{
-		CheckIdentity: forge.CheckIdentity{Key: key, Name: key, ExternalID: id, DetailsURL: "https://ci.acme.example/" + id + "/" + key},
-		Status:        "completed", Conclusion: conclusion, Output: output,
-		StartedAt: finished.Add(-time.Minute), CompletedAt: finished, ExternalUpdatedAt: finished,
-	}
-	_, run, _, err := w.repo.PostCheck(w.ci, post)
-	return run, err
-}
-
 func (w web) addFailingPull() error {
 	p, err := w.repo.CreatePull(w.author, forge.NewPull{
 		Title: "Add percentage discounts", Head: "feature/discounts", Base: "main",
@@ -109,16 +97,11 @@ func (w web) addFailingPull() error {
 		Inline: &forge.Anchor{Path: "src/cart.js", Side: "right", StartLine: 6, EndLine: 7},
 	})
 	_, requestErr := p.RequestReviewers(forge.ReviewerNames{Users: []string{w.Reviewer.ID}})
-	_, lintErr := w.postCheck(p, "lint", "success", forge.CheckOutput{})
-	run, err := w.postCheck(p, "test", "failure", forge.CheckOutput{Title: "1 of 2 tests failed", Summary: "`takes 10% off`: expected 1800, got -18000."})
-	if err := errors.Join(labelErr, commentErr, requestErr, lintErr, err); err != nil {
-		return err
-	}
-	return run.Annotate([]*forge.Annotation{
-		{Level: "failure", Title: "takes 10% off", Message: "Expected 1800, got -18000.", Location: &forge.Location{Path: "test/discount.test.js", StartLine: 6, EndLine: 6}},
-		{Level: "notice", Message: "1 test passed."},
-	})
+	_, lintErr := w.postCheck(p.Latest().HeadSHA, "lint", finished("success", aMinuteAgo()))
+	return errors.Join(labelErr, commentErr, requestErr, lintErr, w.test(p.Latest().HeadSHA, aMinuteAgo()))
 }
+
+func aMinuteAgo() time.Time { return forge.Now().Add(-time.Minute) }
 
 // addStack adds three pull requests, each on the one before, that are ready to merge.
 func (w web) addStack() error {
@@ -134,8 +117,7 @@ func (w web) addStack() error {
 			return err
 		}
 		_, reviewErr := p.CreateReview(w.reviewer, forge.NewReview{Verdict: forge.Approve, Body: "Looks right."})
-		_, err = w.postCheck(p, "test", "success", forge.CheckOutput{})
-		if err := errors.Join(reviewErr, err); err != nil {
+		if err := errors.Join(reviewErr, w.test(p.Latest().HeadSHA, aMinuteAgo())); err != nil {
 			return err
 		}
 		next = forge.NewPull{Base: p.Head, ParentPullRequest: &forge.ParentSelector{ID: &p.ID}}
