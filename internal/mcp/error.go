@@ -14,10 +14,13 @@ const (
 	CodeInvalidRequest     = -32600
 	CodeMethodNotFound     = -32601
 	CodeInvalidParams      = -32602
-	CodeRefused            = -32000
 	CodeHeaderMismatch     = -32020
 	CodeUnsupportedVersion = -32022
 )
+
+// CodeRefused is this server's own. MCP asks that such codes lie outside the
+// range that JSON-RPC reserves, -32768 to -32000.
+const CodeRefused = -31000
 
 // An Error is a JSON-RPC error.
 type Error struct {

@@ -22,7 +22,7 @@ const (
 )
 
 // legacyVersions begin with initialize. The newest is first.
-var legacyVersions = []string{"2025-11-25", "2025-06-18", batchVersion}
+var legacyVersions = []string{"2025-11-25", "2025-06-18", batchVersion, "2024-11-05"}
 
 var supportedVersions = wire.Raw(`["` + modernVersion + `","` + strings.Join(legacyVersions, `","`) + `"]`)
 

@@ -1,5 +1,5 @@
 // Package mcp speaks the Model Context Protocol for a stateless server that
-// offers tools and nothing else, in the revisions 2025-03-26 to 2026-07-28.
+// offers tools and nothing else, in the revisions 2024-11-05 to 2026-07-28.
 package mcp
 
 import (

@@ -68,7 +68,7 @@ func TestAPIKeyIsExchangedForItsCallerAlone(t *testing.T) {
 	r := start(t)
 	for range 2 {
 		r.post(call("read"), as("crsr_a")...).want(t, 200, `"token":"traded-1-for-a"`)
-		r.post(call("read"), as("crsr_b")...).want(t, 200, `"token":"traded-2-for-b"`)
+		r.post(call("read"), as("key_b")...).want(t, 200, `"token":"traded-2-for-key_b"`)
 	}
 	r.origin.refuseToken("traded-1-for-a")
 	r.post(call("read"), as("crsr_a")...).want(t, 200, `"token":"traded-3-for-a"`)

@@ -19,7 +19,8 @@ const AppAudience = "origin-apps"
 
 const (
 	installationPrefix = "oit_"
-	apiKeyPrefix       = "crsr_"
+	// jwtPrefix is the start of a JWT's header, in base64.
+	jwtPrefix = "eyJ"
 )
 
 // Info is what a token's look tells.
@@ -31,11 +32,14 @@ type Info struct {
 	Expires time.Time
 }
 
-// Inspect reads a bearer token.
+// Inspect reads a bearer token. One of no known form is left unread, and taken
+// to act for a user: an installation user token is opaque, whatever it holds.
 func Inspect(token string) Info {
 	rest, installation := strings.CutPrefix(token, installationPrefix)
 	claims := jwt.MapClaims{}
-	_, _, _ = jwt.NewParser().ParseUnverified(rest, claims) // An opaque token has no claims.
+	if strings.HasPrefix(rest, jwtPrefix) {
+		_, _, _ = jwt.NewParser().ParseUnverified(rest, claims) // A malformed one has no claims.
+	}
 
 	info := Info{Kind: tool.User}
 	if audience, _ := claims.GetAudience(); installation {
@@ -56,7 +60,9 @@ func Inspect(token string) Info {
 }
 
 // IsAPIKey reports whether secret must be exchanged for a token before use.
-func IsAPIKey(secret string) bool { return strings.HasPrefix(secret, apiKeyPrefix) }
+func IsAPIKey(secret string) bool {
+	return strings.HasPrefix(secret, "crsr_") || strings.HasPrefix(secret, "key_")
+}
 
 // WellFormed reports whether secret can travel as a bearer token.
 func WellFormed(secret string) bool {
