@@ -154,7 +154,7 @@ func TestSearch(t *testing.T) {
 		search(q).fails(3, problem)
 	}
 	b.user.get("/search/pulls?q=is:open").fails(3, "repo:")
-	b.user.get("/search/pulls?q=repo:acme/web&sort=comments&order=asc").has("pullRequests.#.number", "2 3 4 1", "totalCount", "4")
+	b.user.get("/search/pulls?q=repo:acme/web&sort=comments&order=asc").has("pullRequests.#.number", "2 3 1 4", "totalCount", "4")
 	b.user.get("/search/pulls?q=repo:acme/web&sort=reactions").fails(3, "sort")
 }
 

@@ -77,8 +77,11 @@ func (t Team) AddRepos(f *forge.Forge, live bool) (mirrorSource string, err erro
 	return mirror.Source.Dir(), err
 }
 
+// historyEnd is fixed, so that the commits have the same SHAs in every sandbox.
+var historyEnd = time.Date(2026, time.November, 2, 12, 0, 0, 0, time.UTC)
+
 func (t Team) authorship(message string, age time.Duration) git.Authorship {
-	who := git.Signature{Name: t.Author.DisplayName, Email: t.Author.Email, Date: forge.Now().Add(-age)}
+	who := git.Signature{Name: t.Author.DisplayName, Email: t.Author.Email, Date: historyEnd.Add(-age)}
 	return git.Authorship{Author: who, Committer: who, Message: message}
 }
 

@@ -26,7 +26,7 @@ func (t Team) addWeb(f *forge.Forge, live bool) error {
 	if live {
 		repo.Watch = w.watch
 	}
-	for _, step := range []func() error{w.addHistory, w.addSettings, w.addRulesets, w.addFailingPull, w.addStack} {
+	for _, step := range []func() error{w.addHistory, w.addSettings, w.addRulesets, w.addFailingPull, w.addStack, w.fixIDs} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -122,5 +122,23 @@ func (w web) addStack() error {
 		}
 		next = forge.NewPull{Base: p.Head, ParentPullRequest: &forge.ParentSelector{ID: &p.ID}}
 	}
+	top := w.repo.Pulls[len(w.repo.Pulls)-1]
+	_, commentErr := top.CreateComment(w.author, "", forge.NewComment{Body: "This is the last part."})
+	_, reviewErr := top.CreateReview(w.author, forge.NewReview{Verdict: "comment", Body: "Sorting is left for later."})
+	return errors.Join(commentErr, reviewErr)
+}
+
+// fixIDs gives fixed ids to what examples name.
+func (w web) fixIDs() error {
+	failing, top := w.repo.Pulls[0], w.repo.Pulls[3]
+	run := forge.RunsOf(failing.Suites())[1]
+	run.ID = fixedID("cr", "failing")
+	for _, annotation := range run.Annotations {
+		annotation.CheckRunID = run.ID
+	}
+	failing.Comments[0].ID, failing.Comments[0].Thread.ID = fixedID("cmt", "discount"), fixedID("cth", "discount")
+	top.Comments[0].ID = fixedID("cmt", "author")
+	top.Reviews[0].ID, top.Reviews[1].ID = fixedID("rev", "approval"), fixedID("rev", "author")
+	w.repo.Rulesets[0].ID, w.repo.Rulesets[1].ID = fixedID("rs", "review"), fixedID("rs", "history")
 	return nil
 }
