@@ -13,20 +13,7 @@ var banner = template.Must(template.New("").Parse(`A local Origin is running. Ct
   MCP       {{.URL}}/mcp (and /mcp/readonly)
   REST API  {{.URL}}/v1/origin
   git       {{.URL}}/git/OWNER/NAME.git (user x-access-token, with a token as the password)
-
-Tokens (--json also gives the app's key):
-
-  user              {{.Tokens.User}}
-
-  reviewer          {{.Tokens.Reviewer}}
-
-  installation      {{.Tokens.Installation}}
-
-  app               {{.Tokens.App}}
-
-  installationUser  {{.Tokens.InstallationUser}}
-
-  API key           {{.APIKey}}
+  API key   {{.APIKey}} (--json gives tokens of every kind, and the app's key)
 
 Paste this into an MCP client's configuration:
 

@@ -4,16 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
 
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/wire"
 )
 
 type callCommand struct {
-	Tool      string      `arg:"" predictor:"tool" help:"The tool to run."`
-	Arguments []string    `arg:"" optional:"" sep:"none" help:"key=value pairs, or one JSON object, or - to read that from stdin."`
-	Server    serverFlags `embed:""`
+	Tool      string     `arg:"" predictor:"tool" help:"The tool to run."`
+	Arguments []string   `arg:"" optional:"" sep:"none" help:"key=value pairs, or one JSON object, or - to read that from stdin."`
+	Server    localFlags `embed:""`
 }
 
 func (*callCommand) Help() string {
@@ -54,7 +53,7 @@ func (c *callCommand) Run(ctx context.Context, system System) error {
 	if err != nil {
 		return usageError{err}
 	}
-	source, err := s.Credential(os.Getenv)
+	source, err := c.Server.source(s)
 	if err != nil {
 		return err
 	}

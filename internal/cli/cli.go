@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
-	"github.com/willabides/kongplete"
 
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/server"
 )
 
@@ -39,9 +39,9 @@ func commands(word string) (options []kong.Option) {
 		help    string
 	}{
 		{"serve", new(serveCommand), "Serve MCP over HTTP, to callers who bring their own tokens."},
-		{"stdio", new(stdioCommand), "Serve MCP on stdin and stdout, with the credential in the environment."},
-		{"config", new(configCommand), "Print the settings for an MCP client."},
-		{"doctor", new(doctorCommand), "Check the credential, and say which tools are hidden and why."},
+		{"stdio", new(stdioCommand), "Serve MCP on stdin and stdout, as whoever runs it."},
+		{"config", new(configCommand), "Print the settings for an MCP client, or write them to its file."},
+		{"doctor", new(doctorCommand), "Check the credential and the setup, and say which tools are hidden and why."},
 		{"tools", new(toolsCommand), "List the tools, or show one, as JSON."},
 		{"call", new(callCommand), "Run a tool and print its result as JSON."},
 		{"completion", new(completionCommand), "Print the script that completes commands in bash, zsh or fish."},
@@ -59,9 +59,8 @@ const description = `An MCP server for the Origin code forge.
 
 Examples:
 
-	export CURSOR_API_KEY=crsr_...
 	origin-mcp doctor
-	origin-mcp config claude-code > .mcp.json
+	origin-mcp config claude-code --write
 	origin-mcp call get_repository owner=acme name=web
 	origin-mcp serve --read-only
 
@@ -73,10 +72,11 @@ type usageError struct{ error }
 // Run runs the command that args name, and returns the exit status. The end of
 // ctx asks it to finish what it is doing and stop.
 func Run(ctx context.Context, args []string, system System) int {
-	if len(args) == 0 {
+	line, completing := unfinishedLine()
+	if len(args) == 0 || completing {
 		args = []string{"--help"}
 	}
-	// --help, --version and completion do their work while parsing, and ask to exit.
+	// --help and --version do their work while parsing, and ask to exit.
 	status := -1
 	parser := kong.Must(new(globalFlags), append(commands(args[0]),
 		kong.Name(server.Name),
@@ -89,12 +89,18 @@ func Run(ctx context.Context, args []string, system System) int {
 		kong.Bind(system),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)...)
-	if kongplete.Complete(parser, kongplete.WithPredictors(predictors)); status >= 0 {
-		return status
+	if completing {
+		for _, word := range complete(parser.Model.Node, line) {
+			fmt.Fprintln(system.Stdout, word)
+		}
+		return 0
 	}
 	command, err := parser.Parse(args)
 	if status >= 0 {
 		return status
+	}
+	if err == nil {
+		err = refuseEmpty(command.Flags())
 	}
 	if err != nil {
 		err = usageError{fmt.Errorf("%w (see %s --help)", err, server.Name)}
@@ -116,11 +122,8 @@ type serverFlags struct {
 
 // open makes a Server of the flags, once adjust has added the command's own.
 func (f *serverFlags) open(adjust func(*server.Config)) (*server.Server, error) {
-	// An unset shell variable must not lift the restriction that it was to name.
-	for flag, list := range map[string][]string{"--repos": f.Repos, "--tools": f.Tools} {
-		if list != nil && strings.TrimSpace(strings.Join(list, "")) == "" {
-			return nil, usageError{fmt.Errorf("%s is empty: name some, or leave it out", flag)}
-		}
+	if base, ok := strings.CutSuffix(strings.TrimRight(f.OriginURL, "/"), "/v1/origin"); ok && origin.CheckURL(base) == nil {
+		return nil, usageError{fmt.Errorf("--origin-url must not end in /v1/origin, which is added to it: give %s", base)}
 	}
 	config := server.Defaults()
 	config.ToolFlags, config.OriginFlags = f.ToolFlags, f.OriginFlags

@@ -81,6 +81,7 @@ func TestUsage(t *testing.T) {
 	run(t, "sreve", "", 2, `"serve"`)
 	run(t, "tools --toolsets=gti", "", 2, `did you mean "git"`)
 	run(t, "tools --tools=,", "", 2, "--tools is empty")
+	run(t, "doctor --origin-url=http://127.0.0.1:1/v1/origin/", "", 2, "must not end in /v1/origin", "give http://127.0.0.1:1\n")
 	run(t, "tools --repos=", "", 2, "--repos is empty")
 	run(t, "tools --commit-author=nobody", "", 2, "--commit-author")
 	run(t, "serve --listen=127.0.0.1:0 --tls-cert=cert.pem", "", 1, "give both")
@@ -102,8 +103,12 @@ func TestManualNamesEveryFlag(t *testing.T) {
 
 func TestCompletion(t *testing.T) {
 	t.Setenv("SHELL", "/bin/bash")
-	run(t, "completion", "", 0, "complete -C")
-	for line, want := range map[string]string{"doc": "doctor", "serve --read-o": "--read-only", "call grep_c": "grep_contents", "config vs": "vscode"} {
+	run(t, "completion", "", 0, "-C origin-mcp")
+	run(t, "completion fish", "", 0, "COMP_LINE")
+	run(t, "completion csh", "", 2, "bash, zsh or fish")
+	for line, want := range map[string]string{"doc": "doctor", "serve --read-o": "--read-only", "call grep_c": "grep_contents", "config vs": "vscode",
+		"tools --read-only --toolsets default,gi": "default,git", "stdio --log=w": "writes", "call --repos a/b grep_c": "grep_contents",
+		"serve --tls-key cli_t": "cli_test.go", "config --write cod": "codex"} {
 		t.Setenv("COMP_LINE", "origin-mcp "+line)
 		if got := run(t, "", "", 0); got != want+"\n" {
 			t.Errorf("%q is completed with %q", line, got)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 )
 
 type doctorCommand struct {
-	Server serverFlags `embed:""`
+	Server localFlags `embed:""`
 }
 
 func (*doctorCommand) Help() string {
@@ -37,7 +36,7 @@ func (c *doctorCommand) Run(ctx context.Context, system System) error {
 	ctx, cancel := context.WithTimeout(ctx, c.Server.Timeout)
 	defer cancel()
 	r := report{out: system.Stdout}
-	info := r.examine(ctx, s, c.Server.OriginURL)
+	info := r.examine(ctx, s, &c.Server)
 	r.listTools(s.Catalog, info)
 	if r.failed {
 		return errors.New("a check failed")
@@ -62,12 +61,15 @@ func (r *report) fail(subject string, problem error, fix string) {
 }
 
 // examine follows the credential as far as it works, and returns what is known.
-func (r *report) examine(ctx context.Context, s *server.Server, originURL string) token.Info {
-	source, err := s.Credential(os.Getenv)
+func (r *report) examine(ctx context.Context, s *server.Server, flags *localFlags) token.Info {
+	originURL := flags.OriginURL
+	source, err := flags.source(s)
 	if err != nil {
 		fix := "correct that variable, or unset it to use another credential"
 		if errors.Is(err, credential.ErrNone) {
-			fix = "export it in this shell; an API key, from Cursor's dashboard, is the simplest and stays signed in"
+			fix = "sign in to Origin's CLI, or export the variable in this shell; an API key comes from Cursor's dashboard"
+		} else if errors.Is(err, credential.ErrNoCLI) {
+			fix = "install it and sign in, or choose another --credential"
 		}
 		r.fail("credential", err, fix)
 		return token.Info{}
@@ -111,6 +113,8 @@ func expiry(source *credential.Source) string {
 func remedy(err error, source *credential.Source) string {
 	refused := fault.Is(err, fault.Unauthenticated)
 	switch app := source.Variable == credential.AppIDVariable; {
+	case refused && source.Variable == credential.LoginCommand:
+		return "sign in with `origin auth login`"
 	case refused && app:
 		return "check that " + credential.PrivateKeyVariable + " is a current key of the app in " + credential.AppIDVariable + ", and this machine's clock"
 	case refused && source.Renews():

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 
 	"origin-mcp/internal/server"
 )
@@ -35,12 +34,12 @@ func (c *serveCommand) Run(ctx context.Context, system System) error {
 }
 
 type stdioCommand struct {
-	Server serverFlags `embed:""`
+	Server localFlags `embed:""`
 	server.LogFlags
 }
 
 func (*stdioCommand) Help() string {
-	return `The credential is CURSOR_AUTH_TOKEN, or else CURSOR_API_KEY, or else ORIGIN_APP_ID with ORIGIN_INSTALLATION_ID and ORIGIN_APP_PRIVATE_KEY. The last two stay signed in.
+	return `The credential is CURSOR_AUTH_TOKEN, or else CURSOR_API_KEY, or else ORIGIN_APP_ID with ORIGIN_INSTALLATION_ID and ORIGIN_APP_PRIVATE_KEY, or else the login of Origin's CLI. All but the first stay signed in.
 
 Examples:
 
@@ -53,7 +52,7 @@ func (c *stdioCommand) Run(ctx context.Context, system System) error {
 	if err != nil {
 		return err
 	}
-	source, err := s.Credential(os.Getenv)
+	source, err := c.Server.source(s)
 	if err != nil {
 		return err
 	}

@@ -4,15 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"os"
 
 	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/wire"
 )
 
 type toolsCommand struct {
-	Name   string      `arg:"" optional:"" predictor:"tool" help:"The tool to show in full, whether or not it is offered."`
-	Server serverFlags `embed:""`
+	Name   string     `arg:"" optional:"" predictor:"tool" help:"The tool to show in full, whether or not it is offered."`
+	Server localFlags `embed:""`
 }
 
 func (*toolsCommand) Help() string {
@@ -45,7 +44,7 @@ func (c *toolsCommand) Run(system System) error {
 		return printJSON(system.Stdout, json.RawMessage(t.Definition))
 	}
 
-	source, err := s.Credential(os.Getenv)
+	source, err := c.Server.source(s)
 	if errors.Is(err, credential.ErrNone) {
 		source = new(credential.Source)
 	} else if err != nil {

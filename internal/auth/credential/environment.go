@@ -20,6 +20,9 @@ const (
 	PrivateKeyVariable   = "ORIGIN_APP_PRIVATE_KEY"
 )
 
+// Variables lists them all.
+var Variables = []string{TokenVariable, APIKeyVariable, AppIDVariable, InstallationVariable, PrivateKeyVariable}
+
 // ErrNone means that none of the variables is set.
 var ErrNone = errors.New("no credential: set " + APIKeyVariable + ", or " + TokenVariable + ", or " +
 	AppIDVariable + " with " + InstallationVariable + " and " + PrivateKeyVariable)

@@ -1,4 +1,4 @@
-// Package credential finds a person's or an app's secret in the environment,
+// Package credential finds a person's or an app's secret, in the environment or Origin's CLI,
 // and turns it into tokens, which it renews before they expire.
 package credential
 
@@ -15,7 +15,7 @@ import (
 // A Source gives out one principal's current token. It makes no request until
 // the first is asked for, and is safe for concurrent use.
 type Source struct {
-	// Variable names where the secret was found.
+	// Variable names where the secret was found: a variable, or [LoginCommand].
 	Variable string
 	// Info is what is known of the tokens before any is obtained.
 	Info token.Info

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ type Setup struct {
 	Command string
 	Args    []string
 	// Variables hold the credential. With a URL the first is the bearer token.
+	// There are none if the server uses the login of Origin's CLI, or OAuth.
 	Variables []string
 }
 
@@ -30,6 +32,11 @@ type Client struct {
 	// File is where its settings go, and Secret says how it gets the credential.
 	File, Secret string
 
+	// userFile returns the file that holds one person's settings, and projectFile
+	// is the one that a project shares. A client may lack either.
+	userFile    func() (string, error)
+	projectFile string
+	format      format
 	// reference is a format that turns a variable's name into what stands for it.
 	reference string
 	settings  func(Client, Setup) []byte
@@ -39,13 +46,37 @@ const fromEnvironment = "Set %s in the environment that the client starts in."
 
 // Clients lists those whose settings are known.
 var Clients = []Client{
-	{"claude-code", ".mcp.json in the project", fromEnvironment, "${%s}", claudeCode},
-	{"claude-desktop", `claude_desktop_config.json in ~/Library/Application Support/Claude or %APPDATA%\Claude`,
-		"Claude Desktop expands no variables: replace the placeholder for %s.", "<your %s>", claudeDesktop},
-	{"cursor", "~/.cursor/mcp.json, or .cursor/mcp.json in the project", fromEnvironment, "${env:%s}", cursor},
-	{"vscode", ".vscode/mcp.json in the project", "VS Code asks for %s once, and stores it.", "${input:%s}", vsCode},
-	{"codex", "~/.codex/config.toml", fromEnvironment, "", codex},
-	{"gemini-cli", "~/.gemini/settings.json, or .gemini/settings.json in the project", fromEnvironment, "${%s}", gemini},
+	{
+		Name: "claude-code", File: ".mcp.json in the project", Secret: fromEnvironment,
+		projectFile: ".mcp.json",
+		format:      jsonFormat, reference: "${%s}", settings: claudeCode,
+	},
+	{
+		Name: "claude-desktop", File: `claude_desktop_config.json in ~/Library/Application Support/Claude or %APPDATA%\Claude`,
+		Secret:   "Claude Desktop expands no variables: replace the placeholder for %s.",
+		userFile: under(os.UserConfigDir, "Claude/claude_desktop_config.json"),
+		format:   jsonFormat, reference: "<your %s>", settings: claudeDesktop,
+	},
+	{
+		Name: "cursor", File: "~/.cursor/mcp.json, or .cursor/mcp.json in the project", Secret: fromEnvironment,
+		userFile: under(os.UserHomeDir, ".cursor/mcp.json"), projectFile: ".cursor/mcp.json",
+		format: jsonFormat, reference: "${env:%s}", settings: cursor,
+	},
+	{
+		Name: "vscode", File: ".vscode/mcp.json in the project", Secret: "VS Code asks for %s once, and stores it.",
+		projectFile: ".vscode/mcp.json",
+		format:      jsonFormat, reference: "${input:%s}", settings: vsCode,
+	},
+	{
+		Name: "codex", File: "~/.codex/config.toml, or .codex/config.toml in the project", Secret: fromEnvironment,
+		userFile: under(codexHome, "config.toml"), projectFile: ".codex/config.toml",
+		format: tomlFormat, settings: codex,
+	},
+	{
+		Name: "gemini-cli", File: "~/.gemini/settings.json, or .gemini/settings.json in the project", Secret: fromEnvironment,
+		userFile: under(os.UserHomeDir, ".gemini/settings.json"), projectFile: ".gemini/settings.json",
+		format: jsonFormat, reference: "${%s}", settings: gemini,
+	},
 }
 
 // Names lists the clients' names.
@@ -95,6 +126,9 @@ type prompt struct {
 
 // entry returns the form that most clients share.
 func (c Client) entry(setup Setup) entry {
+	if setup.URL != "" && len(setup.Variables) == 0 {
+		return entry{Type: "http", URL: setup.URL}
+	}
 	if setup.URL != "" {
 		bearer := "Bearer " + fmt.Sprintf(c.reference, setup.Variables[0])
 		return entry{Type: "http", URL: setup.URL, Headers: map[string]string{"Authorization": bearer}}
@@ -120,19 +154,23 @@ func gemini(c Client, setup Setup) []byte {
 	return mcpServers(e)
 }
 
+// bridgeVariable holds the Authorization header for mcp-remote.
+const bridgeVariable = "AUTH"
+
 // claudeDesktop reaches a URL through a bridge, since its file takes only commands.
 func claudeDesktop(c Client, setup Setup) []byte {
 	e := c.entry(setup)
 	e.Type = ""
-	if setup.URL != "" {
-		// The space after "Bearer" is in a variable, or Windows would split there.
-		e = entry{
-			Command: "npx",
-			Args:    []string{"-y", "mcp-remote", setup.URL, "--header", "Authorization:${AUTH}"},
-			Env:     map[string]string{"AUTH": e.Headers["Authorization"]},
-		}
+	if setup.URL == "" {
+		return mcpServers(e)
 	}
-	return mcpServers(e)
+	bridge := entry{Command: "npx", Args: []string{"-y", "mcp-remote", setup.URL}}
+	if bearer := e.Headers["Authorization"]; bearer != "" {
+		// The space after "Bearer" is in a variable, or Windows would split there.
+		bridge.Args = append(bridge.Args, "--header", "Authorization:${"+bridgeVariable+"}")
+		bridge.Env = map[string]string{bridgeVariable: bearer}
+	}
+	return mcpServers(bridge)
 }
 
 func vsCode(c Client, setup Setup) []byte {
@@ -146,7 +184,12 @@ func vsCode(c Client, setup Setup) []byte {
 // codex is TOML, whose strings and arrays of them are written as in JSON.
 func codex(_ Client, setup Setup) []byte {
 	table := "[mcp_servers." + serverName + "]\n"
-	if setup.URL != "" {
+	switch {
+	case setup.URL == "" && len(setup.Variables) == 0:
+		setup.Variables = []string{"XDG_CONFIG_HOME"} // Origin's CLI may keep its login there, and Codex passes on little.
+	case len(setup.Variables) == 0:
+		return fmt.Appendf(nil, "%surl = %s", table, encode(setup.URL, ""))
+	case setup.URL != "":
 		return fmt.Appendf(nil, "%surl = %sbearer_token_env_var = %s", table, encode(setup.URL, ""), encode(setup.Variables[0], ""))
 	}
 	return fmt.Appendf(nil, "%scommand = %sargs = %senv_vars = %s", table, encode(setup.Command, ""), encode(setup.Args, ""), encode(setup.Variables, ""))
@@ -157,11 +200,11 @@ func mcpServers(e entry) []byte {
 }
 
 // encode returns JSON and a line break, leaving < and > as they are.
-func encode[T string | []string | file](value T, indent string) []byte {
+func encode(value any, indent string) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
-	_ = encoder.Encode(value) // None of these types can fail.
+	_ = encoder.Encode(value) // It is given nothing that JSON cannot hold.
 	return out.Bytes()
 }
