@@ -1,0 +1,99 @@
+package jobs
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+)
+
+// An agent calls tools through the official client, and counts what a model
+// would read and write.
+type agent struct {
+	rig                  *Rig
+	session              *mcp.ClientSession
+	calls, read, written int
+}
+
+func (r *Rig) newAgent() *agent {
+	server := r.command(r.Server, "stdio", "--origin-url", r.proxy.URL, "--auth-url", r.proxy.URL, "--commit-author", "Author <author@acme.example>")
+	server.Env = append(server.Env, "CURSOR_AUTH_TOKEN="+r.origin.Tokens.User)
+	session := must(mcp.NewClient(&mcp.Implementation{Name: "jobs", Version: "1"}, nil).Connect(r.ctx, &mcp.CommandTransport{Command: server}, nil))
+	must(session.ListTools(r.ctx, nil)) // As every client does before any job.
+	return &agent{rig: r, session: session}
+}
+
+// call calls a tool on the jobs' repository, unless the arguments name another.
+func (a *agent) call(tool string, args object) answer {
+	if args["owner"] == nil {
+		args["owner"], args["name"] = owner, name
+	}
+	return a.callWith(tool, args)
+}
+
+// callWith calls a tool with just these arguments. It must succeed.
+func (a *agent) callWith(tool string, args object) answer {
+	arguments := must(json.Marshal(args))
+	result, err := a.session.CallTool(a.rig.ctx, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	if err != nil {
+		failf("%s %s: %w", tool, arguments, err)
+	}
+	var text strings.Builder
+	for _, block := range result.Content {
+		if block, ok := block.(*mcp.TextContent); ok {
+			text.WriteString(block.Text)
+		}
+	}
+	a.calls, a.read, a.written = a.calls+1, a.read+text.Len(), a.written+len(arguments)
+	if a.rig.Transcript != nil {
+		fmt.Fprintf(a.rig.Transcript, "%s %s\n%s\n\n", tool, arguments, &text)
+	}
+	if result.IsError {
+		failf("%s %s: %s", tool, arguments, &text)
+	}
+	return answer{gjson.Parse(text.String())}
+}
+
+// An answer is a tool's result.
+type answer struct{ gjson.Result }
+
+// text returns all the answer's values, a line each.
+func (a answer) text() string {
+	if !a.IsObject() && !a.IsArray() {
+		return a.String() + "\n"
+	}
+	var text strings.Builder
+	for _, value := range a.ForEach {
+		text.WriteString(answer{value}.text())
+	}
+	return text.String()
+}
+
+// mentions fails unless the text has each of the parts, in this order.
+func mentions(text string, parts ...string) {
+	rest := text
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			failf("the answer lacks %q, or has it out of order:\n%.2000s", part, text)
+		}
+	}
+}
+
+// omits fails if the text has any of the parts.
+func omits(text string, parts ...string) {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			failf("the answer has %q, which is no part of it:\n%.2000s", part, text)
+		}
+	}
+}
+
+func texts(list gjson.Result) (all []string) {
+	for _, item := range list.Array() {
+		all = append(all, item.String())
+	}
+	return all
+}
