@@ -1,7 +1,7 @@
 # Needs Go, git and make. `make help` lists the targets, and docs/testing.md
 # says what else a few of them need.
 
-.PHONY: run test build generate check-generated check-modules lint bench spec-update soak fuzz conformance dist help
+.PHONY: run test build generate check-generated check-modules lint jobs bench spec-update soak fuzz conformance dist help
 
 GO ?= go
 GENERATED := generated docs/tools.md docs/manifest.md
@@ -42,6 +42,9 @@ check-modules: ## Fail unless each Go module builds, passes vet and is tidy
 
 lint: $(if $(findstring $(CONDA_LINT),$(GOLANGCI_LINT)),$(CONDA_LINT)) ## Run golangci-lint on all hand-written code
 	for module in $(MODULES); do (cd $$module && $(GOLANGCI_LINT) run ./...) || exit; done
+
+jobs: build ## Do an agent's everyday jobs and print their costs; JOBS_REPO names a repository, ARGS adds flags
+	$(GO) run ./internal/test/jobs/run $(ARGS)
 
 bench: ## Measure the server beside its peers; ARGS adds flags
 	cd internal/test/bench && $(GO) run . $(ARGS)
