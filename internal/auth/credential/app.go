@@ -2,7 +2,9 @@ package credential
 
 import (
 	"context"
-	"crypto"
+	"crypto/ed25519"
+	"crypto/hkdf"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,27 +27,42 @@ const (
 	byteOrderMark = "\uFEFF"
 )
 
-// An app signs in to one of its installations.
-type app struct {
-	id, installation string
-	key              crypto.PrivateKey
+// An App is an Origin App, with the one installation that it signs in to.
+type App struct {
+	ID, Installation string
+	key              ed25519.PrivateKey
 }
 
-func (a app) obtain(ctx context.Context, issuers Issuers) (Grant, error) {
+// Secret returns 32 bytes for one purpose, which every holder of the app's key
+// derives alike and nobody else can.
+func (a App) Secret(purpose string) []byte {
+	secret, _ := hkdf.Key(sha256.New, a.key.Seed(), []byte(a.Installation), purpose, sha256.Size) // Only too great a length fails.
+	return secret
+}
+
+// JWT returns the token with which the app itself calls Origin.
+func (a App) JWT() (string, error) {
 	now := time.Now()
 	unsigned := jwt.NewWithClaims(jwt.SigningMethodEdDSA, jwt.MapClaims{
-		"iss": a.id,
+		"iss": a.ID,
 		"aud": token.AppAudience,
 		"iat": now.Add(-clockSlack).Unix(),
 		"exp": now.Add(appJWTLife).Unix(),
 	})
-	unsigned.Header["kid"] = a.id
+	unsigned.Header["kid"] = a.ID
 	signed, err := unsigned.SignedString(a.key)
 	if err != nil {
-		return Grant{}, fault.New(fault.Unknown, "cannot sign the app's JWT: %v", err)
+		return "", fault.New(fault.Unknown, "cannot sign the app's JWT: %v", err)
 	}
+	return signed, nil
+}
 
-	minted, expires, err := issuers.Mint(ctx, signed, a.installation)
+func (a App) obtain(ctx context.Context, issuers Issuers) (Grant, error) {
+	signed, err := a.JWT()
+	if err != nil {
+		return Grant{}, err
+	}
+	minted, expires, err := issuers.Mint(ctx, signed, a.Installation)
 	if err == nil && !token.WellFormed(minted) {
 		err = errors.New("the reply holds no token")
 	}
@@ -62,7 +79,7 @@ func (a app) obtain(ctx context.Context, issuers Issuers) (Grant, error) {
 
 // readPrivateKey reads PEM text, or the file that value names. Its errors never
 // quote value: what looks like a path may be a mangled key.
-func readPrivateKey(value string) (crypto.PrivateKey, error) {
+func readPrivateKey(value string) (ed25519.PrivateKey, error) {
 	if !strings.Contains(value, "-----BEGIN") {
 		content, err := os.ReadFile(value)
 		if failure, failed := errors.AsType[*fs.PathError](err); failed {
@@ -77,5 +94,5 @@ func readPrivateKey(value string) (crypto.PrivateKey, error) {
 	if err != nil {
 		return nil, errors.New(`is not an Ed25519 private key in PKCS#8 PEM, which begins "-----BEGIN PRIVATE KEY-----"`)
 	}
-	return key, nil
+	return key.(ed25519.PrivateKey), nil
 }

@@ -38,37 +38,50 @@ type Issuers struct {
 
 // FromEnvironment returns a Source for the first credential that is set.
 func (i Issuers) FromEnvironment(getenv func(string) string) (*Source, error) {
-	get := func(name string) string { return strings.TrimSpace(strings.TrimPrefix(getenv(name), byteOrderMark)) }
+	get := trimmed(getenv)
 	for _, name := range []string{TokenVariable, APIKeyVariable} {
 		if secret := get(name); secret != "" {
 			return i.fromSecret(name, secret)
 		}
 	}
 
-	app := app{id: get(AppIDVariable), installation: get(InstallationVariable)}
-	key := get(PrivateKeyVariable)
-	if app.id+app.installation+key == "" {
+	if get(AppIDVariable)+get(InstallationVariable)+get(PrivateKeyVariable) == "" {
 		return nil, ErrNone
 	}
-	for _, name := range []string{AppIDVariable, InstallationVariable, PrivateKeyVariable} {
-		if get(name) == "" {
-			return nil, fmt.Errorf("%s is not set: an app needs %s, %s and %s", name, AppIDVariable, InstallationVariable, PrivateKeyVariable)
-		}
-		if err := checkFilled(name, get(name)); err != nil {
-			return nil, err
-		}
-	}
-	var err error
-	if app.key, err = readPrivateKey(key); err != nil {
-		return nil, fmt.Errorf("%s %w", PrivateKeyVariable, err)
+	app, err := AppFromEnvironment(getenv)
+	if err != nil {
+		return nil, err
 	}
 	return &Source{
 		Variable:    AppIDVariable,
 		Info:        token.Info{Kind: tool.Installation},
-		fingerprint: token.HashOf(app.installation).Fingerprint(),
+		fingerprint: token.HashOf(app.Installation).Fingerprint(),
 		obtain:      func(ctx context.Context) (Grant, error) { return app.obtain(ctx, i) },
 		timeout:     i.Timeout,
 	}, nil
+}
+
+// AppFromEnvironment returns the app that its three variables describe.
+func AppFromEnvironment(getenv func(string) string) (App, error) {
+	get := trimmed(getenv)
+	for _, name := range []string{AppIDVariable, InstallationVariable, PrivateKeyVariable} {
+		if get(name) == "" {
+			return App{}, fmt.Errorf("%s is not set: an app needs %s, %s and %s", name, AppIDVariable, InstallationVariable, PrivateKeyVariable)
+		}
+		if err := checkFilled(name, get(name)); err != nil {
+			return App{}, err
+		}
+	}
+	key, err := readPrivateKey(get(PrivateKeyVariable))
+	if err != nil {
+		return App{}, fmt.Errorf("%s %w", PrivateKeyVariable, err)
+	}
+	return App{get(AppIDVariable), get(InstallationVariable), key}, nil
+}
+
+// trimmed reads variables without what an editor or a shell leaves around them.
+func trimmed(getenv func(string) string) func(string) string {
+	return func(name string) string { return strings.TrimSpace(strings.TrimPrefix(getenv(name), byteOrderMark)) }
 }
 
 // checkFilled refuses what a client's settings have in place of a value.
