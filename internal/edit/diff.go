@@ -40,6 +40,19 @@ func Compare(before, after []string) []Change {
 	return changes
 }
 
+// Shift returns how far changes move the old lines [start, end). It reports false
+// if one of those has changed, or if others have come between them.
+func Shift(changes []Change, start, end int) (shift int, intact bool) {
+	for _, c := range changes {
+		if c.End <= start {
+			shift = c.NewEnd - c.End
+		} else if c.Start < end {
+			return 0, false
+		}
+	}
+	return shift, true
+}
+
 // sharedLines returns those of lines that others has too, and their indexes.
 func sharedLines(lines, others []string) (shared []string, indexes []int) {
 	present := make(map[string]bool, len(others))

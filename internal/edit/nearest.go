@@ -16,6 +16,7 @@ func nearest(text, wanted string) string {
 	if !ok {
 		return ", and nothing there is like it"
 	}
+	start = aligned(lines, wantedLines, start)
 	lines = lines[start:min(start+len(wantedLines), len(lines))]
 	shown := strings.Join(lines, "")
 	description := fmt.Sprintf("; the nearest text is at line %d", start+1)
@@ -33,6 +34,23 @@ func nearest(text, wanted string) string {
 		}
 	}
 	return description
+}
+
+// aligned moves a start by a few lines if more of wanted's lines then match.
+func aligned(lines, wanted []string, start int) int {
+	best, most := start, 0
+	for _, shift := range []int{0, 1, -1, 2, -2} {
+		matching := 0
+		for i, want := range wanted {
+			if at := start + shift + i; start+shift >= 0 && at < len(lines) && withoutSpace(lines[at]) == withoutSpace(want) {
+				matching++
+			}
+		}
+		if matching > most {
+			best, most = start+shift, matching
+		}
+	}
+	return best
 }
 
 // difference names the kind of difference, where it is one that is hard to see.

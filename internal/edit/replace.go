@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -34,7 +35,7 @@ func Replace(data string, replacements []Replacement) (string, error) {
 	for i, r := range replacements {
 		changed, found, err := r.apply(text, f)
 		if err == nil && !found {
-			err = fmt.Errorf("oldText, %.80q, is not in the file%s", r.Old, nearest(toLF(text), toLF(r.Old)))
+			err = cmp.Or(f.accept(r.Old), fmt.Errorf("oldText, %.80q, is not in the file%s", r.Old, nearest(toLF(text), toLF(r.Old))))
 		}
 		if err != nil {
 			return "", fmt.Errorf("replacements[%d]: %w", i, err)
@@ -51,11 +52,8 @@ func (r Replacement) apply(text string, f format) (string, bool, error) {
 	}
 	view, oldText, newText := plain(text), toLF(r.Old), toLF(r.New)
 	matches, err := r.find(view.text, oldText, f)
-	if err != nil {
+	if err != nil || len(matches) == 0 {
 		return "", false, err
-	}
-	if len(matches) == 0 {
-		return text, false, f.accept(oldText)
 	}
 	if err := f.accept(newText); err != nil {
 		return "", false, err

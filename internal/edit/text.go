@@ -97,3 +97,6 @@ func Overwrite(old, text string) (string, error) {
 	}
 	return f.encode(keepEndings(oldText, toLF(text), endingAt(oldText, 0)))
 }
+
+// isUTF8Text reports whether content can stand in a result as it is.
+func isUTF8Text(data string) bool { return strings.IndexByte(data, 0) < 0 && utf8.ValidString(data) }

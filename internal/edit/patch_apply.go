@@ -1,0 +1,208 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+)
+
+// applyPatch returns a file's content with its part of a patch applied.
+func applyPatch(data string, patch *gitdiff.File) (string, error) {
+	switch {
+	case patch.IsBinary:
+		return applyBinary(data, patch)
+	case len(patch.TextFragments) == 0:
+		return data, nil
+	}
+	text, f, err := decode(data)
+	if err != nil {
+		return "", err
+	}
+	// A patch that shows the byte order mark says what becomes of it.
+	if f.wide == nil && slices.ContainsFunc(patch.TextFragments, showsBOM) {
+		f.bom = false
+	} else {
+		text = strings.TrimPrefix(text, bom)
+	}
+
+	target := patchTarget{lines: Lines(text), format: f, fromGit: patch.OldOIDPrefix != ""}
+	var splices []splice
+	for i, hunk := range patch.TextFragments {
+		more, err := target.splices(hunk)
+		if err != nil {
+			return "", fmt.Errorf("hunk %d %w", i+1, err)
+		}
+		splices = append(splices, more...)
+	}
+	if text, err = applySplices(target.lines, splices); err != nil {
+		return "", err
+	}
+	return f.encode(text)
+}
+
+func showsBOM(hunk *gitdiff.TextFragment) bool {
+	return slices.ContainsFunc(hunk.Lines, func(line gitdiff.Line) bool { return line.Old() && strings.HasPrefix(line.Line, bom) })
+}
+
+func applyBinary(data string, patch *gitdiff.File) (string, error) {
+	if patch.BinaryFragment == nil {
+		return "", errors.New("the patch has none of this binary file's data; give the file as content in base64, or use git diff --binary")
+	}
+	var out boundedBuilder
+	if patch.BinaryFragment.Size > MaxFile {
+		return "", errTooLarge
+	}
+	if err := gitdiff.Apply(&out, strings.NewReader(data), patch); err != nil {
+		return "", fmt.Errorf("the binary patch does not apply: %w", err)
+	}
+	return out.text.String(), nil
+}
+
+// A boundedBuilder stops a small binary patch from filling memory.
+type boundedBuilder struct{ text strings.Builder }
+
+func (b *boundedBuilder) Write(p []byte) (int, error) {
+	if b.text.Len()+len(p) > MaxFile {
+		return 0, errTooLarge
+	}
+	return b.text.Write(p)
+}
+
+// A splice puts lines in place of the lines [start, end).
+type splice struct {
+	start, end int
+	lines      []string
+}
+
+func applySplices(lines []string, splices []splice) (string, error) {
+	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	var result []string
+	kept := 0
+	for _, s := range splices {
+		if s.start < kept {
+			return "", fmt.Errorf("two hunks change line %d", s.start+1)
+		}
+		result, kept = append(append(result, lines[kept:s.start]...), s.lines...), s.end
+	}
+	result = append(result, lines[kept:]...)
+	var out strings.Builder
+	for i, line := range result {
+		out.WriteString(line)
+		if i < len(result)-1 && !strings.HasSuffix(line, "\n") { // It was the last, and is no longer.
+			out.WriteString(endingNear(result, i))
+		}
+	}
+	return out.String(), nil
+}
+
+// A patchTarget is a file in which hunks are being placed.
+type patchTarget struct {
+	lines   []string
+	format  format
+	fromGit bool
+	// drift is how far the last hunk was from where it said.
+	drift int
+	// places has where each line is, once a hunk has had to be looked for.
+	places map[string][]int
+}
+
+// splices returns a hunk's changes. If its old lines have the file's endings,
+// its new ones are taken as they are, as git would; otherwise they take the file's.
+func (t *patchTarget) splices(hunk *gitdiff.TextFragment) ([]splice, error) {
+	var old []string
+	for _, line := range hunk.Lines {
+		if line.Old() {
+			old = append(old, line.Line)
+		} else if err := t.format.accept(line.Line); err != nil {
+			return nil, fmt.Errorf("cannot be applied: %w", err)
+		}
+	}
+	at, err := t.place(hunk, old)
+	if err != nil {
+		return nil, err
+	}
+	exact := slices.Equal(old, t.lines[at:at+len(old)]) && (t.fromGit || len(t.lines) == 0 || len(old) > 0 && strings.HasSuffix(old[0], "\n"))
+
+	var splices []splice
+	for i, line := range hunk.Lines {
+		if line.Op != gitdiff.OpContext && (i == 0 || hunk.Lines[i-1].Op == gitdiff.OpContext) {
+			splices = append(splices, splice{start: at, end: at})
+		}
+		if line.Old() {
+			at++
+		}
+		switch last := len(splices) - 1; {
+		case line.Op == gitdiff.OpDelete:
+			splices[last].end = at
+		case line.Op == gitdiff.OpAdd && exact:
+			splices[last].lines = append(splices[last].lines, line.Line)
+		case line.Op == gitdiff.OpAdd:
+			splices[last].lines = append(splices[last].lines, withEnding(line.Line, endingNear(t.lines, splices[last].start)))
+		}
+	}
+	return splices, nil
+}
+
+// place returns the index of a hunk's first old line: where a sound header says,
+// if the lines are there, or else the one place where they are.
+func (t *patchTarget) place(hunk *gitdiff.TextFragment, old []string) (int, error) {
+	stated, sound := int(hunk.OldPosition)-min(len(old), 1), hunk.Comment != miscounted
+	switch {
+	case len(old) == 0 && len(t.lines) == 0:
+		return 0, nil
+	case len(old) == 0 && (!sound || t.drift != 0 || stated > len(t.lines)):
+		return 0, errors.New("has no context, and its header does not say where it goes; add the lines around it")
+	case sound && t.drift == 0 && t.holds(old, stated):
+		return stated, nil
+	}
+	matches := t.search(old)
+	switch {
+	case len(matches) == 0:
+		return 0, fmt.Errorf("does not match the file%s", nearest(toLF(strings.Join(t.lines, "")), toLF(strings.Join(old, ""))))
+	case len(matches) == 1:
+		t.drift = matches[0] - stated
+		return matches[0], nil
+	case sound && t.holds(old, stated+t.drift) && !t.holds(old, stated):
+		return stated + t.drift, nil
+	}
+	return 0, fmt.Errorf("matches more than once, first on lines %d and %d, and its header does not settle which; add context", matches[0]+1, matches[1]+1)
+}
+
+// holds reports whether the file has these lines at an index, whatever their endings.
+func (t *patchTarget) holds(lines []string, at int) bool {
+	return at >= 0 && at+len(lines) <= len(t.lines) &&
+		slices.EqualFunc(lines, t.lines[at:at+len(lines)], func(a, b string) bool { return lineBody(a) == lineBody(b) })
+}
+
+// search returns the first two places that hold some lines, going by the rarest.
+func (t *patchTarget) search(lines []string) (matches []int) {
+	if t.places == nil {
+		t.places = map[string][]int{}
+		for i, line := range t.lines {
+			t.places[lineBody(line)] = append(t.places[lineBody(line)], i)
+		}
+	}
+	rarest := 0
+	for i, line := range lines {
+		if len(t.places[lineBody(line)]) < len(t.places[lineBody(lines[rarest])]) {
+			rarest = i
+		}
+	}
+	for _, at := range t.places[lineBody(lines[rarest])] {
+		if t.holds(lines, at-rarest) {
+			if matches = append(matches, at-rarest); len(matches) == 2 {
+				break
+			}
+		}
+	}
+	return matches
+}
+
+func lineBody(line string) string {
+	body, _ := cutEnding(line)
+	return body
+}

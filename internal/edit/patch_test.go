@@ -1,0 +1,104 @@
+package edit
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func (f files) patched(text string) (files, error) {
+	patch, err := ParsePatch(text)
+	if err != nil {
+		return nil, err
+	}
+	after, _, err := f.commit(Request{Patch: patch})
+	return after, err
+}
+
+var patchable = files{
+	"src/a": "one\ntwo\n\nthree\nfour\n", "twice": "x\ny\nz\nx\ny\n", "dos": bom + "one\r\ntwo\r\n", "open": "one\ntwo",
+	"sql": "-- a\nend\n", "link": "l:src/a", "latin": "caf\xe9\nKoln\n", "wide": utf16LE("one\r\n"),
+}
+
+const headA = "--- a/src/a\n+++ b/src/a\n"
+
+var loosePatches = map[string]struct {
+	patch   string
+	changes files
+}{
+	"wrong line":         {headA + "@@ -40,2 +40,2 @@\n three\n-four\n+4\n", files{"src/a": "one\ntwo\n\nthree\n4\n"}},
+	"counts too low":     {headA + "@@ -1,1 +1,1 @@\n-one\n+1\n two\n+2\n", files{"src/a": "1\ntwo\n2\n\nthree\nfour\n"}},
+	"counts too high":    {headA + "@@ -1,2 +1,2 @@\n-one\n+1\n--- a/open\n+++ b/open\n@@\n-one\n", files{"src/a": "1\ntwo\n\nthree\nfour\n", "open": "two"}},
+	"no numbers":         {headA + "@@ ... @@\n-four\n@@\n-one", files{"src/a": "two\n\nthree\n"}},
+	"trimmed blank line": {headA + "@@\n two\n\n-three\n\n\n", files{"src/a": "one\ntwo\n\nfour\n"}},
+	"prose and fence":    {"Here:\n- a fix\n```diff\n" + headA + "@@\n-one\n```\nDone.\n", files{"src/a": "two\n\nthree\nfour\n"}},
+	"context alone":      {headA + "@@\n one\n@@\n-four\n", files{"src/a": "one\ntwo\n\nthree\n"}},
+	"shared context":     {headA + "@@\n-one\n two\n@@\n two\n-\n", files{"src/a": "two\nthree\nfour\n"}},
+	"saved with CRLF":    {strings.ReplaceAll(headA+"@@\n-one\n+1\n", "\n", "\r\n"), files{"src/a": "1\ntwo\n\nthree\nfour\n"}},
+	"no prefixes":        {"--- src/a\t2026-01-01\n+++ src/a\t2026-01-02\n@@\n-one\n", files{"src/a": "two\n\nthree\nfour\n"}},
+	"git, no prefixes":   {"diff --git src/b src/b\nnew file mode 100755\n--- /dev/null\n+++ src/b\n@@ -0,0 +1 @@\n+b\n", files{"src/b": "x:b\n"}},
+	"new, no mode":       {"diff --git a/n b/n\n--- /dev/null\n+++ b/n\n@@ -0,0 +1,9 @@\n+n\n", files{"n": "n\n"}},
+	"new and deleted":    {"--- /dev/null\n+++ b/d/n\n@@\n+n\n--- a/open\n+++ /dev/null\n@@\n-one\n-two\n", files{"d/n": "n\n", "open": gone}},
+	"two names":          {"--- a/open\n+++ b/shut\n@@\n-one\n", files{"open": gone, "shut": "two"}},
+	"a file twice":       {headA + "@@\n-one\n+1\n" + headA + "@@\n-1\n+I\n", files{"src/a": "I\ntwo\n\nthree\nfour\n"}},
+	"by its number":      {"--- a/twice\n+++ b/twice\n@@ -4,2 +4,1 @@\n x\n-y\n", files{"twice": "x\ny\nz\nx\n"}},
+	"BOM and CRLF":       {"--- a/dos\n+++ b/dos\n@@\n+zero\n one\n-two\n+2\n", files{"dos": bom + "zero\r\none\r\n2\r\n"}},
+	"UTF-16":             {"--- a/wide\n+++ b/wide\n@@\n one\n+é\n", files{"wide": utf16LE("one\r\né\r\n")}},
+	"after the last":     {"--- a/open\n+++ b/open\n@@\n two\n+three\n", files{"open": "one\ntwo\nthree\n"}},
+	"like a header":      {"diff --git a/sql b/sql\n--- a/sql\n+++ b/sql\n@@ -1 +1 @@\n--- a\n+++ b\n@@ -2 +2 @@\n-end\n+END\n", files{"sql": "++ b\nEND\n"}},
+}
+
+func TestPatchesAsModelsWriteThem(t *testing.T) {
+	for name, c := range loosePatches {
+		got, err := patchable.patched(c.patch)
+		if diff := cmp.Diff(patchable.with(c.changes), got); err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestPatchesThatAreRefused(t *testing.T) {
+	for name, c := range map[string]struct{ patch, reason string }{
+		"no diff":          {"*** Begin Patch\n*** Update File: a\n", "not a unified diff"},
+		"no file":          {"@@\n-one\n", "not a unified diff"},
+		"ambiguous":        {"--- a/twice\n+++ b/twice\n@@ -2,2 +2,1 @@\n x\n-y\n", "lines 1 and 4"},
+		"and miscounted":   {"--- a/twice\n+++ b/twice\n@@ -1,7 +1,7 @@\n x\n-y\n", "more than once"},
+		"no place":         {headA + "@@\n+new\n", "no context"},
+		"no match":         {headA + "@@\n three\n-fuor\n", `line 5 has "four\n"`},
+		"a broken hunk":    {headA + "@@\n-one\ntwo\n+2\n", "line 6"},
+		"overlap":          {headA + "@@\n-one\n@@\n-one\n+1\n", "two hunks change line 1"},
+		"exists":           {"--- /dev/null\n+++ b/open\n@@\n+n\n", "exists"},
+		"missing":          {"--- a/none\n+++ b/none\n@@\n-n\n", "no such file"},
+		"partly deleted":   {"--- a/open\n+++ /dev/null\n@@\n-one\n", "only part"},
+		"outside":          {"--- /dev/null\n+++ b/../x\n@@\n+n\n", "root"},
+		"a link":           {"--- a/link\n+++ b/link\n@@\n-src/a\n+text\n", "symbolic link"},
+		"a second charset": {"--- a/latin\n+++ b/latin\n@@\n-Koln\n+Köln\n", "not UTF-8"},
+		"binary, no data":  {"diff --git a/open b/open\nBinary files a/open and b/open differ\n", "none of this binary"},
+		"a submodule":      {"diff --git a/m b/m\nnew file mode 160000\n", "160000"},
+		"no hunk":          {"--- a/open\n+++ /dev/null\n" + headA + "@@\n-one\n", "line 2"},
+		"no hunk header":   {"diff --git a/open b/open\n--- a/open\n+++ b/open\n-one\n", "line 4"},
+		"a lost rename":    {headA + "@@\n-one\nrename from open\nrename to shut\n", "line 5"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := patchable.patched(c.patch)
+			wantError(t, err, c.reason)
+		})
+	}
+}
+
+func FuzzPatch(f *testing.F) {
+	for _, c := range loosePatches {
+		f.Add(c.patch)
+	}
+	f.Fuzz(func(t *testing.T, patch string) {
+		after, _ := patchable.patched(patch)
+		for name := range after {
+			if err := CheckPath(name); err != nil {
+				t.Errorf("the patch makes %q, which %v", name, err)
+			}
+		}
+	})
+}
