@@ -1,0 +1,43 @@
+package clients
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"origin-mcp/internal/test/e2e/harness"
+)
+
+func TestEachListsTheToolsAndPassesTheLargestResultWhole(t *testing.T) {
+	isolate(t)
+	var text strings.Builder
+	for i := range 4000 {
+		fmt.Fprintf(&text, "line %d of a file that no result can hold\n", i)
+	}
+	source := harness.NewCheckout(t)
+	source.Commit("Add a large file", harness.Files{"large.txt": text.String()})
+	box := harness.StartSandbox(t, "--repo", "acme/large="+source.Dir)
+
+	const tool, arguments = "get_file_contents", `{"owner":"acme","name":"large","path":"large.txt"}`
+	direct := harness.Stdio(t, harness.Options{Origin: box.URL, Env: []string{"CURSOR_API_KEY=" + box.APIKey}}, "")
+	want := direct.Call(t, tool, harness.Decode[harness.Args](t, arguments)).Text
+	if len(want) < 35_000 {
+		t.Fatalf("the result is not near the limit: %d bytes, %.200s", len(want), want)
+	}
+
+	for _, app := range []application{claudeCode, codex, geminiCLI} {
+		t.Run(app.name, func(t *testing.T) {
+			m := startModel(t, tool, arguments)
+			app.run(t, box, m)
+			for _, name := range direct.ToolNames(t) {
+				if !slices.Contains(m.offered, name) {
+					t.Errorf("the model was not offered %s", name)
+				}
+			}
+			if !strings.Contains(m.result, want) {
+				t.Errorf("of %d bytes, the model got these %d: %.300s … %s", len(want), len(m.result), m.result, m.result[max(0, len(m.result)-300):])
+			}
+		})
+	}
+}
