@@ -72,10 +72,10 @@ type usageError struct{ error }
 // Run runs the command that args name, and returns the exit status. The end of
 // ctx asks it to finish what it is doing and stop.
 func Run(ctx context.Context, args []string, system System) int {
-	line, completing := unfinishedLine()
-	if len(args) == 0 || completing {
+	if len(args) == 0 {
 		args = []string{"--help"}
 	}
+	line, completing := unfinishedLine()
 	// --help and --version do their work while parsing, and ask to exit.
 	status := -1
 	parser := kong.Must(new(globalFlags), append(commands(args[0]),
@@ -90,7 +90,7 @@ func Run(ctx context.Context, args []string, system System) int {
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)...)
 	if completing {
-		for _, word := range complete(parser.Model.Node, line) {
+		for _, word := range complete(parser.Model.Node, line, args) {
 			fmt.Fprintln(system.Stdout, word)
 		}
 		return 0

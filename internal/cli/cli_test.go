@@ -107,7 +107,7 @@ func TestCompletion(t *testing.T) {
 	run(t, "completion fish", "", 0, "COMP_LINE")
 	run(t, "completion csh", "", 2, "bash, zsh or fish")
 	for line, want := range map[string]string{"doc": "doctor", "serve --read-o": "--read-only", "call grep_c": "grep_contents", "config vs": "vscode",
-		"tools --read-only --toolsets default,gi": "default,git", "stdio --log=w": "writes", "call --repos a/b grep_c": "grep_contents",
+		"tools --read-only --toolsets default,gi": "default,git", "stdio --log=w": "--log=writes", "call --repos a/b grep_c": "grep_contents",
 		"serve --tls-key cli_t": "cli_test.go", "config --write cod": "codex"} {
 		t.Setenv("COMP_LINE", "origin-mcp "+line)
 		if got := run(t, "", "", 0); got != want+"\n" {

@@ -43,8 +43,9 @@ func (c *completionCommand) Run(system System) error {
 	return err
 }
 
-// complete returns the endings of the last word of line.
-func complete(app *kong.Node, line string) []string {
+// complete returns what the last word of line may become. bash gives args, the
+// second of which is the part of that word that it will replace.
+func complete(app *kong.Node, line string, args []string) []string {
 	words := strings.Fields(line + "|") // The mark keeps a word that is not yet begun.
 	if len(words) < 2 {
 		return nil
@@ -72,8 +73,9 @@ func complete(app *kong.Node, line string) []string {
 	case open != nil:
 		choices = values(open, last)
 	case joined:
-		// bash takes what follows = for a word of its own.
-		last, choices = value, values(flagWithValue(node, flag), value)
+		for _, choice := range values(flagWithValue(node, flag), value) {
+			choices = append(choices, flag+"="+choice)
+		}
 	case strings.HasPrefix(last, "-"):
 		for _, flag := range slices.Concat(node.AllFlags(true)...) {
 			choices = append(choices, "--"+flag.Name)
@@ -85,7 +87,13 @@ func complete(app *kong.Node, line string) []string {
 			choices = append(choices, command.Name)
 		}
 	}
-	return slices.DeleteFunc(choices, func(choice string) bool { return !strings.HasPrefix(choice, last) })
+	choices = slices.DeleteFunc(choices, func(choice string) bool { return !strings.HasPrefix(choice, last) })
+	if len(args) > 1 && strings.HasSuffix(last, args[1]) {
+		for i := range choices {
+			choices[i] = choices[i][len(last)-len(args[1]):]
+		}
+	}
+	return choices
 }
 
 func flagWithValue(node *kong.Node, word string) *kong.Value {
