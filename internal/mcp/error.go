@@ -15,6 +15,7 @@ const (
 	CodeMethodNotFound     = -32601
 	CodeInvalidParams      = -32602
 	CodeHeaderMismatch     = -32020
+	CodeMissingCapability  = -32021
 	CodeUnsupportedVersion = -32022
 )
 
@@ -31,6 +32,8 @@ type Error struct {
 	Status int
 	// requested is the version that a CodeUnsupportedVersion is about.
 	requested string
+	// question is set by [Ask], whose result is no failure.
+	question *question
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -64,6 +67,9 @@ func (e *Error) Write(out *wire.Writer, id []byte) {
 		out.Key("supported").Raw(supportedVersions)
 		out.Key("requested").String(strings.ToValidUTF8(e.requested, "\uFFFD"))
 		out.EndObject()
+	}
+	if e.Code == CodeMissingCapability {
+		out.Key("data").Raw(`{"requiredCapabilities":{"elicitation":{"form":{}}}}`)
 	}
 	out.EndObject()
 	out.EndObject()

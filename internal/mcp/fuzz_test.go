@@ -51,7 +51,7 @@ func FuzzRespond(f *testing.F) {
 		if (status == http.StatusAccepted) != (len(out.Buf) == 0) {
 			t.Errorf("status %d with the reply %q", status, out.Buf)
 		}
-		server.NewStream().Accept(t.Context(), &packet)(echoTools{t}, &streamed)
+		server.NewStream(func(func(*wire.Writer)) {}).Accept(t.Context(), &packet)(echoTools{t}, &streamed)
 		checkReply(t, streamed.Buf)
 
 		code := checkReply(t, out.Buf)

@@ -35,15 +35,20 @@ type message struct {
 	jsonrpc, id, method, result, failure jx.Raw
 	// The members of params.
 	name, arguments, cursor, protocolVersion, requestID jx.Raw
+	capabilities, requestState, inputResponses          jx.Raw
 	// The members of params._meta.
-	metaVersion, metaCapabilities, traceparent jx.Raw
+	metaVersion, metaCapabilities, traceparent, progressToken jx.Raw
 
 	// repeated marks a member given twice, which a gateway in front of this
 	// server might read the other way.
 	repeated  bool
 	badParams bool
 
-	// A Stream sets these on a call that the client can cancel.
+	// answer is the person's, to a question that the call raised.
+	answer *Answer
+
+	// A Stream sets these on a call.
+	stream *Stream
 	ctx    context.Context
 	cancel context.CancelFunc
 }
@@ -141,6 +146,12 @@ func (m *message) readParam(d *jx.Decoder, key []byte) error {
 		return m.keep(d, &m.protocolVersion)
 	case "requestId":
 		return m.keep(d, &m.requestID)
+	case "capabilities":
+		return m.keep(d, &m.capabilities)
+	case "requestState":
+		return m.keep(d, &m.requestState)
+	case "inputResponses":
+		return m.keep(d, &m.inputResponses)
 	case "_meta":
 		return m.descend(d, m.readMeta)
 	}
@@ -153,6 +164,8 @@ func (m *message) readMeta(d *jx.Decoder, key []byte) error {
 		return m.keep(d, &m.metaVersion)
 	case capabilitiesKey:
 		return m.keep(d, &m.metaCapabilities)
+	case "progressToken":
+		return m.keep(d, &m.progressToken)
 	case "traceparent":
 		return m.keep(d, &m.traceparent)
 	}
@@ -203,10 +216,15 @@ func (m *message) callsTool() bool { return m.id != nil && m.is(methodCall) }
 
 // replyID returns the id as it was written, or nil if it is not a valid one.
 func (m *message) replyID() []byte {
-	if len(m.id) > 0 && (m.id[0] == '"' || len(bytes.TrimLeft(m.id, "-0123456789")) == 0) {
+	if isID(m.id) {
 		return m.id
 	}
 	return nil
+}
+
+// isID reports whether value is a string or an integer.
+func isID(value jx.Raw) bool {
+	return len(value) > 0 && (value[0] == '"' || len(bytes.TrimLeft(value, "-0123456789")) == 0)
 }
 
 // text returns what a JSON string says, and nil for any other value.

@@ -35,6 +35,10 @@ type Call struct {
 	Arguments []byte
 	// Traceparent is that of _meta, unchecked.
 	Traceparent []byte
+	Progress    *Progress
+
+	message *message
+	modern  bool
 }
 
 // A Server answers packets. It is safe for concurrent use.
@@ -50,7 +54,7 @@ func NewServer(name, version, instructions string) *Server {
 	return &Server{
 		info:          wire.Raw(info),
 		introduction:  wire.Raw(fmt.Sprintf(`"capabilities":{"tools":{}},"instructions":%s`, quote(instructions))),
-		modernMembers: wire.Raw(`"resultType":"complete","_meta":{"io.modelcontextprotocol/serverInfo":` + info + `}`),
+		modernMembers: wire.Raw(`"_meta":{"io.modelcontextprotocol/serverInfo":` + info + `}`),
 	}
 }
 
@@ -133,10 +137,16 @@ func (s *Server) answer(ctx context.Context, m *message, header *Header, tools T
 	start := len(out.Buf)
 	beginReply(out, m.id)
 	out.Key("result").BeginObject()
+	failure := s.result(ctx, m, modern, tools, out)
 	if modern {
+		resultType := "complete"
+		if failure != nil && failure.question != nil {
+			failure.question.writeResult(out)
+			resultType, failure = "input_required", nil
+		}
+		out.Key("resultType").String(resultType)
 		out.Raw(s.modernMembers)
 	}
-	failure := s.result(ctx, m, modern, tools, out)
 	out.EndObject()
 	out.EndObject()
 
@@ -157,11 +167,7 @@ func (s *Server) result(ctx context.Context, m *message, modern bool, tools Tool
 	}
 	switch method := text(m.method); {
 	case string(method) == methodCall:
-		name := text(m.name)
-		if name == nil {
-			return InvalidParams("params.name must be the name of a tool")
-		}
-		return tools.Call(ctx, Call{Name: name, Arguments: m.arguments, Traceparent: text(m.traceparent)}, out)
+		return callTool(ctx, m, modern, tools, out)
 	case string(method) == methodList:
 		if m.cursor != nil && string(m.cursor) != `""` {
 			return InvalidParams("unknown cursor: the list of tools is one page, so send none")
@@ -191,4 +197,32 @@ func (s *Server) result(ctx context.Context, m *message, modern bool, tools Tool
 		return unknown
 	}
 	return nil
+}
+
+// callTool returns a question only to a modern client, which calls again with the
+// answer. A legacy one is asked here.
+func callTool(ctx context.Context, m *message, modern bool, tools Tools, out *wire.Writer) *Error {
+	call := Call{Name: text(m.name), Arguments: m.arguments, Traceparent: text(m.traceparent), Progress: m.progress(), message: m, modern: modern}
+	if call.Name == nil {
+		return InvalidParams("params.name must be the name of a tool")
+	}
+	defer call.Progress.end()
+	if modern {
+		m.answer = m.retriedAnswer()
+	}
+	for {
+		failure := tools.Call(ctx, call, out)
+		if failure == nil || failure.question == nil {
+			return failure
+		}
+		if refusal := call.CannotAsk(); refusal != nil {
+			return refusal
+		}
+		if modern {
+			return failure
+		}
+		if m.answer, failure = m.stream.ask(ctx, failure.question); failure != nil {
+			return failure
+		}
+	}
 }

@@ -43,12 +43,12 @@ type session struct {
 // packet.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, server *mcp.Server, tools func() mcp.Tools) (err error) {
 	s := &session{
-		stream: server.NewStream(),
-		tools:  tools,
-		slots:  limit.New[struct{}](MaxCalls, MaxCalls),
-		ended:  make(chan error, 1),
-		out:    out,
+		tools: tools,
+		slots: limit.New[struct{}](MaxCalls, MaxCalls),
+		ended: make(chan error, 1),
+		out:   out,
 	}
+	s.stream = server.NewStream(s.send)
 	// A read cannot be interrupted, so it is left behind when ctx ends.
 	go func() { s.end(s.read(context.WithoutCancel(ctx), bufio.NewReaderSize(in, readBuffer))) }()
 	select {
@@ -58,6 +58,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, server *mcp.Server,
 	s.accepting.Lock()
 	s.closed = true
 	s.accepting.Unlock()
+	s.stream.Close()
 	s.calls.Wait()
 	return err
 }
