@@ -1,0 +1,156 @@
+package edit
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxGlobs is how many globs one of Origin's searches takes.
+	maxGlobs = 20
+	// Reading so many files, of so many bytes, costs no more than one search.
+	worthReadingFiles = 100
+	worthReadingBytes = 1 << 20
+)
+
+// A Search finds every file that may hold a text, when searching all files at
+// once gives too many matches. It divides the files until each part has been
+// searched to its end, or is small enough to read instead.
+type Search struct {
+	sizes      map[string]int64
+	candidates map[string]bool
+	pending    []Query
+}
+
+// A Query is one part of a [Search].
+type Query struct{ regions []region }
+
+// A region is the files that one glob covers.
+type region struct {
+	glob  string
+	files []string
+	// folder, with its slash, is set if the region takes in that folder's subfolders.
+	folder string
+}
+
+// NewSearch goes on from a search of some files, given with their sizes, that
+// reached its limit after it found some.
+func NewSearch(sizes map[string]int64, found []string) *Search {
+	s := &Search{sizes: sizes, candidates: map[string]bool{}}
+	s.note(found)
+	s.divide(regionsOf("", slices.Sorted(maps.Keys(sizes))))
+	return s
+}
+
+// Next returns the queries that can now be made, all at once, or none at the end.
+func (s *Search) Next() []Query {
+	next := s.pending
+	s.pending = nil
+	return next
+}
+
+// Globs returns what to search. It may cover more files than it must, never fewer.
+func (q Query) Globs() []string {
+	globs := make([]string, len(q.regions))
+	for i, r := range q.regions {
+		globs[i] = r.glob
+	}
+	return globs
+}
+
+// Record takes the files that a query found, and whether it reached the limit.
+func (s *Search) Record(q Query, found []string, limitHit bool) {
+	if s.note(found); !limitHit {
+		return
+	}
+	switch r := q.regions[0]; {
+	case len(q.regions) > 1:
+		s.divide(q.regions)
+	case r.folder != "":
+		s.divide(regionsOf(r.folder, r.files))
+	case len(r.files) > 1:
+		s.divide(eachFile(r.files))
+	default:
+		s.note(r.files)
+	}
+}
+
+// Candidates returns the files so far that hold the text, or must be read to tell.
+func (s *Search) Candidates() []string { return slices.Sorted(maps.Keys(s.candidates)) }
+
+func (s *Search) note(paths []string) {
+	for _, path := range paths {
+		if _, wanted := s.sizes[path]; wanted {
+			s.candidates[path] = true
+		}
+	}
+}
+
+// divide deals with regions that are known to have too many matches together.
+func (s *Search) divide(regions []region) {
+	var open []region
+	for _, r := range regions {
+		if r.files = slices.DeleteFunc(slices.Clone(r.files), func(path string) bool { return s.candidates[path] }); len(r.files) > 0 {
+			open = append(open, r)
+		}
+	}
+	for part := range slices.Chunk(open, max(min((len(open)+1)/2, maxGlobs), 1)) {
+		var files []string
+		var size int64
+		for _, r := range part {
+			files = append(files, r.files...)
+		}
+		for _, path := range files {
+			size += s.sizes[path]
+		}
+		switch {
+		case len(files) <= worthReadingFiles && size <= worthReadingBytes:
+			s.note(files)
+		case len(regions) == 1: // Asking again would give the same.
+			s.Record(Query{part}, nil, true)
+		default:
+			s.pending = append(s.pending, Query{part})
+		}
+	}
+}
+
+// regionsOf divides a folder's files, which are in order, into its subfolders and the rest.
+func regionsOf(folder string, files []string) []region {
+	var regions []region
+	var direct []string
+	for _, path := range files {
+		name, _, deeper := strings.Cut(path[len(folder):], "/")
+		if !deeper {
+			direct = append(direct, path)
+			continue
+		}
+		if below := folder + name + "/"; len(regions) == 0 || regions[len(regions)-1].folder != below {
+			regions = append(regions, region{glob: globFor(below) + "**", folder: below})
+		}
+		last := &regions[len(regions)-1]
+		last.files = append(last.files, path)
+	}
+	if folder == "" { // There "*" would match at every depth.
+		return append(regions, eachFile(direct)...)
+	}
+	if len(direct) == 0 {
+		return regions
+	}
+	return append(regions, region{glob: globFor(folder) + "*", files: direct})
+}
+
+func eachFile(files []string) []region {
+	regions := make([]region, len(files))
+	for i, path := range files {
+		regions[i] = region{glob: globFor(path), files: files[i : i+1]}
+	}
+	return regions
+}
+
+var maybeSpecial = regexp.MustCompile(`[^\w./-]+`)
+
+// globFor returns a glob that matches a path. Origin documents no way to escape
+// a character, so a wildcard stands for any that might need it.
+func globFor(path string) string { return maybeSpecial.ReplaceAllString(path, "*") }
