@@ -21,6 +21,7 @@ import (
 	"origin-mcp/internal/sandbox/git"
 	"origin-mcp/internal/sandbox/githttp"
 	"origin-mcp/internal/sandbox/rest"
+	"origin-mcp/internal/sandbox/signin"
 )
 
 // Config describes a sandbox.
@@ -40,6 +41,8 @@ type Config struct {
 	IgnoreGitFilter bool
 	// LiveDemo has a CI test the pull requests of acme/web, and its reviewer approve them.
 	LiveDemo bool
+	// SignIn serves the page on which a person confirms who they are to the app.
+	SignIn bool
 }
 
 // Repo is a repository on disk, and the name to serve a copy of it under.
@@ -140,6 +143,11 @@ func (s *Sandbox) build(ctx context.Context, cfg Config) error {
 	s.mux.HandleFunc("POST /sandbox/tokens", s.api.NarrowToken)
 	s.mux.HandleFunc("PATCH /sandbox/repos/{owner}/{repo}", s.api.ControlRepo)
 	s.mux.HandleFunc("GET "+demo.AttachmentPath, demo.ServeAttachment)
+	if cfg.SignIn {
+		if err := signin.Mount(s.mux, f, cfg.URL); err != nil {
+			return err
+		}
+	}
 	s.git = githttp.New(f, issuer)
 	s.AppID, s.InstallationID, s.APIKey = f.App.ID, f.InstallationID, issuer.APIKey
 	return s.issueCredentials(issuer, team)
@@ -186,7 +194,7 @@ func (s *Sandbox) Handle(pattern string, handler http.Handler) { s.mux.Handle(pa
 
 func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// Not through the mux, which would answer an unclean path with a redirect.
-	if strings.HasPrefix(r.URL.Path+"/", "/v1/origin/") {
+	if strings.HasPrefix(r.URL.Path+"/", "/v1/origin/") && !signin.Serves(r.URL.Path) {
 		s.api.ServeHTTP(w, r)
 		return
 	}

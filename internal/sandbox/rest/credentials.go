@@ -20,12 +20,23 @@ func getApp(c *call) (reply, error) {
 	}, nil
 }
 
-func listInstallations(c *call) (reply, error) {
+func (c *call) installation() object {
 	f := c.forge
-	return list(c, "installations", []object{{
+	return object{
 		"id": f.InstallationID, "appId": f.App.ID, "target": f.Home.Owner, "repoSelectionMode": "all",
 		"scopes": c.issuer.Scopes(auth.Installation), "createdAt": f.CreatedAt, "updatedAt": f.CreatedAt,
-	}}, asIs)
+	}
+}
+
+func listInstallations(c *call) (reply, error) {
+	return list(c, "installations", []object{c.installation()}, asIs)
+}
+
+func getInstallation(c *call) (reply, error) {
+	if id := c.path["installationId"]; id != c.forge.InstallationID {
+		return nil, status.Missing("installation", id)
+	}
+	return c.installation(), nil
 }
 
 func mintInstallationToken(c *call, in auth.Narrowing) (reply, error) {

@@ -23,6 +23,7 @@ var operations = map[string]operation{
 	"GetRateLimit":                    {handle: getRateLimit, cost: free},
 	"GetAuthenticatedApp":             {handle: getApp},
 	"ListAppInstallations":            {handle: listInstallations},
+	"GetAppInstallation":              {handle: getInstallation},
 	"ListAppInstallationRepositories": {handle: listInstallationRepos},
 	"CreateInstallationAccessToken":   {handle: withBody(mintInstallationToken), onlyReads: true},
 	"CreateInstallationUserToken":     {handle: withBody(mintUserToken), onlyReads: true},

@@ -20,10 +20,11 @@ import (
 )
 
 const (
-	issuerPath  = "/v1/origin"
-	keysPath    = issuerPath + "/keys"
-	pagePath    = "/codebase/apps/user-confirmation"
-	receiptLife = 5 * time.Minute
+	issuerPath    = "/v1/origin"
+	keysPath      = issuerPath + "/keys"
+	discoveryPath = issuerPath + "/.well-known/openid-configuration"
+	pagePath      = "/codebase/apps/user-confirmation"
+	receiptLife   = 5 * time.Minute
 )
 
 //go:embed confirm.html
@@ -43,12 +44,15 @@ func Mount(mux *http.ServeMux, f *forge.Forge, baseURL string) error {
 	_, key, err := ed25519.GenerateKey(nil)
 	o := &origin{f, baseURL + issuerPath, rand.Text(), key}
 	mux.HandleFunc("GET "+keysPath, o.serveKeys)
-	mux.HandleFunc("GET "+issuerPath+"/.well-known/openid-configuration", o.serveDiscovery)
+	mux.HandleFunc("GET "+discoveryPath, o.serveDiscovery)
 	mux.HandleFunc("GET "+pagePath, o.confirm)
 	mux.HandleFunc("POST "+pagePath, o.confirm)
 	mux.HandleFunc("DELETE /sandbox/members/{user}", o.removeMember)
 	return err
 }
+
+// Serves reports whether a path under the REST API's is this package's.
+func Serves(path string) bool { return path == keysPath || path == discoveryPath }
 
 func writeJSON(w http.ResponseWriter, value any) {
 	w.Header().Set("Content-Type", "application/json")
