@@ -1,0 +1,48 @@
+package harness
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// Need skips the test if a program is missing, except in CI, which installs it.
+func Need(t testing.TB, program string) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "true" {
+		t.Skip(program, "is not on PATH")
+	}
+}
+
+// A Redis is a running redis-server that keeps nothing on disk.
+type Redis struct {
+	*Process
+	// URL holds its password.
+	URL  string
+	port string
+}
+
+// RedisPassword is that of every [Redis].
+const RedisPassword = "password-of-the-store"
+
+// StartRedis starts a server of the test's own, on loopback.
+func StartRedis(t testing.TB) *Redis {
+	t.Helper()
+	Need(t, "redis-server")
+	free, err := net.Listen("tcp", "127.0.0.1:0") // To Redis, port 0 means none.
+	Must(t, err)
+	Must(t, free.Close())
+	r := &Redis{URL: "redis://:" + RedisPassword + "@" + free.Addr().String()}
+	_, r.port, _ = net.SplitHostPort(free.Addr().String())
+	r.Start(t)
+	return r
+}
+
+// Start starts the server again, empty, after it was killed.
+func (r *Redis) Start(t testing.TB) {
+	t.Helper()
+	r.Process = Start(t, exec.Command("redis-server", "--bind", "127.0.0.1", "--port", r.port, "--requirepass", RedisPassword, "--save", "", "--dir", t.TempDir()))
+	_, err := r.await(&r.Stdout, "Ready to accept connections")
+	Must(t, err)
+}
