@@ -316,11 +316,13 @@ calls:
   compare:
     operation: CompareCommits
     result: [aheadBy, behindBy, mergeBase: mergeBaseCommit.sha]
+  listCommitFiles: {operation: ListCommitFiles, result: patchedFiles}
   getContents: {operation: GetContents, result: contents}
   listDirectory: {operation: GetContents, result: [entries: {shape: directoryEntry}]}
   getBlob: {operation: GetBlob, result: [content, encoding, size]}
   getTree: {operation: GetTree, result: [entries: {from: tree, shape: treeEntry}, truncated]}
   getPullRequest: {operation: GetPullRequest, result: pullRequestSummary}
+  getDescription: {operation: GetPullRequest, result: [body]}
   listPullRequests:
     operation: ListPullRequests
     params: [state, head, stackId]
@@ -336,7 +338,12 @@ calls:
   listSuiteRuns: {operation: ListCheckRunsForSuite, result: checkRuns}
   getRun: {operation: GetCheckRun, result: checkRun}
   getRuleset: {operation: GetRuleset, result: ruleset}
+  listGrants: {operation: ListRepositoryGrants, result: grants}
   listNamespaceGrants: {operation: ListNamespaceGrants, unscoped: true, result: grants}
+
+groups:
+  resolving: [getRef, listCommits]
+  reading: [getContents, listDirectory, getBlob]
 
 tools:
   # The hosted server's 36, in its order.
@@ -380,13 +387,13 @@ tools:
 
   - name: get_file_contents
     description: >-
-      Read a file (up to 256 KiB, or 500 lines of a range, at a time) or list a directory. Binary content comes as
+      Read a file, or up to 500 lines of it, or list a directory. Binary content comes as
       base64. If truncated, go on from nextStartLine. To find text use grep_contents; to list many folders, get_git_tree.
     operation: GetContents
     readonly: true
     hook: true
     uses: [getContents]
-    mayUse: [listDirectory, getBlob]
+    mayUse: [reading]
     params:
       - path: {required: true, description: '"" is the root.'}
       - &ref {ref: {minLength: 1, description: "Branch, tag or SHA. Default: the default branch."}}
@@ -400,7 +407,7 @@ tools:
     operation: GetTree
     readonly: true
     hook: true
-    mayUse: &resolving [getRef, listCommits]
+    mayUse: [resolving]
     params:
       - sha: {default: HEAD, description: "Tree, commit, branch or tag."}
       - recursive: {description: ""}
@@ -470,29 +477,29 @@ tools:
     readonly: true
     params:
       - sha: {description: "SHA, branch or tag."}
-      - *startLine
-      - *endLine
-      - *startByte
     views:
       metadata:
         operation: GetCommit
         hook: true
-        mayUse: *resolving
+        mayUse: [resolving]
         result: [...commit, stats: [additions, deletions, total]]
       files:
         operation: ListCommitFiles
         hook: true
-        mayUse: *resolving
+        mayUse: [resolving]
         params:
           - &commitPath {path: {type: string, description: Only this file's patch., implies: {view: patch}}}
+          - *startLine
+          - *endLine
+          - *startByte
         result: patchedFiles
       patch:
-        operation: ListCommitFiles
         hook: true
-        mayUse: *resolving
-        params: [*commitPath]
+        uses: [listCommitFiles]
+        mayUse: [resolving]
+        params: [*commitPath, *startLine, *endLine, *startByte, pageSize, pageToken]
         result:
-          - files: {shape: patchedFile, write: never}
+          - nextPageToken: {type: string}
           - patch: {type: string, write: always}
           - truncated: {type: boolean}
           - ...continuation
@@ -510,12 +517,12 @@ tools:
       summary:
         operation: CompareCommits
         hook: true
-        mayUse: *resolving
+        mayUse: [resolving]
         result: [status, aheadBy, behindBy, mergeBase: mergeBaseCommit.sha, baseSha: baseCommit.sha, headSha: headCommit.sha]
       files:
         operation: ListComparisonFiles
         hook: true
-        mayUse: *resolving
+        mayUse: [resolving]
         params:
           - &patchPath {path: {type: string, description: Only this file's patch., implies: {view: files}}}
           - *startLine
@@ -576,7 +583,6 @@ tools:
       Read one pull request. Start a review with view overview: summary, files, reviews, unresolved threads, checks and
       blockers in one call. View files has the patches, 500 lines at a time; view comments gives thread ids.
     readonly: true
-    params: [*startLine, *endLine, *startByte]
     views:
       summary:
         operation: GetPullRequest
@@ -586,7 +592,7 @@ tools:
       files:
         operation: ListPullRequestFiles
         hook: true
-        params: [*patchPath]
+        params: [*patchPath, *startLine, *endLine, *startByte]
         result: patchedFiles
       commits:
         operation: ListPullRequestCommits
@@ -602,11 +608,11 @@ tools:
           - threadIds: {maxItems: 20, implies: {view: threads}, description: Needed by view threads.}
         result: comments
       stack:
-        operation: GetPullRequest
         hook: true
+        uses: [getPullRequest]
         mayUse: [listPullRequests]
+        params: [number]
         result:
-          - pullRequest: {from: ., shape: pullRequestSummary, write: never}
           - stackId: {type: string}
           - parent: {type: integer, write: nonEmpty}
           - children: {type: "integer[]"}
@@ -641,15 +647,15 @@ tools:
 
   - name: get_pull_request_attachment
     description: Fetch an upload that a pull request's description, reviews or comments link to. An image of up to 3 MiB comes inline; anything else as a link. Not for other URLs.
-    operation: GetPullRequest
     readonly: true
     image: true
     hook: true
+    uses: [getDescription]
     mayUse: [listReviews, listComments]
     params:
+      - number
       - url: {type: string, required: true, minLength: 1, maxLength: 2048}
     result:
-      - body: {write: never}
       - url: {type: string}
       - kind: {type: string}
       - delivery: {type: string}
@@ -664,7 +670,7 @@ tools:
     operation: CreatePullRequest
     destructive: false
     hook: true
-    mayUse: [getPullRequest, compare, getRef, listCommits]
+    mayUse: [getPullRequest, compare, resolving]
     params:
       - title: {minLength: 1, description: ""}
       - head: {minLength: 1, description: Branch with the changes.}
@@ -855,7 +861,7 @@ tools:
     readonly: true
     hook: true
     uses: [listCommitSuites, getSuite, listSuiteRuns, getRun]
-    mayUse: [getPullRequest, getRef, listCommits]
+    mayUse: [getPullRequest, resolving]
     params:
       - target:
           type: object
@@ -901,17 +907,11 @@ tools:
 
   - name: get_repository_access
     description: Show who can use a repository, with the team's floor and each user's or group's inherited, direct and effective permission.
-    operation: ListRepositoryGrants
     readonly: true
-    unscoped: true # It reads the namespace too, so the hook checks --repos first.
     hook: true
+    uses: [listGrants]
     mayUse: [listNamespaceGrants, getRepository]
-    params:
-      - pageSize: {hidden: true}
-      - pageToken: {hidden: true}
     result:
-      - direct: {from: grants, shape: grant, write: never}
-      - nextPageToken: {write: never}
       - teamAdmins: {type: string}
       - teamMembers: {type: string}
       - truncated: {type: boolean}
@@ -925,7 +925,7 @@ tools:
     operation: CreateGitRef
     destructive: false
     hook: true
-    mayUse: *resolving
+    mayUse: [resolving]
     params:
       - branch: {to: ref, minLength: 1, description: The new branch's name.}
       - ref: {to: sha, required: false, description: "Branch, tag or SHA to start from. Default: the default branch."}
@@ -938,7 +938,7 @@ tools:
     operation: CreateCommitFromFiles
     destructive: false
     hook: true
-    mayUse: [getRepository, getTree, getContents, listDirectory, getBlob]
+    mayUse: [getRepository, getTree, reading]
     params:
       - branch: {to: targetBranch, minLength: 1, description: ""}
       - expectedHeadSha: {pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", description: The branch's full head SHA.}
@@ -1017,7 +1017,7 @@ tools:
     operation: BatchGetContents
     readonly: true
     hook: true
-    mayUse: [getContents, listDirectory, getBlob, getRef, listCommits]
+    mayUse: [reading, resolving]
     params:
       - paths: {minItems: 1, maxItems: 20, description: ""}
       - *ref

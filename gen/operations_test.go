@@ -103,6 +103,9 @@ func (r *rig) exercise(t *testing.T, tool string, o *api.Operation) {
 	outputSchema := compileSchema(t, string(definition.OutputSchema))
 	contains(t, string(r.files["docs/tools.md"]), "\n## "+tool+"\n")
 
+	if !slices.Contains(api.FieldNames(o.QueryParams), "pageToken") {
+		delete(definition.InputSchema.Properties, "pageToken") // It is for cut results, and the server's chain takes it.
+	}
 	for _, all := range []bool{false, true} {
 		s := &madeup.Source{All: all, Text: func(_ *openapi3.Schema, n int) string { return fmt.Sprintf("é & %d", n) }}
 		arguments := encode(t, s.Value(definition.InputSchema))

@@ -80,7 +80,7 @@ var checking sync.Mutex
 
 var compiled = sync.OnceValue(func() types.Importer {
 	list := exec.Command("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}",
-		"embed", "origin-mcp/internal/tool/input", "origin-mcp/internal/tool", "github.com/oapi-codegen/runtime")
+		"embed", "origin-mcp/internal/tool/input", "origin-mcp/internal/tool", "origin-mcp/internal/origin/fanout", "github.com/oapi-codegen/runtime")
 	output, err := list.Output()
 	exports := map[string]string{}
 	for line := range strings.Lines(string(output)) {

@@ -131,3 +131,27 @@ actions:
   - description: The tarball routes do not answer with JSON.
     target: $.paths.*[?@.operationId == 'OriginService_GetRepoTarball' || @.operationId == 'OriginService_GetRepoTarball_2'].responses['200'].content['application/json']
     remove: true
+
+  # What a request costs, where that is not 1 point for a read and 5 for a write.
+
+  - description: Grep and the reads that compute a diff cost 5 points.
+    target: $.paths.*[?@.operationId == 'OriginService_GrepContents' || @.operationId == 'OriginService_GetCommit' || @.operationId == 'OriginService_ListCommitFiles' || @.operationId == 'OriginService_ListComparisonFiles' || @.operationId == 'OriginService_ListPullRequestFiles']
+    update: {x-origin-points: 5}
+
+  - description: Making a repository, a commit or a merge, and judging a merge, cost 10 points.
+    target: $.paths.*[?@.operationId == 'OriginService_CreateRepo' || @.operationId == 'OriginService_CreateCommitFromFiles' || @.operationId == 'OriginService_MergePullRequest' || @.operationId == 'OriginService_GetPullRequestMergeability']
+    update: {x-origin-points: 10}
+
+  # Replies that cannot change once the named parameter is a full SHA, and so may be cached.
+
+  - description: Git objects and history are fixed by sha.
+    target: $.paths.*[?@.operationId == 'OriginService_GetBlob' || @.operationId == 'OriginService_GetTree' || @.operationId == 'OriginService_GetCommit' || @.operationId == 'OriginService_ListCommitFiles' || @.operationId == 'OriginService_ListCommits']
+    update: {x-origin-revision: sha}
+
+  - description: Contents are fixed by ref.
+    target: $.paths.*[?@.operationId == 'OriginService_GetContents' || @.operationId == 'OriginService_BatchGetContents' || @.operationId == 'OriginService_GrepContents']
+    update: {x-origin-revision: ref}
+
+  - description: A comparison is fixed by basehead.
+    target: $.paths.*[?@.operationId == 'OriginService_CompareCommits' || @.operationId == 'OriginService_ListComparisonFiles']
+    update: {x-origin-revision: basehead}

@@ -54,6 +54,11 @@ type Operation struct {
 	// Ambient says that every accepted credential has the scopes.
 	Ambient bool
 
+	// Points is what it costs of the rate limit, or zero if the spec does not say.
+	Points int
+	// Revision names the parameter that alone decides the reply if it is a full SHA.
+	Revision string
+
 	// PathParams are in the path's order.
 	PathParams, QueryParams []*Field
 	// Body is nil if the operation takes none.

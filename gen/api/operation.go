@@ -35,6 +35,9 @@ func (c *converter) operation(route, method string, item *openapi3.PathItem) *Op
 		At:          Location{"paths", route, strings.ToLower(method)},
 	}
 	o.readScopes(source)
+	points, _ := source.Extensions["x-origin-points"].(float64)
+	o.Points = int(points)
+	o.Revision, _ = source.Extensions["x-origin-revision"].(string)
 	for i, p := range item.Parameters {
 		if source.Parameters.GetByInAndName(p.Value.In, p.Value.Name) == nil {
 			c.parameter(o, p.Value, Location{"paths", route, "parameters", strconv.Itoa(i)})

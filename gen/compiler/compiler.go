@@ -73,13 +73,18 @@ func (p *Project) Emit() (emit.Files, error) {
 // entry or in the shapes and calls that it shares with others.
 func (p *Project) ProblemsOf(tool manifest.Tool) diag.List {
 	alone := *p.Manifest
-	alone.Tools, alone.Calls = nil, nil
+	alone.Tools, alone.Calls, alone.Groups = nil, nil, nil
 	var general, all diag.List
 	resolve.Program(&alone, p.Program.API, &general)
 
 	uses := manifest.Values(slices.Concat(tool.Uses, tool.MayUse))
 	for _, view := range tool.Views {
 		uses = append(uses, manifest.Values(slices.Concat(view.Value.Uses, view.Value.MayUse))...)
+	}
+	for _, group := range slices.Backward(p.Manifest.Groups) { // A group may hold earlier ones.
+		if slices.Contains(uses, group.Key.Value) {
+			uses, alone.Groups = append(uses, manifest.Values(group.Value)...), slices.Insert(alone.Groups, 0, group)
+		}
 	}
 	alone.Tools = []manifest.Tool{tool}
 	alone.Calls = slices.DeleteFunc(slices.Clone(p.Manifest.Calls), func(call manifest.Entry[manifest.Call]) bool {

@@ -39,6 +39,9 @@ func definition(t *model.Tool) ([]byte, error) {
 		InputSchema: inputSchema(t.Args, nil),
 		Annotations: annotations{title, t.ReadOnly, t.Destructive, t.Idempotent, t.OpenWorld},
 	}
+	if t.ReadOnly && !t.Paged() && !t.Image { // Any result may be cut.
+		d.InputSchema.Properties.Set(model.PageToken, &jsonschema.Schema{Type: string(api.String)})
+	}
 	// Clients that see structured content drop the image, and those that see an
 	// outputSchema insist on structured content.
 	if !t.Image {

@@ -30,7 +30,7 @@ func Program(p *model.Program) (Files, error) {
 	add(Dir + "/tools.schema.json")(manifestSchema(p))
 	add(toolsDir + "/tools.go")(catalogFile(p))
 	add(toolsDir + "/hooks.go")(hooksFile(p))
-	add(toolsDir + "/calls.go")(callsFile(p))
+	add(toolsDir + "/client.go")(clientFile(p))
 	add(toolsDir + "/operations.go")(operationsFile(p))
 	add(toolsDir + "/shapes.go")(shapesFile(p))
 	add(toolsDir + "/inputs.go")(inputsFile(p))

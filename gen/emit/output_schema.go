@@ -8,6 +8,7 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/model"
+	"origin-mcp/internal/tool/cut"
 )
 
 // Output schemas have no enums or formats, so that a value which Origin adds
@@ -20,7 +21,11 @@ func outputSchema(t *model.Tool) *jsonschema.Schema {
 		merge(success, shapeSchema(v.Result, nil))
 	}
 	success.Properties.Set(model.Warning, &jsonschema.Schema{Type: string(api.String)})
-	return &jsonschema.Schema{Type: string(api.Object), AnyOf: []*jsonschema.Schema{success, failureSchema()}}
+	// A piece of a result lacks some of what the whole has.
+	piece := objectSchema()
+	piece.Required = []string{cut.Member}
+	piece.Properties.Set(cut.Member, &jsonschema.Schema{Type: string(api.Object)})
+	return &jsonschema.Schema{Type: string(api.Object), AnyOf: []*jsonschema.Schema{success, failureSchema(), piece}}
 }
 
 // merge widens schema so that it also describes another view's result.

@@ -45,8 +45,8 @@ func manifestPage() ([]byte, error) {
 		Keys         []manifest.Key
 	}{
 		{"Top level", "`tools` comes last, so that an entry can be appended to the file.", manifest.KeysOf[manifest.Manifest]()},
-		{"A tool", "A tool has `operation` or `views`. A view takes the keys from `operation` to `mayUse`, and a call " +
-			"those from `operation` to `unscoped`. Parameters beside `views` are accepted with every view; those inside one, only with it. The first view to have a parameter defines it for all.",
+		{"A tool", "A tool has `operation`, `views` or only a hook. A view takes the keys from `operation` to `mayUse`, and a call " +
+			"those from `operation` to `unscoped`. A parameter with a `type` beside `views` is accepted with every view; any other, only with the views that have a use for it. The first view to have a parameter defines it for all.",
 			manifest.KeysOf[manifest.Tool]()},
 		{"A parameter", "An item of `params` or `fields` is `name`, `name: target` (short for `to`) or `name: {options}`.",
 			manifest.KeysOf[manifest.ParamOptions]()},
@@ -87,7 +87,7 @@ func codes(names []string) string {
 }
 
 func toolsIn(p *model.Program, toolset string) []*model.Tool {
-	return slices.DeleteFunc(slices.Clone(p.Tools), func(t *model.Tool) bool { return t.Toolset != toolset })
+	return slices.DeleteFunc(slices.Clone(p.Tools), func(t *model.Tool) bool { return !slices.Contains(t.Toolsets, toolset) })
 }
 
 func traits(t *model.Tool) string {
@@ -96,19 +96,19 @@ func traits(t *model.Tool) string {
 	s.add(!t.ReadOnly && !t.Destructive, "Writes.")
 	s.add(t.Destructive, "Writes, and is destructive.")
 	s.add(t.Confirm, "Asks for confirmation.")
-	s.add(t.Toolset != tool.DefaultToolset, "In the toolset %s.", code(t.Toolset))
+	s.add(len(t.Toolsets) > 1, "In the toolsets %s.", codes(t.Toolsets))
+	s.add(len(t.Toolsets) == 1 && t.Toolsets[0] != tool.DefaultToolset, "In the toolset %s.", codes(t.Toolsets))
 	return strings.Join(s, " ")
 }
 
 func viewNeeds(v *model.View) string {
-	operations := []string{v.Operation.Name}
-	var sometimes []string
-	for _, use := range v.Uses {
+	var operations, sometimes []string
+	for _, use := range v.Requests() {
 		if !slices.Contains(operations, use.Operation.Name) {
 			operations = append(operations, use.Operation.Name)
 		}
 		sometimes = model.AddScopes(sometimes, slices.DeleteFunc(slices.Clone(use.Operation.Scopes), func(scope string) bool {
-			return tool.Covers(v.Scopes, scope)
+			return use == v.Request || tool.Covers(v.Scopes, scope)
 		}))
 	}
 	var s phrases

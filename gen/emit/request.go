@@ -8,13 +8,16 @@ import (
 	"origin-mcp/gen/model"
 )
 
-// sender writes the function that makes a request and decodes the reply.
-func (s *source) sender(name string, r *model.Request) {
-	signature := fmt.Sprintf("func %s(ctx context.Context, s *origin.Session, a *%s) (*%s, error)", name, r.Args.GoName, r.Result.GoName)
-	s.block(signature, func() {
-		s.block("request := &origin.Request", func() { s.requestFields(r) })
+// sender writes the client's method that makes a request and decodes the reply.
+func (s *source) sender(name string, r *model.Request, byHook bool) {
+	s.block("func (c Client) "+name+callSignature(r), func() {
+		s.block("request := &origin.Request", func() {
+			if s.requestFields(r); byHook {
+				s.linef("ByHook: true,")
+			}
+		})
 		s.linef("reply := new(%s)", r.Result.GoName)
-		s.block("if err := s.Do(ctx, request, reply); err != nil", func() { s.linef("return nil, err") })
+		s.block("if err := c.Session.Do(ctx, request, reply); err != nil", func() { s.linef("return nil, err") })
 		if r.PageToken != nil {
 			next := "reply." + r.Result.Member(model.NextPageToken).Field
 			s.block(fmt.Sprintf(`if %s != "" && %[1]s == %s`, next, plain(r.PageToken)), func() { s.linef("return nil, origin.PageLoop()") })
@@ -22,7 +25,7 @@ func (s *source) sender(name string, r *model.Request) {
 		for _, m := range r.Result.Members {
 			if m.OnlyAllowed != nil {
 				s.linef("reply.%s = slices.DeleteFunc(reply.%[1]s, func(item %s) bool {", m.Field, goType(m.Type.Items))
-				s.linef("return !s.Repos().AllowsFullName(item.%s)\n})", m.OnlyAllowed.Field)
+				s.linef("return !c.Session.Repos().AllowsFullName(item.%s)\n})", m.OnlyAllowed.Field)
 			}
 		}
 		s.linef("return reply, nil")
@@ -40,6 +43,9 @@ func (s *source) requestFields(r *model.Request) {
 	}
 	if r.Unscoped {
 		s.linef("Unscoped: true,")
+	}
+	if r.Revision != nil {
+		s.linef("Revision: %s,", plain(r.Revision))
 	}
 	var guarded []string
 	for _, b := range r.Path {
@@ -120,7 +126,7 @@ func operationsFile(p *model.Program) ([]byte, error) {
 	for _, o := range p.Operations {
 		s.comment("%s is %s %s.", operationVar(o), o.Method, o.Path)
 		s.block("var "+operationVar(o)+" = origin.Operation", func() {
-			s.linef("ID: %q,", o.Name)
+			s.linef("ID: %q,\nPoints: %d,", o.Name, o.Cost())
 			if len(o.Scopes) > 0 {
 				s.linef("Scopes: []string{%s},", quoted(o.Scopes))
 			}
@@ -137,25 +143,4 @@ func operationsFile(p *model.Program) ([]byte, error) {
 		s.linef("")
 	}
 	return s.file()
-}
-
-// callsFile holds the manifest's named calls.
-func callsFile(p *model.Program) ([]byte, error) {
-	var s source
-	for _, call := range p.Calls {
-		s.inputStruct(call.Args, "is what ["+call.GoName+"] sends.")
-		s.comment("%s calls %s.", call.GoName, call.Operation.Name)
-		s.sender(call.GoName, call)
-		s.comment("%sCaller is the calls of any hook that may use [%[1]s].", call.GoName)
-		s.block("type "+call.GoName+"Caller interface", func() { s.linef("%s%s", call.GoName, callSignature(call)) })
-		s.linef("")
-		for _, shape := range call.Shapes {
-			s.shape(shape)
-		}
-	}
-	return s.file()
-}
-
-func callSignature(r *model.Request) string {
-	return fmt.Sprintf("(ctx context.Context, a *%s) (*%s, error)", r.Args.GoName, r.Result.GoName)
 }

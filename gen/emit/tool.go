@@ -61,8 +61,12 @@ func toolFile(t *model.Tool) ([]byte, error) {
 	s.constructor(t)
 	s.inputStruct(t.Args, "holds the arguments of "+t.Name+".")
 	s.reader(t.Args, t.View)
+	s.comment("NamedRepository returns the repository that the arguments name.")
+	s.linef("func (a *%s) NamedRepository() (owner, name string) { return %s, %s }\n", t.Args.GoName, heldOrEmpty(t.Args.Owner), heldOrEmpty(t.Args.Repository))
 	for _, v := range t.Views {
-		s.sender("send"+v.GoName, v.Request)
+		if v.Sends() {
+			s.sender("send"+v.GoName, v.Request, false)
+		}
 		if v.Hook {
 			s.hookCalls(t, v)
 		}
@@ -81,12 +85,14 @@ func (s *source) constructor(t *model.Tool) {
 	s.comment("new%s returns %s: %s", t.GoName, t.Name, t.Description)
 	s.block(fmt.Sprintf("func new%s(%s) tool.Tool", t.GoName, params), func() {
 		s.block("return tool.Tool", func() {
-			s.linef("Name: %q,\nToolset: %q,\nDefinition: definitionOf%s,\nReadOnly: %t,", t.Name, t.Toolset, t.GoName, t.ReadOnly)
+			s.linef("Name: %q,\nToolsets: []string{%s},\nDefinition: definitionOf%s,", t.Name, quoted(t.Toolsets), t.GoName)
+			s.linef("ReadOnly: %t,\nConfirm: %t,\nPaged: %t,", t.ReadOnly, t.Confirm, t.Paged())
 			s.linef("Needs: []tool.Need{")
 			for _, need := range needs(t) {
 				s.linef("%s,", need)
 			}
-			s.linef("},\nRun: func(ctx context.Context, call *tool.Call) error {")
+			s.linef("},\nArguments: func() tool.Arguments { return new(%s) },", t.Args.GoName)
+			s.linef("Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {")
 			s.handler(t)
 			s.linef("},")
 		})
@@ -98,8 +104,11 @@ func (s *source) constructor(t *model.Tool) {
 func needs(t *model.Tool) (literals []string) {
 	for _, v := range t.Views {
 		need := ""
+		if v.NeedsGit() {
+			need = "Git: true, "
+		}
 		if v.TokenKinds != nil {
-			need = fmt.Sprintf("Kinds: []tool.TokenKind{%s}, ", quoted(v.TokenKinds))
+			need += fmt.Sprintf("Kinds: []tool.TokenKind{%s}, ", quoted(v.TokenKinds))
 		}
 		if len(v.Scopes) > 0 {
 			need += fmt.Sprintf("Scopes: []string{%s}", quoted(v.Scopes))
@@ -112,14 +121,7 @@ func needs(t *model.Tool) (literals []string) {
 }
 
 func (s *source) handler(t *model.Tool) {
-	s.linef("args := new(%s)", t.Args.GoName)
-	s.block("if err := input.Parse(call.Arguments, args); err != nil", func() { s.linef("return err") })
-	if p := t.Args.Owner; p != nil {
-		s.linef("call.Owner = %s", held("args", p))
-	}
-	if p := t.Args.Repository; p != nil {
-		s.linef("call.Name = %s", held("args", p))
-	}
+	s.linef("client, args := Client{call.Origin}, call.Arguments.(*%s)", t.Args.GoName)
 	if t.View == nil {
 		s.serve(t, t.Views[0])
 		return
@@ -137,39 +139,17 @@ func (s *source) handler(t *model.Tool) {
 func (s *source) serve(t *model.Tool, v *model.View) {
 	switch {
 	case t.Image:
-		s.linef("return call.FinishWithImage(hooks.%s(ctx, %[1]sCalls{call.Origin}, args))", v.GoName)
+		s.linef("return tool.ValueAndImage(hooks.%s(ctx, %s{client}, args))", v.GoName, hookClient(v))
 	case v.Hook:
-		s.linef("return call.Finish(hooks.%s(ctx, %[1]sCalls{call.Origin}, args))", v.GoName)
+		s.linef("return tool.Value(hooks.%s(ctx, %s{client}, args))", v.GoName, hookClient(v))
 	default:
-		s.linef("return call.Finish(send%s(ctx, call.Origin, args))", v.GoName)
+		s.linef("return tool.Value(client.send%s(ctx, args))", v.GoName)
 	}
 }
 
-// hookCalls writes a hook's only way to Origin.
-func (s *source) hookCalls(t *model.Tool, v *model.View) {
-	name := v.GoName + "Calls"
-	s.comment("%s is all that the hook for %s can ask of Origin.", name, describe(t, v))
-	s.linef("type %s struct{ session *origin.Session }\n", name)
-	method := func(header string, body func()) {
-		s.block("func (c "+name+") "+header, body)
-		s.linef("")
+func heldOrEmpty(p *model.Param) string {
+	if p == nil {
+		return `""`
 	}
-
-	s.comment("Send calls %s, as the tool would without a hook.", v.Operation.Name)
-	method("Send"+callSignature(v.Request), func() { s.linef("return send%s(ctx, c.session, a)", v.GoName) })
-	if v.Unscoped {
-		s.comment("Repos returns the repositories that the result may show.")
-		method("Repos() allowlist.List", func() { s.linef("return c.session.Repos()") })
-	}
-	for _, use := range v.Uses {
-		s.comment("%s calls %s.", use.GoName, use.Operation.Name)
-		method(use.GoName+callSignature(use.Request), func() {
-			if use.Optional {
-				s.linef("reply, err := %s(ctx, c.session, a)", use.GoName)
-				s.linef("return reply, origin.NameScope(&%s, err)", operationVar(use.Operation))
-			} else {
-				s.linef("return %s(ctx, c.session, a)", use.GoName)
-			}
-		})
-	}
+	return held("a", p)
 }

@@ -19,6 +19,7 @@ type Manifest struct {
 	Barred     Map[Text]    `json:"barred,omitzero" doc:"Operations that no tool may reach, each with the reason."`
 	Shapes     Map[Members] `json:"shapes,omitzero" doc:"Named lists of result members."`
 	Calls      Map[Call]    `json:"calls,omitzero" doc:"Named requests that hooks may make."`
+	Groups     Map[[]Text]  `json:"groups,omitzero" doc:"Named lists of calls, for uses and mayUse. Each is a Go interface, for code that several hooks share."`
 	Tools      []Tool       `json:"tools" doc:"The tools, in listing order."`
 }
 
@@ -32,7 +33,7 @@ type Repository struct {
 type Call struct {
 	diag.Pos  `json:"-"`
 	Keys      Written `json:"-"`
-	Operation Text    `json:"operation,omitzero" doc:"The operationId, with or without its service prefix."`
+	Operation Text    `json:"operation,omitzero" doc:"The operationId, with or without its service prefix. A hook needs none."`
 	Params    Params  `json:"params,omitzero" doc:"The parameters to offer, besides those of the path and of paging. Default: all of the operation's."`
 	Result    Shape   `json:"result,omitzero" doc:"A shape's name, or a list of members. Default: the whole reply."`
 	Unscoped  Flag    `json:"unscoped,omitzero" doc:"Allows the request under --repos although it names no repository. Its result must hold none, or be filtered."`
@@ -42,7 +43,7 @@ type Call struct {
 type View struct {
 	Call
 	Hook   Flag   `json:"hook,omitzero" doc:"Runs a Go method in place of the plain request. The method can still send that request."`
-	Uses   []Text `json:"uses,omitzero" doc:"Calls that the hook makes, whose scopes count toward the tool's."`
+	Uses   []Text `json:"uses,omitzero" doc:"Calls or groups that the hook makes, whose scopes count toward the tool's. git.fetch and git.push are calls too."`
 	MayUse []Text `json:"mayUse,omitzero" doc:"Calls that the hook makes only sometimes. Their scopes do not count, and a refusal names them."`
 }
 
@@ -58,7 +59,7 @@ type Tool struct {
 	Confirm     Flag      `json:"confirm,omitzero" doc:"Clients should ask a person first. Default: as destructive."`
 	OpenWorld   Flag      `json:"openWorld,omitzero" doc:"The tool reaches outside Origin. Default: false."`
 	Image       Flag      `json:"image,omitzero" doc:"The hook may also return an image, so the tool has no outputSchema."`
-	Toolset     Text      `json:"toolset,omitzero" doc:"One of the toolsets. Default: the default set."`
+	Toolset     OneOrMore `json:"toolset,omitzero" empty:"no" doc:"One of the toolsets, or several, which may include default. Default: default."`
 	ExactlyOne  []Text    `json:"exactlyOne,omitzero" empty:"no" doc:"Parameters of which a call must give exactly one."`
 	AtLeastOne  []Text    `json:"atLeastOne,omitzero" empty:"no" doc:"Parameters of which a call must give one or more."`
 }

@@ -9,6 +9,7 @@
 package model
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -25,6 +26,7 @@ type Program struct {
 	Toolsets []Toolset
 	Tools    []*Tool
 	Calls    []*Request
+	Groups   []*Group
 	// Operations are those that a tool or a call uses, in order of first use.
 	Operations []*Operation
 	// Shapes and Inputs are the types that belong to no one tool or call.
@@ -45,8 +47,9 @@ type Toolset struct {
 
 // A Tool is one entry of the tools list.
 type Tool struct {
-	Name, GoName         string
-	Description, Toolset string
+	Name, GoName string
+	Description  string
+	Toolsets     []string
 
 	ReadOnly, Destructive, Confirm, Idempotent, OpenWorld, Image bool
 
@@ -69,6 +72,17 @@ func (t *Tool) Reaches(o *api.Operation) bool {
 	})
 }
 
+// Paged reports whether the tool has a pageToken of its own.
+func (t *Tool) Paged() bool {
+	return slices.ContainsFunc(t.Args.Offered(), func(p *Param) bool { return p.Name == PageToken })
+}
+
+// A Group is calls that are declared together.
+type Group struct {
+	Name, GoName string
+	Calls        []*Request
+}
+
 // A View is one thing that a tool can do.
 type View struct {
 	*Request
@@ -79,9 +93,16 @@ type View struct {
 	Scopes     []string
 }
 
-// Requests lists the view's own request, and then those of its calls.
-func (v *View) Requests() []*Request {
-	requests := []*Request{v.Request}
+// NeedsGit reports whether every call of the view runs the git program.
+func (v *View) NeedsGit() bool {
+	return slices.ContainsFunc(v.Uses, func(u Use) bool { return u.Git != "" && !u.Optional })
+}
+
+// Requests lists the view's own request, if it sends one, and then its calls.
+func (v *View) Requests() (requests []*Request) {
+	if v.Sends() {
+		requests = append(requests, v.Request)
+	}
 	for _, use := range v.Uses {
 		requests = append(requests, use.Request)
 	}
@@ -106,11 +127,28 @@ type Request struct {
 	// Owner and Repository are the parameters that name the repository, if any.
 	Owner, Repository *Param
 	Unscoped          bool
-	// PageToken is set if the request is for one page of a list.
-	PageToken *Param
-	Result    *Shape
+	// PageToken and PageSize are set if the request is for one page of a list.
+	PageToken, PageSize *Param
+	// Revision is the parameter that fixes the reply if it is a full SHA, if any.
+	Revision *Param
+	// Git is set for a call that is not REST: Source to fetch, Destination to push.
+	Git    string
+	Result *Shape
 	// Shapes are the types that were written inside this request's result.
 	Shapes []*Shape
+}
+
+// Sends is false for a hook without an operation, which has only arguments and a result.
+func (r *Request) Sends() bool { return r.Operation.Name != "" }
+
+// Items returns the list that a pager gathers, or nil if there can be no pager.
+func (r *Request) Items() *Member {
+	settable := func(p *Param) bool { return p != nil && p.Constant == nil && !p.Pointer }
+	i := slices.IndexFunc(r.Result.Members, func(m *Member) bool { return m.Type.Kind == api.List && m.Sources != nil })
+	if i < 0 || !settable(r.PageToken) || !settable(r.PageSize) {
+		return nil
+	}
+	return r.Result.Members[i]
 }
 
 // An Operation is one of the spec's that is in use.
@@ -122,6 +160,15 @@ type Operation struct {
 	// PathFields and QueryFields give the Go names of the parameters.
 	PathFields  []string
 	QueryFields map[string]string
+}
+
+// Cost returns what a request costs of the rate limit.
+func (o *Operation) Cost() int {
+	const read, write = 1, 5
+	if o.Safe {
+		return cmp.Or(o.Points, read)
+	}
+	return cmp.Or(o.Points, write)
 }
 
 // A Binding fills one of an operation's parameters.

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"origin-mcp/gen/api"
@@ -35,7 +36,7 @@ type usage struct {
 	source            manifest.Param
 	rank              rank
 	views, requiredIn []string
-	// everywhere marks a parameter that views without a use for it ignore.
+	// everywhere marks a parameter that any view's hook may read.
 	everywhere bool
 }
 
@@ -70,7 +71,7 @@ func (a *arguments) bind(request *model.Request, source manifest.Call, shared ma
 	a.views++
 	a.anyHook = a.anyHook || a.site.hook
 	o := request.Operation
-	cs := &claims{problems: a.r.problems, rename: a.r.manifest.Rename, owner: o.Name, slots: slotsOf(o.Operation)}
+	cs := &claims{problems: a.r.problems, rename: a.r.manifest.Rename, owner: cmp.Or(o.Name, "the hook's calls"), slots: slotsOf(o.Operation)}
 	for _, p := range shared {
 		problem := cs.declare(p, true)
 		if _, seen := a.unbound[p.Name.Value]; !seen || problem == nil {
@@ -136,7 +137,7 @@ func (a *arguments) use(c claim, at site) *model.Param {
 	switch {
 	case u == nil:
 		p.Field = a.fields.take(model.Exported(p.Name))
-		u = &usage{Param: p, source: c.Param, rank: a.rank(c), everywhere: c.shared || c.slot != nil && c.slot.paging()}
+		u = &usage{Param: p, source: c.Param, rank: a.rank(c), everywhere: c.shared && c.slot == nil}
 		a.uses[p.Name] = u
 		a.Params = append(a.Params, p)
 	case u.rank == rankView:

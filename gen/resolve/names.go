@@ -21,7 +21,7 @@ type scope map[string]bool
 
 // fieldScope starts a struct's scope, with the names of its methods taken.
 func fieldScope() scope {
-	return scope{"Read": true, "Encode": true, "Decode": true}
+	return scope{"Read": true, "Encode": true, "Decode": true, "NamedRepository": true}
 }
 
 // take returns name, numbered if need be, so that it is free with each of the

@@ -19,6 +19,7 @@ type resolver struct {
 	operations        map[*api.Operation]*model.Operation
 	common            map[string]manifest.ParamOptions
 	calls             map[string]*model.Request
+	groups            map[string]*model.Group
 	toolNames         map[string]diag.Pos
 
 	shapes       map[string]*shapeEntry
@@ -42,11 +43,12 @@ func Program(m *manifest.Manifest, spec *api.API, problems *diag.List) *model.Pr
 		Program:      &model.Program{API: spec, Scopes: knownScopes(spec.Scopes), Safe: map[*api.Operation]bool{}, Barred: map[*api.Operation]string{}},
 		manifest:     m,
 		problems:     problems,
-		globals:      scope{"All": true, "Hooks": true, "Send": true, "Repos": true},
+		globals:      scope{"All": true, "Hooks": true, "Session": true, "Client": true, "Pages": true, "Source": true, "Destination": true, "SourceCaller": true, "DestinationCaller": true, "Send": true, "Repos": true},
 		builders:     scope{"Client": true, "Server": true, "RequestEditors": true},
 		operations:   map[*api.Operation]*model.Operation{},
 		common:       map[string]manifest.ParamOptions{},
-		calls:        map[string]*model.Request{},
+		calls:        gitCalls(),
+		groups:       map[string]*model.Group{},
 		toolNames:    map[string]diag.Pos{},
 		shapes:       map[string]*shapeEntry{},
 		inPlace:      map[placeKey]*shapeEntry{},
@@ -62,6 +64,9 @@ func Program(m *manifest.Manifest, spec *api.API, problems *diag.List) *model.Pr
 	r.declareShapes()
 	for _, entry := range m.Calls {
 		r.call(entry.Key, entry.Value)
+	}
+	for _, entry := range m.Groups {
+		r.group(entry.Key, entry.Value)
 	}
 	for _, entry := range m.Tools {
 		r.tool(entry)
@@ -115,48 +120,4 @@ func (r *resolver) operation(name manifest.Text) *model.Operation {
 // refuse reports an obstacle at its line in the spec.
 func (r *resolver) refuse(o *api.Operation, usedAt diag.Pos, obstacle api.Obstacle) {
 	r.problems.Addf(r.API.Pos(obstacle.At), "operation %s cannot be a tool: %s (used at %s)", o.Name, obstacle.Reason, usedAt)
-}
-
-func (r *resolver) call(name manifest.Text, source manifest.Call) {
-	goName := r.globals.take(model.Exported(name.Value), "", "Request", "Reply", "Caller")
-	args := newArguments(r, goName+"Request")
-	args.site = site{hook: true, call: true}
-	request := r.request(args, source, nil, goName, goName+"Reply")
-	r.calls[name.Value] = request
-	if request != nil {
-		request.Name = name.Value
-		args.finish(nil)
-		r.Calls = append(r.Calls, request)
-	}
-}
-
-// request binds an operation to args, adding the parameters that it needs. It
-// returns nil if the operation is unusable.
-func (r *resolver) request(args *arguments, source manifest.Call, shared manifest.Params, goName, resultName string) *model.Request {
-	if source.IsSet() && !source.Keys.Has("operation") && !source.Keys.Has("views") {
-		r.problems.Addf(source.Pos, `the key "operation" is missing`)
-	}
-	o := r.operation(source.Operation)
-	if o == nil {
-		return nil
-	}
-	request := &model.Request{GoName: goName, Operation: o, Args: args.Input, Unscoped: source.Unscoped.Value}
-	args.bind(request, source, shared)
-	request.Result = r.result(request, source, resultName)
-	request.PageToken = pageTokenOf(request)
-	return request
-}
-
-// pageTokenOf returns the parameter that takes the result's nextPageToken, or nil.
-func pageTokenOf(request *model.Request) *model.Param {
-	next := request.Result.Member(model.NextPageToken)
-	if next == nil || next.Type.Kind != api.String || next.Pointer {
-		return nil
-	}
-	for _, b := range request.Query {
-		if b.Field.Name == model.PageToken && b.Param.Type.Kind == api.String {
-			return b.Param
-		}
-	}
-	return nil
 }

@@ -84,8 +84,15 @@ func (r *resolver) checkFinite(s *model.Shape, visiting map[*model.Shape]bool) {
 // result resolves what a request returns.
 func (r *resolver) result(request *model.Request, call manifest.Call, goName string) *model.Shape {
 	reply := request.Operation.Reply
+	filledFrom := cmp.Or(reply, noReply)
+	if !request.Sends() {
+		filledFrom = nil // The hook fills every member.
+	}
 	var shape *model.Shape
 	switch source := call.Result; {
+	case !source.IsSet() && !request.Sends():
+		r.problems.Addf(call.Pos, `the key "result" is missing, which a hook without an operation needs`)
+		shape = new(model.Shape)
 	case !source.IsSet() && reply != nil && reply.Kind == api.Object:
 		shape = r.wholeShape(reply, goName)
 	case !source.IsSet():
@@ -93,9 +100,9 @@ func (r *resolver) result(request *model.Request, call manifest.Call, goName str
 		request.Shapes = append(request.Shapes, shape)
 	case source.Name == "":
 		e := newShapeEntry(goName, r.expand(source.Members), &request.Shapes)
-		shape = r.check(e, cmp.Or(reply, noReply))
+		shape = r.check(e, filledFrom)
 	default:
-		shape = cmp.Or(r.namedShape(source, cmp.Or(reply, noReply)), &model.Shape{})
+		shape = cmp.Or(r.namedShape(source, filledFrom), &model.Shape{})
 	}
 	if m := shape.Member(model.Warning); m != nil && m.Write != model.Never {
 		r.problems.Addf(cmp.Or(m.Pos, call.Operation.Pos), "a result cannot have a member %q, which the server adds; give it another name in result", model.Warning)

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -25,7 +24,7 @@ func (r *resolver) tool(source manifest.Tool) {
 		Name:        source.Name.Value,
 		GoName:      r.globals.take(model.Exported(source.Name.Value), "Args", "Result", "Calls"),
 		Description: strings.TrimSpace(source.Description.Value),
-		Toolset:     cmp.Or(source.Toolset.Value, tool.DefaultToolset),
+		Toolsets:    r.toolsets(source.Toolset),
 		OpenWorld:   source.OpenWorld.Value,
 		Image:       source.Image.Value,
 	}
@@ -75,9 +74,19 @@ func (r *resolver) checkIdentity(t *model.Tool, source manifest.Tool) {
 	if source.Description.IsSet() && t.Description == "" {
 		r.problems.Addf(source.Description.Pos, "the description is empty; say what the tool is for")
 	}
-	if toolsets := append(r.manifest.Toolsets.Keys(), tool.DefaultToolset); !slices.Contains(toolsets, t.Toolset) {
-		r.problems.Unknown(source.Toolset.Pos, "toolset", t.Toolset, toolsets)
+}
+
+func (r *resolver) toolsets(names []manifest.Text) []string {
+	known := append(r.manifest.Toolsets.Keys(), tool.DefaultToolset)
+	for _, name := range names {
+		if name.Value != "" && !slices.Contains(known, name.Value) {
+			r.problems.Unknown(name.Pos, "toolset", name.Value, known)
+		}
 	}
+	if len(names) == 0 || names[0].Value == "" {
+		return []string{tool.DefaultToolset}
+	}
+	return manifest.Values(names)
 }
 
 func (r *resolver) flags(t *model.Tool, source manifest.Tool) {
@@ -114,27 +123,20 @@ func (r *resolver) view(t *model.Tool, args *arguments, tool manifest.Tool, name
 		goName, shared = r.globals.take(t.GoName+model.Exported(name.Value), "Args", "Result", "Calls"), tool.Params
 	}
 	args.view, args.site.hook = name.Value, source.Hook.Value
-	request := r.request(args, source.Call, shared, goName, goName+"Result")
+	uses := r.uses(t, tool, source)
+	var o *model.Operation
+	if source.Hook.Value && !source.Keys.Has("operation") {
+		o, source.Operation.Pos = r.standIn(source, shared, uses), source.Hook.Pos
+	} else {
+		o = r.operationOf(source.Call)
+	}
+	request := r.request(args, o, source.Call, shared, goName, goName+"Result")
 	if request == nil {
 		return
 	}
 	request.Name = name.Value
-	v := &model.View{Request: request, Hook: source.Hook.Value}
+	v := &model.View{Request: request, Hook: source.Hook.Value, Uses: uses}
 	r.checkReach(t, tool, source.Operation, request.Operation)
-
-	for i, name := range slices.Concat(source.Uses, source.MayUse) {
-		call, declared := r.calls[name.Value]
-		switch {
-		case !name.IsSet():
-		case !declared:
-			r.problems.Unknown(name.Pos, "call", name.Value, r.manifest.Calls.Keys())
-		case slices.ContainsFunc(v.Uses, func(u model.Use) bool { return u.Request == call }):
-			r.problems.Addf(name.Pos, "the call %q is listed twice", name.Value)
-		case call != nil:
-			r.checkReach(t, tool, name, call.Operation)
-			v.Uses = append(v.Uses, model.Use{Request: call, Optional: i >= len(source.Uses)})
-		}
-	}
 	if !v.Hook {
 		for _, key := range source.Keys.Among("uses", "mayUse") {
 			r.problems.Addf(key.Pos, "only a hook can make calls; add hook: true")
@@ -148,14 +150,14 @@ func (r *resolver) view(t *model.Tool, args *arguments, tool manifest.Tool, name
 func (r *resolver) checkReach(t *model.Tool, source manifest.Tool, at manifest.Text, o *model.Operation) {
 	if reason, barred := r.Barred[o.Operation]; barred {
 		refusal := "cannot be a tool"
-		if r.calls[at.Value] != nil {
+		if r.calls[at.Value] != nil || r.groups[at.Value] != nil {
 			refusal = "cannot be called by a hook"
 		}
 		r.problems.Addf(at.Pos, "operation %s %s: it is barred because %s", o.Name, refusal, reason)
 	}
 	if t.ReadOnly && !o.Safe {
 		advice := ""
-		if o.Method == http.MethodPost {
+		if o.Method == http.MethodPost && o.Path != "" {
 			advice = "; if it only reads, list it under safe"
 		}
 		r.problems.Addf(source.Readonly.Pos, "tool %q is readonly but can reach %s, a %s, which is a write%s", t.Name, o.Name, o.Method, advice)

@@ -24,20 +24,18 @@ var definitionOfAddCommentReaction string
 func newAddCommentReaction() tool.Tool {
 	return tool.Tool{
 		Name:       "add_comment_reaction",
-		Toolset:    "pull_requests",
+		Toolsets:   []string{"pull_requests"},
 		Definition: definitionOfAddCommentReaction,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(AddCommentReactionArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendAddCommentReaction(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(AddCommentReactionArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*AddCommentReactionArgs)
+			return tool.Value(client.sendAddCommentReaction(ctx, args))
 		},
 	}
 }
@@ -63,7 +61,10 @@ func (a *AddCommentReactionArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "commentId", "emoji")
 }
 
-func sendAddCommentReaction(ctx context.Context, s *origin.Session, a *AddCommentReactionArgs) (*AddCommentReactionResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *AddCommentReactionArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendAddCommentReaction(ctx context.Context, a *AddCommentReactionArgs) (*AddCommentReactionResult, error) {
 	request := &origin.Request{
 		Operation: &opAddPullRequestCommentReaction,
 		Owner:     a.Owner,
@@ -83,7 +84,7 @@ func sendAddCommentReaction(ctx context.Context, s *origin.Session, a *AddCommen
 		},
 	}
 	reply := new(AddCommentReactionResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

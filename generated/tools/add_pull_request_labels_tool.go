@@ -24,20 +24,18 @@ var definitionOfAddPullRequestLabels string
 func newAddPullRequestLabels() tool.Tool {
 	return tool.Tool{
 		Name:       "add_pull_request_labels",
-		Toolset:    "pull_requests",
+		Toolsets:   []string{"pull_requests"},
 		Definition: definitionOfAddPullRequestLabels,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(AddPullRequestLabelsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendAddPullRequestLabels(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(AddPullRequestLabelsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*AddPullRequestLabelsArgs)
+			return tool.Value(client.sendAddPullRequestLabels(ctx, args))
 		},
 	}
 }
@@ -64,7 +62,10 @@ func (a *AddPullRequestLabelsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "labels")
 }
 
-func sendAddPullRequestLabels(ctx context.Context, s *origin.Session, a *AddPullRequestLabelsArgs) (*LabelNames, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *AddPullRequestLabelsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendAddPullRequestLabels(ctx context.Context, a *AddPullRequestLabelsArgs) (*LabelNames, error) {
 	request := &origin.Request{
 		Operation: &opAddPullRequestLabels,
 		Owner:     a.Owner,
@@ -87,7 +88,7 @@ func sendAddPullRequestLabels(ctx context.Context, s *origin.Session, a *AddPull
 		},
 	}
 	reply := new(LabelNames)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -25,20 +26,18 @@ var definitionOfChecksRead string
 func newChecksRead(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "checks_read",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfChecksRead,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:checks:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ChecksReadArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.ChecksRead(ctx, ChecksReadCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(ChecksReadArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ChecksReadArgs)
+			return tool.Value(hooks.ChecksRead(ctx, clientOfChecksRead{client}, args))
 		},
 	}
 }
@@ -74,7 +73,10 @@ func (a *ChecksReadArgs) Read(in *input.Object) {
 	in.ExactlyOne("target", "number", "ref", "sha")
 }
 
-func sendChecksRead(ctx context.Context, s *origin.Session, a *ChecksReadArgs) (*ChecksReadResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ChecksReadArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendChecksRead(ctx context.Context, a *ChecksReadArgs) (*ChecksReadResult, error) {
 	request := &origin.Request{
 		Operation: &opListCheckRunsForCommit,
 		Owner:     a.Owner,
@@ -92,7 +94,7 @@ func sendChecksRead(ctx context.Context, s *origin.Session, a *ChecksReadArgs) (
 		},
 	}
 	reply := new(ChecksReadResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -102,49 +104,37 @@ func sendChecksRead(ctx context.Context, s *origin.Session, a *ChecksReadArgs) (
 }
 
 // ChecksReadCalls is all that the hook for checks_read can ask of Origin.
-type ChecksReadCalls struct{ session *origin.Session }
-
-// Send calls ListCheckRunsForCommit, as the tool would without a hook.
-func (c ChecksReadCalls) Send(ctx context.Context, a *ChecksReadArgs) (*ChecksReadResult, error) {
-	return sendChecksRead(ctx, c.session, a)
+type ChecksReadCalls interface {
+	// Send calls ListCheckRunsForCommit, as the tool would without a hook.
+	Send(ctx context.Context, a *ChecksReadArgs) (*ChecksReadResult, error)
+	Pages(ctx context.Context, a *ChecksReadArgs) fanout.Pager[ChecksReadResult, CheckRun]
+	ListCommitSuitesCaller
+	GetSuiteCaller
+	ListSuiteRunsCaller
+	GetRunCaller
+	GetPullRequestCaller
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// ListCommitSuites calls ListCheckSuitesForCommit.
-func (c ChecksReadCalls) ListCommitSuites(ctx context.Context, a *ListCommitSuitesRequest) (*ListCommitSuitesReply, error) {
-	return ListCommitSuites(ctx, c.session, a)
+type clientOfChecksRead struct{ Client }
+
+func (c clientOfChecksRead) Send(ctx context.Context, a *ChecksReadArgs) (*ChecksReadResult, error) {
+	return c.sendChecksRead(ctx, a)
 }
 
-// GetSuite calls GetCheckSuite.
-func (c ChecksReadCalls) GetSuite(ctx context.Context, a *GetSuiteRequest) (*CheckSuite, error) {
-	return GetSuite(ctx, c.session, a)
-}
-
-// ListSuiteRuns calls ListCheckRunsForSuite.
-func (c ChecksReadCalls) ListSuiteRuns(ctx context.Context, a *ListSuiteRunsRequest) (*CheckRuns, error) {
-	return ListSuiteRuns(ctx, c.session, a)
-}
-
-// GetRun calls GetCheckRun.
-func (c ChecksReadCalls) GetRun(ctx context.Context, a *GetRunRequest) (*CheckRun, error) {
-	return GetRun(ctx, c.session, a)
-}
-
-// GetPullRequest calls GetPullRequest.
-func (c ChecksReadCalls) GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error) {
-	reply, err := GetPullRequest(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetPullRequest, err)
-}
-
-// GetRef calls GetGitRef.
-func (c ChecksReadCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
-}
-
-// ListCommits calls ListCommits.
-func (c ChecksReadCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
+// Pages reads the list that Send gives a page of.
+func (c clientOfChecksRead) Pages(ctx context.Context, a *ChecksReadArgs) fanout.Pager[ChecksReadResult, CheckRun] {
+	read := func(size int64, token string) (*ChecksReadResult, []CheckRun, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Runs, page.NextPageToken, nil
+	}
+	return fanout.Pager[ChecksReadResult, CheckRun]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // ChecksReadResult is a shape in a result.

@@ -25,20 +25,18 @@ var definitionOfCommitFiles string
 func newCommitFiles(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "commit_files",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCommitFiles,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CommitFilesArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.CommitFiles(ctx, CommitFilesCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(CommitFilesArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CommitFilesArgs)
+			return tool.Value(hooks.CommitFiles(ctx, clientOfCommitFiles{client}, args))
 		},
 	}
 }
@@ -71,7 +69,10 @@ func (a *CommitFilesArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "branch", "expectedHeadSha", "message", "files", "author")
 }
 
-func sendCommitFiles(ctx context.Context, s *origin.Session, a *CommitFilesArgs) (*CommitFilesResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CommitFilesArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCommitFiles(ctx context.Context, a *CommitFilesArgs) (*CommitFilesResult, error) {
 	request := &origin.Request{
 		Operation: &opCreateCommitFromFiles,
 		Owner:     a.Owner,
@@ -100,48 +101,27 @@ func sendCommitFiles(ctx context.Context, s *origin.Session, a *CommitFilesArgs)
 		},
 	}
 	reply := new(CommitFilesResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
 // CommitFilesCalls is all that the hook for commit_files can ask of Origin.
-type CommitFilesCalls struct{ session *origin.Session }
-
-// Send calls CreateCommitFromFiles, as the tool would without a hook.
-func (c CommitFilesCalls) Send(ctx context.Context, a *CommitFilesArgs) (*CommitFilesResult, error) {
-	return sendCommitFiles(ctx, c.session, a)
+type CommitFilesCalls interface {
+	// Send calls CreateCommitFromFiles, as the tool would without a hook.
+	Send(ctx context.Context, a *CommitFilesArgs) (*CommitFilesResult, error)
+	GetRepositoryCaller
+	GetTreeCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
 }
 
-// GetRepository calls GetRepo.
-func (c CommitFilesCalls) GetRepository(ctx context.Context, a *GetRepositoryRequest) (*GetRepositoryReply, error) {
-	reply, err := GetRepository(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetRepo, err)
-}
+type clientOfCommitFiles struct{ Client }
 
-// GetTree calls GetTree.
-func (c CommitFilesCalls) GetTree(ctx context.Context, a *GetTreeRequest) (*GetTreeReply, error) {
-	reply, err := GetTree(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetTree, err)
-}
-
-// GetContents calls GetContents.
-func (c CommitFilesCalls) GetContents(ctx context.Context, a *GetContentsRequest) (*Contents, error) {
-	reply, err := GetContents(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetContents, err)
-}
-
-// ListDirectory calls GetContents.
-func (c CommitFilesCalls) ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
-	reply, err := ListDirectory(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetContents, err)
-}
-
-// GetBlob calls GetBlob.
-func (c CommitFilesCalls) GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error) {
-	reply, err := GetBlob(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetBlob, err)
+func (c clientOfCommitFiles) Send(ctx context.Context, a *CommitFilesArgs) (*CommitFilesResult, error) {
+	return c.sendCommitFiles(ctx, a)
 }
 
 // CommitFilesResult is a shape in a result.

@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -24,26 +25,24 @@ var definitionOfCommitRead string
 func newCommitRead(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "commit_read",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCommitRead,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CommitReadArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
+		Arguments: func() tool.Arguments { return new(CommitReadArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CommitReadArgs)
 			switch args.View {
 			case "files":
-				return call.Finish(hooks.CommitReadFiles(ctx, CommitReadFilesCalls{call.Origin}, args))
+				return tool.Value(hooks.CommitReadFiles(ctx, clientOfCommitReadFiles{client}, args))
 			case "patch":
-				return call.Finish(hooks.CommitReadPatch(ctx, CommitReadPatchCalls{call.Origin}, args))
+				return tool.Value(hooks.CommitReadPatch(ctx, clientOfCommitReadPatch{client}, args))
 			default:
-				return call.Finish(hooks.CommitReadMetadata(ctx, CommitReadMetadataCalls{call.Origin}, args))
+				return tool.Value(hooks.CommitReadMetadata(ctx, clientOfCommitReadMetadata{client}, args))
 			}
 		},
 	}
@@ -55,10 +54,10 @@ type CommitReadArgs struct {
 	Name      string
 	SHA       string
 	View      string
+	Path      string
 	StartLine int64
 	EndLine   int64
 	StartByte int64
-	Path      string
 	PageSize  int64
 	PageToken string
 }
@@ -74,24 +73,33 @@ func (a *CommitReadArgs) Read(in *input.Object) {
 	a.Name = input.Required(in, "name", input.String{})
 	a.SHA = input.Required(in, "sha", input.String{})
 	a.View = input.Default(in, "view", input.String{Enum: []string{"metadata", "files", "patch"}}, "metadata")
+	a.Path = input.Optional(in, "path", input.String{})
 	a.StartLine = input.Optional(in, "startLine", input.Integer{Min: new(int64(1))})
 	a.EndLine = input.Optional(in, "endLine", input.Integer{Min: new(int64(1))})
 	a.StartByte = input.Optional(in, "startByte", input.Integer{Min: new(int64(0))})
-	a.Path = input.Optional(in, "path", input.String{})
 	a.PageSize = input.Optional(in, "pageSize", input.Integer{Min: new(int64(0)), Max: new(int64(100)), Clamp: true})
 	a.PageToken = input.Optional(in, "pageToken", input.String{})
-	in.RefuseOthers("owner", "name", "sha", "view", "startLine", "endLine", "startByte", "path", "pageSize", "pageToken")
+	in.RefuseOthers("owner", "name", "sha", "view", "path", "startLine", "endLine", "startByte", "pageSize", "pageToken")
 	if in.Has("path") && !in.Has("view") {
 		a.View = "patch"
 	}
 	in.OnlyIn("path", a.View, "files", "patch")
+	in.OnlyIn("startLine", a.View, "files", "patch")
+	in.OnlyIn("endLine", a.View, "files", "patch")
+	in.OnlyIn("startByte", a.View, "files", "patch")
+	in.OnlyIn("pageSize", a.View, "files", "patch")
+	in.OnlyIn("pageToken", a.View, "files", "patch")
 }
 
-func sendCommitReadMetadata(ctx context.Context, s *origin.Session, a *CommitReadArgs) (*CommitReadMetadataResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CommitReadArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCommitReadMetadata(ctx context.Context, a *CommitReadArgs) (*CommitReadMetadataResult, error) {
 	request := &origin.Request{
 		Operation: &opGetCommit,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.SHA,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -102,7 +110,7 @@ func sendCommitReadMetadata(ctx context.Context, s *origin.Session, a *CommitRea
 		},
 	}
 	reply := new(CommitReadMetadataResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -110,23 +118,17 @@ func sendCommitReadMetadata(ctx context.Context, s *origin.Session, a *CommitRea
 
 // CommitReadMetadataCalls is all that the hook for view metadata of commit_read
 // can ask of Origin.
-type CommitReadMetadataCalls struct{ session *origin.Session }
-
-// Send calls GetCommit, as the tool would without a hook.
-func (c CommitReadMetadataCalls) Send(ctx context.Context, a *CommitReadArgs) (*CommitReadMetadataResult, error) {
-	return sendCommitReadMetadata(ctx, c.session, a)
+type CommitReadMetadataCalls interface {
+	// Send calls GetCommit, as the tool would without a hook.
+	Send(ctx context.Context, a *CommitReadArgs) (*CommitReadMetadataResult, error)
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetRef calls GetGitRef.
-func (c CommitReadMetadataCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
-}
+type clientOfCommitReadMetadata struct{ Client }
 
-// ListCommits calls ListCommits.
-func (c CommitReadMetadataCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
+func (c clientOfCommitReadMetadata) Send(ctx context.Context, a *CommitReadArgs) (*CommitReadMetadataResult, error) {
+	return c.sendCommitReadMetadata(ctx, a)
 }
 
 // CommitReadMetadataResult is a shape in a result.
@@ -252,11 +254,12 @@ func (v *CommitReadMetadataStat) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendCommitReadFiles(ctx context.Context, s *origin.Session, a *CommitReadArgs) (*PatchedFiles, error) {
+func (c Client) sendCommitReadFiles(ctx context.Context, a *CommitReadArgs) (*PatchedFiles, error) {
 	request := &origin.Request{
 		Operation: &opListCommitFiles,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.SHA,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -270,7 +273,7 @@ func sendCommitReadFiles(ctx context.Context, s *origin.Session, a *CommitReadAr
 		},
 	}
 	reply := new(PatchedFiles)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -281,104 +284,61 @@ func sendCommitReadFiles(ctx context.Context, s *origin.Session, a *CommitReadAr
 
 // CommitReadFilesCalls is all that the hook for view files of commit_read can
 // ask of Origin.
-type CommitReadFilesCalls struct{ session *origin.Session }
-
-// Send calls ListCommitFiles, as the tool would without a hook.
-func (c CommitReadFilesCalls) Send(ctx context.Context, a *CommitReadArgs) (*PatchedFiles, error) {
-	return sendCommitReadFiles(ctx, c.session, a)
+type CommitReadFilesCalls interface {
+	// Send calls ListCommitFiles, as the tool would without a hook.
+	Send(ctx context.Context, a *CommitReadArgs) (*PatchedFiles, error)
+	Pages(ctx context.Context, a *CommitReadArgs) fanout.Pager[PatchedFiles, PatchedFile]
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetRef calls GetGitRef.
-func (c CommitReadFilesCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
+type clientOfCommitReadFiles struct{ Client }
+
+func (c clientOfCommitReadFiles) Send(ctx context.Context, a *CommitReadArgs) (*PatchedFiles, error) {
+	return c.sendCommitReadFiles(ctx, a)
 }
 
-// ListCommits calls ListCommits.
-func (c CommitReadFilesCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
-}
-
-func sendCommitReadPatch(ctx context.Context, s *origin.Session, a *CommitReadArgs) (*CommitReadPatchResult, error) {
-	request := &origin.Request{
-		Operation: &opListCommitFiles,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-			{Param: "sha", Value: a.SHA},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewListCommitFilesRequest(server, a.Owner, a.Name, a.SHA, &rest.ListCommitFilesParams{
-				PageSize:  wire.NonZero(a.PageSize),
-				PageToken: wire.NonZero(a.PageToken),
-			})
-		},
+// Pages reads the list that Send gives a page of.
+func (c clientOfCommitReadFiles) Pages(ctx context.Context, a *CommitReadArgs) fanout.Pager[PatchedFiles, PatchedFile] {
+	read := func(size int64, token string) (*PatchedFiles, []PatchedFile, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Files, page.NextPageToken, nil
 	}
-	reply := new(CommitReadPatchResult)
-	if err := s.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, origin.PageLoop()
-	}
-	return reply, nil
+	return fanout.Pager[PatchedFiles, PatchedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // CommitReadPatchCalls is all that the hook for view patch of commit_read can
 // ask of Origin.
-type CommitReadPatchCalls struct{ session *origin.Session }
-
-// Send calls ListCommitFiles, as the tool would without a hook.
-func (c CommitReadPatchCalls) Send(ctx context.Context, a *CommitReadArgs) (*CommitReadPatchResult, error) {
-	return sendCommitReadPatch(ctx, c.session, a)
+type CommitReadPatchCalls interface {
+	ListCommitFilesCaller
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetRef calls GetGitRef.
-func (c CommitReadPatchCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
-}
-
-// ListCommits calls ListCommits.
-func (c CommitReadPatchCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
-}
+type clientOfCommitReadPatch struct{ Client }
 
 // CommitReadPatchResult is a shape in a result.
 type CommitReadPatchResult struct {
-	Files         []PatchedFile // Not shown to callers.
-	Patch         string        // Not read from Origin.
-	Truncated     bool          // Not read from Origin.
-	TotalLines    *int64        // Not read from Origin.
-	NextStartLine int64         // Not read from Origin.
-	NextStartByte int64         // Not read from Origin.
-	Note          string        // Not read from Origin.
-	NextPageToken string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *CommitReadPatchResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "files":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Files).Decode(r)
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
+	NextPageToken string // Not read from Origin.
+	Patch         string // Not read from Origin.
+	Truncated     bool   // Not read from Origin.
+	TotalLines    *int64 // Not read from Origin.
+	NextStartLine int64  // Not read from Origin.
+	NextStartByte int64  // Not read from Origin.
+	Note          string // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
 func (v *CommitReadPatchResult) Encode(w *wire.Writer) {
 	w.BeginObject()
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
 	w.Key("patch").String(v.Patch)
 	w.Key("truncated").Bool(v.Truncated)
 	if v.TotalLines != nil {
@@ -392,9 +352,6 @@ func (v *CommitReadPatchResult) Encode(w *wire.Writer) {
 	}
 	if v.Note != "" {
 		w.Key("note").String(v.Note)
-	}
-	if v.NextPageToken != "" {
-		w.Key("nextPageToken").String(v.NextPageToken)
 	}
 	w.EndObject()
 }

@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -24,24 +25,22 @@ var definitionOfCompareCommits string
 func newCompareCommits(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "compare_commits",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCompareCommits,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CompareCommitsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
+		Arguments: func() tool.Arguments { return new(CompareCommitsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CompareCommitsArgs)
 			switch args.View {
 			case "files":
-				return call.Finish(hooks.CompareCommitsFiles(ctx, CompareCommitsFilesCalls{call.Origin}, args))
+				return tool.Value(hooks.CompareCommitsFiles(ctx, clientOfCompareCommitsFiles{client}, args))
 			default:
-				return call.Finish(hooks.CompareCommitsSummary(ctx, CompareCommitsSummaryCalls{call.Origin}, args))
+				return tool.Value(hooks.CompareCommitsSummary(ctx, clientOfCompareCommitsSummary{client}, args))
 			}
 		},
 	}
@@ -91,13 +90,19 @@ func (a *CompareCommitsArgs) Read(in *input.Object) {
 	in.OnlyIn("startLine", a.View, "files")
 	in.OnlyIn("endLine", a.View, "files")
 	in.OnlyIn("startByte", a.View, "files")
+	in.OnlyIn("pageToken", a.View, "files")
+	in.OnlyIn("pageSize", a.View, "files")
 }
 
-func sendCompareCommitsSummary(ctx context.Context, s *origin.Session, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CompareCommitsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCompareCommitsSummary(ctx context.Context, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
 	request := &origin.Request{
 		Operation: &opCompareCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Basehead,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -108,7 +113,7 @@ func sendCompareCommitsSummary(ctx context.Context, s *origin.Session, a *Compar
 		},
 	}
 	reply := new(CompareCommitsSummaryResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -116,23 +121,17 @@ func sendCompareCommitsSummary(ctx context.Context, s *origin.Session, a *Compar
 
 // CompareCommitsSummaryCalls is all that the hook for view summary of
 // compare_commits can ask of Origin.
-type CompareCommitsSummaryCalls struct{ session *origin.Session }
-
-// Send calls CompareCommits, as the tool would without a hook.
-func (c CompareCommitsSummaryCalls) Send(ctx context.Context, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
-	return sendCompareCommitsSummary(ctx, c.session, a)
+type CompareCommitsSummaryCalls interface {
+	// Send calls CompareCommits, as the tool would without a hook.
+	Send(ctx context.Context, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error)
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetRef calls GetGitRef.
-func (c CompareCommitsSummaryCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
-}
+type clientOfCompareCommitsSummary struct{ Client }
 
-// ListCommits calls ListCommits.
-func (c CompareCommitsSummaryCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
+func (c clientOfCompareCommitsSummary) Send(ctx context.Context, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
+	return c.sendCompareCommitsSummary(ctx, a)
 }
 
 // CompareCommitsSummaryResult is a shape in a result.
@@ -208,11 +207,12 @@ func (v *CompareCommitsSummaryResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendCompareCommitsFiles(ctx context.Context, s *origin.Session, a *CompareCommitsArgs) (*PatchedFiles, error) {
+func (c Client) sendCompareCommitsFiles(ctx context.Context, a *CompareCommitsArgs) (*PatchedFiles, error) {
 	request := &origin.Request{
 		Operation: &opListComparisonFiles,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Basehead,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -226,7 +226,7 @@ func sendCompareCommitsFiles(ctx context.Context, s *origin.Session, a *CompareC
 		},
 	}
 	reply := new(PatchedFiles)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -237,21 +237,30 @@ func sendCompareCommitsFiles(ctx context.Context, s *origin.Session, a *CompareC
 
 // CompareCommitsFilesCalls is all that the hook for view files of
 // compare_commits can ask of Origin.
-type CompareCommitsFilesCalls struct{ session *origin.Session }
-
-// Send calls ListComparisonFiles, as the tool would without a hook.
-func (c CompareCommitsFilesCalls) Send(ctx context.Context, a *CompareCommitsArgs) (*PatchedFiles, error) {
-	return sendCompareCommitsFiles(ctx, c.session, a)
+type CompareCommitsFilesCalls interface {
+	// Send calls ListComparisonFiles, as the tool would without a hook.
+	Send(ctx context.Context, a *CompareCommitsArgs) (*PatchedFiles, error)
+	Pages(ctx context.Context, a *CompareCommitsArgs) fanout.Pager[PatchedFiles, PatchedFile]
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetRef calls GetGitRef.
-func (c CompareCommitsFilesCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
+type clientOfCompareCommitsFiles struct{ Client }
+
+func (c clientOfCompareCommitsFiles) Send(ctx context.Context, a *CompareCommitsArgs) (*PatchedFiles, error) {
+	return c.sendCompareCommitsFiles(ctx, a)
 }
 
-// ListCommits calls ListCommits.
-func (c CompareCommitsFilesCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
+// Pages reads the list that Send gives a page of.
+func (c clientOfCompareCommitsFiles) Pages(ctx context.Context, a *CompareCommitsArgs) fanout.Pager[PatchedFiles, PatchedFile] {
+	read := func(size int64, token string) (*PatchedFiles, []PatchedFile, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Files, page.NextPageToken, nil
+	}
+	return fanout.Pager[PatchedFiles, PatchedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }

@@ -24,20 +24,18 @@ var definitionOfCreateBranch string
 func newCreateBranch(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_branch",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCreateBranch,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CreateBranchArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.CreateBranch(ctx, CreateBranchCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(CreateBranchArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CreateBranchArgs)
+			return tool.Value(hooks.CreateBranch(ctx, clientOfCreateBranch{client}, args))
 		},
 	}
 }
@@ -63,7 +61,10 @@ func (a *CreateBranchArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "branch", "ref")
 }
 
-func sendCreateBranch(ctx context.Context, s *origin.Session, a *CreateBranchArgs) (*CreateBranchResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CreateBranchArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCreateBranch(ctx context.Context, a *CreateBranchArgs) (*CreateBranchResult, error) {
 	request := &origin.Request{
 		Operation: &opCreateGitRef,
 		Owner:     a.Owner,
@@ -83,30 +84,24 @@ func sendCreateBranch(ctx context.Context, s *origin.Session, a *CreateBranchArg
 		},
 	}
 	reply := new(CreateBranchResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
 // CreateBranchCalls is all that the hook for create_branch can ask of Origin.
-type CreateBranchCalls struct{ session *origin.Session }
-
-// Send calls CreateGitRef, as the tool would without a hook.
-func (c CreateBranchCalls) Send(ctx context.Context, a *CreateBranchArgs) (*CreateBranchResult, error) {
-	return sendCreateBranch(ctx, c.session, a)
+type CreateBranchCalls interface {
+	// Send calls CreateGitRef, as the tool would without a hook.
+	Send(ctx context.Context, a *CreateBranchArgs) (*CreateBranchResult, error)
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetRef calls GetGitRef.
-func (c CreateBranchCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
-}
+type clientOfCreateBranch struct{ Client }
 
-// ListCommits calls ListCommits.
-func (c CreateBranchCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
+func (c clientOfCreateBranch) Send(ctx context.Context, a *CreateBranchArgs) (*CreateBranchResult, error) {
+	return c.sendCreateBranch(ctx, a)
 }
 
 // CreateBranchResult is a shape in a result.

@@ -23,20 +23,18 @@ var definitionOfCreateLabel string
 func newCreateLabel() tool.Tool {
 	return tool.Tool{
 		Name:       "create_label",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCreateLabel,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:labels:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CreateLabelArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendCreateLabel(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(CreateLabelArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CreateLabelArgs)
+			return tool.Value(client.sendCreateLabel(ctx, args))
 		},
 	}
 }
@@ -64,7 +62,10 @@ func (a *CreateLabelArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "label", "color", "description")
 }
 
-func sendCreateLabel(ctx context.Context, s *origin.Session, a *CreateLabelArgs) (*Label, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CreateLabelArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCreateLabel(ctx context.Context, a *CreateLabelArgs) (*Label, error) {
 	request := &origin.Request{
 		Operation: &opCreateLabel,
 		Owner:     a.Owner,
@@ -87,7 +88,7 @@ func sendCreateLabel(ctx context.Context, s *origin.Session, a *CreateLabelArgs)
 		},
 	}
 	reply := new(Label)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

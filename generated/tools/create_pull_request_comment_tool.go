@@ -25,20 +25,18 @@ var definitionOfCreatePullRequestComment string
 func newCreatePullRequestComment() tool.Tool {
 	return tool.Tool{
 		Name:       "create_pull_request_comment",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCreatePullRequestComment,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CreatePullRequestCommentArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendCreatePullRequestComment(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(CreatePullRequestCommentArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CreatePullRequestCommentArgs)
+			return tool.Value(client.sendCreatePullRequestComment(ctx, args))
 		},
 	}
 }
@@ -66,7 +64,10 @@ func (a *CreatePullRequestCommentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "body")
 }
 
-func sendCreatePullRequestComment(ctx context.Context, s *origin.Session, a *CreatePullRequestCommentArgs) (*PostedComment, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CreatePullRequestCommentArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCreatePullRequestComment(ctx context.Context, a *CreatePullRequestCommentArgs) (*PostedComment, error) {
 	request := &origin.Request{
 		Operation: &opCreatePullRequestComment,
 		Owner:     a.Owner,
@@ -85,7 +86,7 @@ func sendCreatePullRequestComment(ctx context.Context, s *origin.Session, a *Cre
 		},
 	}
 	reply := new(PostedComment)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -24,20 +24,18 @@ var definitionOfCreatePullRequestInlineComment string
 func newCreatePullRequestInlineComment(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_pull_request_inline_comment",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCreatePullRequestInlineComment,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CreatePullRequestInlineCommentArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.CreatePullRequestInlineComment(ctx, CreatePullRequestInlineCommentCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(CreatePullRequestInlineCommentArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CreatePullRequestInlineCommentArgs)
+			return tool.Value(hooks.CreatePullRequestInlineComment(ctx, clientOfCreatePullRequestInlineComment{client}, args))
 		},
 	}
 }
@@ -71,7 +69,12 @@ func (a *CreatePullRequestInlineCommentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "body", "anchor", "versionNumber")
 }
 
-func sendCreatePullRequestInlineComment(ctx context.Context, s *origin.Session, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CreatePullRequestInlineCommentArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendCreatePullRequestInlineComment(ctx context.Context, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {
 	request := &origin.Request{
 		Operation: &opCreatePullRequestComment,
 		Owner:     a.Owner,
@@ -99,7 +102,7 @@ func sendCreatePullRequestInlineComment(ctx context.Context, s *origin.Session, 
 		},
 	}
 	reply := new(CreatePullRequestInlineCommentResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -107,11 +110,15 @@ func sendCreatePullRequestInlineComment(ctx context.Context, s *origin.Session, 
 
 // CreatePullRequestInlineCommentCalls is all that the hook for
 // create_pull_request_inline_comment can ask of Origin.
-type CreatePullRequestInlineCommentCalls struct{ session *origin.Session }
+type CreatePullRequestInlineCommentCalls interface {
+	// Send calls CreatePullRequestComment, as the tool would without a hook.
+	Send(ctx context.Context, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error)
+}
 
-// Send calls CreatePullRequestComment, as the tool would without a hook.
-func (c CreatePullRequestInlineCommentCalls) Send(ctx context.Context, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {
-	return sendCreatePullRequestInlineComment(ctx, c.session, a)
+type clientOfCreatePullRequestInlineComment struct{ Client }
+
+func (c clientOfCreatePullRequestInlineComment) Send(ctx context.Context, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {
+	return c.sendCreatePullRequestInlineComment(ctx, a)
 }
 
 // CreatePullRequestInlineCommentResult is a shape in a result.

@@ -25,20 +25,18 @@ var definitionOfCreatePullRequestReview string
 func newCreatePullRequestReview(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_pull_request_review",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCreatePullRequestReview,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CreatePullRequestReviewArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.CreatePullRequestReview(ctx, CreatePullRequestReviewCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(CreatePullRequestReviewArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CreatePullRequestReviewArgs)
+			return tool.Value(hooks.CreatePullRequestReview(ctx, clientOfCreatePullRequestReview{client}, args))
 		},
 	}
 }
@@ -71,7 +69,10 @@ func (a *CreatePullRequestReviewArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "event", "body", "comments")
 }
 
-func sendCreatePullRequestReview(ctx context.Context, s *origin.Session, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CreatePullRequestReviewArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCreatePullRequestReview(ctx context.Context, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {
 	request := &origin.Request{
 		Operation: &opCreatePullRequestReview,
 		Owner:     a.Owner,
@@ -100,7 +101,7 @@ func sendCreatePullRequestReview(ctx context.Context, s *origin.Session, a *Crea
 		},
 	}
 	reply := new(SubmittedReview)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -108,9 +109,13 @@ func sendCreatePullRequestReview(ctx context.Context, s *origin.Session, a *Crea
 
 // CreatePullRequestReviewCalls is all that the hook for
 // create_pull_request_review can ask of Origin.
-type CreatePullRequestReviewCalls struct{ session *origin.Session }
+type CreatePullRequestReviewCalls interface {
+	// Send calls CreatePullRequestReview, as the tool would without a hook.
+	Send(ctx context.Context, a *CreatePullRequestReviewArgs) (*SubmittedReview, error)
+}
 
-// Send calls CreatePullRequestReview, as the tool would without a hook.
-func (c CreatePullRequestReviewCalls) Send(ctx context.Context, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {
-	return sendCreatePullRequestReview(ctx, c.session, a)
+type clientOfCreatePullRequestReview struct{ Client }
+
+func (c clientOfCreatePullRequestReview) Send(ctx context.Context, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {
+	return c.sendCreatePullRequestReview(ctx, a)
 }

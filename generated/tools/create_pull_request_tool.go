@@ -24,20 +24,18 @@ var definitionOfCreatePullRequest string
 func newCreatePullRequest(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_pull_request",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCreatePullRequest,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CreatePullRequestArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.CreatePullRequest(ctx, CreatePullRequestCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(CreatePullRequestArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CreatePullRequestArgs)
+			return tool.Value(hooks.CreatePullRequest(ctx, clientOfCreatePullRequest{client}, args))
 		},
 	}
 }
@@ -72,7 +70,10 @@ func (a *CreatePullRequestArgs) Read(in *input.Object) {
 	in.AtLeastOne("base", "parentPullNumber")
 }
 
-func sendCreatePullRequest(ctx context.Context, s *origin.Session, a *CreatePullRequestArgs) (*CreatePullRequestResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CreatePullRequestArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCreatePullRequest(ctx context.Context, a *CreatePullRequestArgs) (*CreatePullRequestResult, error) {
 	request := &origin.Request{
 		Operation: &opCreatePullRequest,
 		Owner:     a.Owner,
@@ -106,7 +107,7 @@ func sendCreatePullRequest(ctx context.Context, s *origin.Session, a *CreatePull
 		},
 	}
 	reply := new(CreatePullRequestResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -114,35 +115,19 @@ func sendCreatePullRequest(ctx context.Context, s *origin.Session, a *CreatePull
 
 // CreatePullRequestCalls is all that the hook for create_pull_request can ask
 // of Origin.
-type CreatePullRequestCalls struct{ session *origin.Session }
-
-// Send calls CreatePullRequest, as the tool would without a hook.
-func (c CreatePullRequestCalls) Send(ctx context.Context, a *CreatePullRequestArgs) (*CreatePullRequestResult, error) {
-	return sendCreatePullRequest(ctx, c.session, a)
+type CreatePullRequestCalls interface {
+	// Send calls CreatePullRequest, as the tool would without a hook.
+	Send(ctx context.Context, a *CreatePullRequestArgs) (*CreatePullRequestResult, error)
+	GetPullRequestCaller
+	CompareCaller
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetPullRequest calls GetPullRequest.
-func (c CreatePullRequestCalls) GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error) {
-	reply, err := GetPullRequest(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetPullRequest, err)
-}
+type clientOfCreatePullRequest struct{ Client }
 
-// Compare calls CompareCommits.
-func (c CreatePullRequestCalls) Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error) {
-	reply, err := Compare(ctx, c.session, a)
-	return reply, origin.NameScope(&opCompareCommits, err)
-}
-
-// GetRef calls GetGitRef.
-func (c CreatePullRequestCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
-}
-
-// ListCommits calls ListCommits.
-func (c CreatePullRequestCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
+func (c clientOfCreatePullRequest) Send(ctx context.Context, a *CreatePullRequestArgs) (*CreatePullRequestResult, error) {
+	return c.sendCreatePullRequest(ctx, a)
 }
 
 // CreatePullRequestResult is a shape in a result.

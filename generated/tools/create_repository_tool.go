@@ -23,20 +23,18 @@ var definitionOfCreateRepository string
 func newCreateRepository(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_repository",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfCreateRepository,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"namespace:repositories:create"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CreateRepositoryArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.CreateRepository(ctx, CreateRepositoryCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(CreateRepositoryArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CreateRepositoryArgs)
+			return tool.Value(hooks.CreateRepository(ctx, clientOfCreateRepository{client}, args))
 		},
 	}
 }
@@ -60,7 +58,10 @@ func (a *CreateRepositoryArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "defaultBranch")
 }
 
-func sendCreateRepository(ctx context.Context, s *origin.Session, a *CreateRepositoryArgs) (*Repository, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CreateRepositoryArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCreateRepository(ctx context.Context, a *CreateRepositoryArgs) (*Repository, error) {
 	request := &origin.Request{
 		Operation: &opCreateRepo,
 		Owner:     a.Owner,
@@ -81,7 +82,7 @@ func sendCreateRepository(ctx context.Context, s *origin.Session, a *CreateRepos
 		},
 	}
 	reply := new(Repository)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -89,15 +90,14 @@ func sendCreateRepository(ctx context.Context, s *origin.Session, a *CreateRepos
 
 // CreateRepositoryCalls is all that the hook for create_repository can ask of
 // Origin.
-type CreateRepositoryCalls struct{ session *origin.Session }
-
-// Send calls CreateRepo, as the tool would without a hook.
-func (c CreateRepositoryCalls) Send(ctx context.Context, a *CreateRepositoryArgs) (*Repository, error) {
-	return sendCreateRepository(ctx, c.session, a)
+type CreateRepositoryCalls interface {
+	// Send calls CreateRepo, as the tool would without a hook.
+	Send(ctx context.Context, a *CreateRepositoryArgs) (*Repository, error)
+	ListNamespacesCaller
 }
 
-// ListNamespaces calls ListNamespaces.
-func (c CreateRepositoryCalls) ListNamespaces(ctx context.Context, a *ListNamespacesRequest) (*Namespaces, error) {
-	reply, err := ListNamespaces(ctx, c.session, a)
-	return reply, origin.NameScope(&opListNamespaces, err)
+type clientOfCreateRepository struct{ Client }
+
+func (c clientOfCreateRepository) Send(ctx context.Context, a *CreateRepositoryArgs) (*Repository, error) {
+	return c.sendCreateRepository(ctx, a)
 }

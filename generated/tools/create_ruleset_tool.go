@@ -23,20 +23,18 @@ var definitionOfCreateRuleset string
 func newCreateRuleset() tool.Tool {
 	return tool.Tool{
 		Name:       "create_ruleset",
-		Toolset:    "admin",
+		Toolsets:   []string{"admin"},
 		Definition: definitionOfCreateRuleset,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:rulesets:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(CreateRulesetArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendCreateRuleset(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(CreateRulesetArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*CreateRulesetArgs)
+			return tool.Value(client.sendCreateRuleset(ctx, args))
 		},
 	}
 }
@@ -74,7 +72,10 @@ func (a *CreateRulesetArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "rulesetName", "kind", "enforcement", "description", "includedRefNames", "excludedRefNames", "rules", "bypassActors")
 }
 
-func sendCreateRuleset(ctx context.Context, s *origin.Session, a *CreateRulesetArgs) (*Ruleset, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *CreateRulesetArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendCreateRuleset(ctx context.Context, a *CreateRulesetArgs) (*Ruleset, error) {
 	request := &origin.Request{
 		Operation: &opCreateRuleset,
 		Owner:     a.Owner,
@@ -126,7 +127,7 @@ func sendCreateRuleset(ctx context.Context, s *origin.Session, a *CreateRulesetA
 		},
 	}
 	reply := new(Ruleset)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -23,20 +23,18 @@ var definitionOfDeleteBranch string
 func newDeleteBranch() tool.Tool {
 	return tool.Tool{
 		Name:       "delete_branch",
-		Toolset:    "git",
+		Toolsets:   []string{"git"},
 		Definition: definitionOfDeleteBranch,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(DeleteBranchArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendDeleteBranch(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(DeleteBranchArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*DeleteBranchArgs)
+			return tool.Value(client.sendDeleteBranch(ctx, args))
 		},
 	}
 }
@@ -60,7 +58,10 @@ func (a *DeleteBranchArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "branch")
 }
 
-func sendDeleteBranch(ctx context.Context, s *origin.Session, a *DeleteBranchArgs) (*DeleteBranchResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *DeleteBranchArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendDeleteBranch(ctx context.Context, a *DeleteBranchArgs) (*DeleteBranchResult, error) {
 	request := &origin.Request{
 		Operation: &opDeleteGitRef,
 		Owner:     a.Owner,
@@ -75,7 +76,7 @@ func sendDeleteBranch(ctx context.Context, s *origin.Session, a *DeleteBranchArg
 		},
 	}
 	reply := new(DeleteBranchResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -23,20 +23,18 @@ var definitionOfDeleteLabel string
 func newDeleteLabel() tool.Tool {
 	return tool.Tool{
 		Name:       "delete_label",
-		Toolset:    "labels",
+		Toolsets:   []string{"labels"},
 		Definition: definitionOfDeleteLabel,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:labels:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(DeleteLabelArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendDeleteLabel(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(DeleteLabelArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*DeleteLabelArgs)
+			return tool.Value(client.sendDeleteLabel(ctx, args))
 		},
 	}
 }
@@ -60,7 +58,10 @@ func (a *DeleteLabelArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "label")
 }
 
-func sendDeleteLabel(ctx context.Context, s *origin.Session, a *DeleteLabelArgs) (*DeleteLabelResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *DeleteLabelArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendDeleteLabel(ctx context.Context, a *DeleteLabelArgs) (*DeleteLabelResult, error) {
 	request := &origin.Request{
 		Operation: &opDeleteLabel,
 		Owner:     a.Owner,
@@ -75,7 +76,7 @@ func sendDeleteLabel(ctx context.Context, s *origin.Session, a *DeleteLabelArgs)
 		},
 	}
 	reply := new(DeleteLabelResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -23,20 +23,18 @@ var definitionOfDeletePullRequestComment string
 func newDeletePullRequestComment() tool.Tool {
 	return tool.Tool{
 		Name:       "delete_pull_request_comment",
-		Toolset:    "pull_requests",
+		Toolsets:   []string{"pull_requests"},
 		Definition: definitionOfDeletePullRequestComment,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(DeletePullRequestCommentArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendDeletePullRequestComment(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(DeletePullRequestCommentArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*DeletePullRequestCommentArgs)
+			return tool.Value(client.sendDeletePullRequestComment(ctx, args))
 		},
 	}
 }
@@ -61,7 +59,10 @@ func (a *DeletePullRequestCommentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "commentId")
 }
 
-func sendDeletePullRequestComment(ctx context.Context, s *origin.Session, a *DeletePullRequestCommentArgs) (*DeletePullRequestCommentResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *DeletePullRequestCommentArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendDeletePullRequestComment(ctx context.Context, a *DeletePullRequestCommentArgs) (*DeletePullRequestCommentResult, error) {
 	request := &origin.Request{
 		Operation: &opDeletePullRequestComment,
 		Owner:     a.Owner,
@@ -76,7 +77,7 @@ func sendDeletePullRequestComment(ctx context.Context, s *origin.Session, a *Del
 		},
 	}
 	reply := new(DeletePullRequestCommentResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

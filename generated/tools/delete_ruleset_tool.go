@@ -23,20 +23,18 @@ var definitionOfDeleteRuleset string
 func newDeleteRuleset() tool.Tool {
 	return tool.Tool{
 		Name:       "delete_ruleset",
-		Toolset:    "admin",
+		Toolsets:   []string{"admin"},
 		Definition: definitionOfDeleteRuleset,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:rulesets:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(DeleteRulesetArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendDeleteRuleset(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(DeleteRulesetArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*DeleteRulesetArgs)
+			return tool.Value(client.sendDeleteRuleset(ctx, args))
 		},
 	}
 }
@@ -60,7 +58,10 @@ func (a *DeleteRulesetArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "rulesetId")
 }
 
-func sendDeleteRuleset(ctx context.Context, s *origin.Session, a *DeleteRulesetArgs) (*DeleteRulesetResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *DeleteRulesetArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendDeleteRuleset(ctx context.Context, a *DeleteRulesetArgs) (*DeleteRulesetResult, error) {
 	request := &origin.Request{
 		Operation: &opDeleteRuleset,
 		Owner:     a.Owner,
@@ -75,7 +76,7 @@ func sendDeleteRuleset(ctx context.Context, s *origin.Session, a *DeleteRulesetA
 		},
 	}
 	reply := new(DeleteRulesetResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -23,20 +23,18 @@ var definitionOfDisablePullRequestAutoMerge string
 func newDisablePullRequestAutoMerge() tool.Tool {
 	return tool.Tool{
 		Name:       "disable_pull_request_auto_merge",
-		Toolset:    "pull_requests",
+		Toolsets:   []string{"pull_requests"},
 		Definition: definitionOfDisablePullRequestAutoMerge,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(DisablePullRequestAutoMergeArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendDisablePullRequestAutoMerge(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(DisablePullRequestAutoMergeArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*DisablePullRequestAutoMergeArgs)
+			return tool.Value(client.sendDisablePullRequestAutoMerge(ctx, args))
 		},
 	}
 }
@@ -62,7 +60,12 @@ func (a *DisablePullRequestAutoMergeArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number")
 }
 
-func sendDisablePullRequestAutoMerge(ctx context.Context, s *origin.Session, a *DisablePullRequestAutoMergeArgs) (*DisablePullRequestAutoMergeResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *DisablePullRequestAutoMergeArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendDisablePullRequestAutoMerge(ctx context.Context, a *DisablePullRequestAutoMergeArgs) (*DisablePullRequestAutoMergeResult, error) {
 	request := &origin.Request{
 		Operation: &opDisablePullRequestAutoMerge,
 		Owner:     a.Owner,
@@ -76,7 +79,7 @@ func sendDisablePullRequestAutoMerge(ctx context.Context, s *origin.Session, a *
 		},
 	}
 	reply := new(DisablePullRequestAutoMergeResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

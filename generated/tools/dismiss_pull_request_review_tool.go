@@ -24,20 +24,18 @@ var definitionOfDismissPullRequestReview string
 func newDismissPullRequestReview() tool.Tool {
 	return tool.Tool{
 		Name:       "dismiss_pull_request_review",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfDismissPullRequestReview,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(DismissPullRequestReviewArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendDismissPullRequestReview(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(DismissPullRequestReviewArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*DismissPullRequestReviewArgs)
+			return tool.Value(client.sendDismissPullRequestReview(ctx, args))
 		},
 	}
 }
@@ -67,7 +65,10 @@ func (a *DismissPullRequestReviewArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "reviewId", "number", "message")
 }
 
-func sendDismissPullRequestReview(ctx context.Context, s *origin.Session, a *DismissPullRequestReviewArgs) (*DismissPullRequestReviewResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *DismissPullRequestReviewArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendDismissPullRequestReview(ctx context.Context, a *DismissPullRequestReviewArgs) (*DismissPullRequestReviewResult, error) {
 	request := &origin.Request{
 		Operation: &opDismissPullRequestReview,
 		Owner:     a.Owner,
@@ -87,7 +88,7 @@ func sendDismissPullRequestReview(ctx context.Context, s *origin.Session, a *Dis
 		},
 	}
 	reply := new(DismissPullRequestReviewResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

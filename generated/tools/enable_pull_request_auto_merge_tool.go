@@ -24,20 +24,18 @@ var definitionOfEnablePullRequestAutoMerge string
 func newEnablePullRequestAutoMerge() tool.Tool {
 	return tool.Tool{
 		Name:       "enable_pull_request_auto_merge",
-		Toolset:    "pull_requests",
+		Toolsets:   []string{"pull_requests"},
 		Definition: definitionOfEnablePullRequestAutoMerge,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(EnablePullRequestAutoMergeArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendEnablePullRequestAutoMerge(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(EnablePullRequestAutoMergeArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*EnablePullRequestAutoMergeArgs)
+			return tool.Value(client.sendEnablePullRequestAutoMerge(ctx, args))
 		},
 	}
 }
@@ -69,7 +67,12 @@ func (a *EnablePullRequestAutoMergeArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "mergeMethod", "commitTitle", "commitMessage")
 }
 
-func sendEnablePullRequestAutoMerge(ctx context.Context, s *origin.Session, a *EnablePullRequestAutoMergeArgs) (*EnablePullRequestAutoMergeResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *EnablePullRequestAutoMergeArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendEnablePullRequestAutoMerge(ctx context.Context, a *EnablePullRequestAutoMergeArgs) (*EnablePullRequestAutoMergeResult, error) {
 	request := &origin.Request{
 		Operation: &opEnablePullRequestAutoMerge,
 		Owner:     a.Owner,
@@ -96,7 +99,7 @@ func sendEnablePullRequestAutoMerge(ctx context.Context, s *origin.Session, a *E
 		},
 	}
 	reply := new(EnablePullRequestAutoMergeResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

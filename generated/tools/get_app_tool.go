@@ -23,18 +23,18 @@ var definitionOfGetApp string
 func newGetApp() tool.Tool {
 	return tool.Tool{
 		Name:       "get_app",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGetApp,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"app"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetAppArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			return call.Finish(sendGetApp(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(GetAppArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetAppArgs)
+			return tool.Value(client.sendGetApp(ctx, args))
 		},
 	}
 }
@@ -48,7 +48,10 @@ func (a *GetAppArgs) Read(in *input.Object) {
 	in.RefuseOthers()
 }
 
-func sendGetApp(ctx context.Context, s *origin.Session, a *GetAppArgs) (*GetAppResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GetAppArgs) NamedRepository() (owner, name string) { return "", "" }
+
+func (c Client) sendGetApp(ctx context.Context, a *GetAppArgs) (*GetAppResult, error) {
 	request := &origin.Request{
 		Operation: &opGetAuthenticatedApp,
 		Unscoped:  true,
@@ -57,7 +60,7 @@ func sendGetApp(ctx context.Context, s *origin.Session, a *GetAppArgs) (*GetAppR
 		},
 	}
 	reply := new(GetAppResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

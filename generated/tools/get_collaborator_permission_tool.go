@@ -24,20 +24,18 @@ var definitionOfGetCollaboratorPermission string
 func newGetCollaboratorPermission() tool.Tool {
 	return tool.Tool{
 		Name:       "get_collaborator_permission",
-		Toolset:    "admin",
+		Toolsets:   []string{"admin"},
 		Definition: definitionOfGetCollaboratorPermission,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:members:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetCollaboratorPermissionArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendGetCollaboratorPermission(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(GetCollaboratorPermissionArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetCollaboratorPermissionArgs)
+			return tool.Value(client.sendGetCollaboratorPermission(ctx, args))
 		},
 	}
 }
@@ -62,7 +60,12 @@ func (a *GetCollaboratorPermissionArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "userId")
 }
 
-func sendGetCollaboratorPermission(ctx context.Context, s *origin.Session, a *GetCollaboratorPermissionArgs) (*GetCollaboratorPermissionResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GetCollaboratorPermissionArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendGetCollaboratorPermission(ctx context.Context, a *GetCollaboratorPermissionArgs) (*GetCollaboratorPermissionResult, error) {
 	request := &origin.Request{
 		Operation: &opGetRepositoryCollaboratorPermission,
 		Owner:     a.Owner,
@@ -77,7 +80,7 @@ func sendGetCollaboratorPermission(ctx context.Context, s *origin.Session, a *Ge
 		},
 	}
 	reply := new(GetCollaboratorPermissionResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -18,27 +18,25 @@ import (
 //go:embed definitions/get_file_contents.json
 var definitionOfGetFileContents string
 
-// newGetFileContents returns get_file_contents: Read a file (up to 256 KiB, or
-// 500 lines of a range, at a time) or list a directory. Binary content comes as
-// base64. If truncated, go on from nextStartLine. To find text use
-// grep_contents; to list many folders, get_git_tree.
+// newGetFileContents returns get_file_contents: Read a file, or up to 500 lines
+// of it, or list a directory. Binary content comes as base64. If truncated, go
+// on from nextStartLine. To find text use grep_contents; to list many folders,
+// get_git_tree.
 func newGetFileContents(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_file_contents",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGetFileContents,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetFileContentsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.GetFileContents(ctx, GetFileContentsCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(GetFileContentsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetFileContentsArgs)
+			return tool.Value(hooks.GetFileContents(ctx, clientOfGetFileContents{client}, args))
 		},
 	}
 }
@@ -70,11 +68,15 @@ func (a *GetFileContentsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "path", "ref", "startLine", "endLine", "startByte")
 }
 
-func sendGetFileContents(ctx context.Context, s *origin.Session, a *GetFileContentsArgs) (*Contents, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GetFileContentsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendGetFileContents(ctx context.Context, a *GetFileContentsArgs) (*Contents, error) {
 	request := &origin.Request{
 		Operation: &opGetContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Ref,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -87,7 +89,7 @@ func sendGetFileContents(ctx context.Context, s *origin.Session, a *GetFileConte
 		},
 	}
 	reply := new(Contents)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -95,26 +97,16 @@ func sendGetFileContents(ctx context.Context, s *origin.Session, a *GetFileConte
 
 // GetFileContentsCalls is all that the hook for get_file_contents can ask of
 // Origin.
-type GetFileContentsCalls struct{ session *origin.Session }
-
-// Send calls GetContents, as the tool would without a hook.
-func (c GetFileContentsCalls) Send(ctx context.Context, a *GetFileContentsArgs) (*Contents, error) {
-	return sendGetFileContents(ctx, c.session, a)
+type GetFileContentsCalls interface {
+	// Send calls GetContents, as the tool would without a hook.
+	Send(ctx context.Context, a *GetFileContentsArgs) (*Contents, error)
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
 }
 
-// GetContents calls GetContents.
-func (c GetFileContentsCalls) GetContents(ctx context.Context, a *GetContentsRequest) (*Contents, error) {
-	return GetContents(ctx, c.session, a)
-}
+type clientOfGetFileContents struct{ Client }
 
-// ListDirectory calls GetContents.
-func (c GetFileContentsCalls) ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
-	reply, err := ListDirectory(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetContents, err)
-}
-
-// GetBlob calls GetBlob.
-func (c GetFileContentsCalls) GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error) {
-	reply, err := GetBlob(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetBlob, err)
+func (c clientOfGetFileContents) Send(ctx context.Context, a *GetFileContentsArgs) (*Contents, error) {
+	return c.sendGetFileContents(ctx, a)
 }

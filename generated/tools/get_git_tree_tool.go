@@ -23,20 +23,18 @@ var definitionOfGetGitTree string
 func newGetGitTree(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_git_tree",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGetGitTree,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetGitTreeArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.GetGitTree(ctx, GetGitTreeCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(GetGitTreeArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetGitTreeArgs)
+			return tool.Value(hooks.GetGitTree(ctx, clientOfGetGitTree{client}, args))
 		},
 	}
 }
@@ -63,11 +61,15 @@ func (a *GetGitTreeArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "sha", "recursive")
 }
 
-func sendGetGitTree(ctx context.Context, s *origin.Session, a *GetGitTreeArgs) (*GetGitTreeResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GetGitTreeArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendGetGitTree(ctx context.Context, a *GetGitTreeArgs) (*GetGitTreeResult, error) {
 	request := &origin.Request{
 		Operation: &opGetTree,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.SHA,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -80,30 +82,24 @@ func sendGetGitTree(ctx context.Context, s *origin.Session, a *GetGitTreeArgs) (
 		},
 	}
 	reply := new(GetGitTreeResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
 // GetGitTreeCalls is all that the hook for get_git_tree can ask of Origin.
-type GetGitTreeCalls struct{ session *origin.Session }
-
-// Send calls GetTree, as the tool would without a hook.
-func (c GetGitTreeCalls) Send(ctx context.Context, a *GetGitTreeArgs) (*GetGitTreeResult, error) {
-	return sendGetGitTree(ctx, c.session, a)
+type GetGitTreeCalls interface {
+	// Send calls GetTree, as the tool would without a hook.
+	Send(ctx context.Context, a *GetGitTreeArgs) (*GetGitTreeResult, error)
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetRef calls GetGitRef.
-func (c GetGitTreeCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
-}
+type clientOfGetGitTree struct{ Client }
 
-// ListCommits calls ListCommits.
-func (c GetGitTreeCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
+func (c clientOfGetGitTree) Send(ctx context.Context, a *GetGitTreeArgs) (*GetGitTreeResult, error) {
+	return c.sendGetGitTree(ctx, a)
 }
 
 // GetGitTreeResult is a shape in a result.

@@ -5,11 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -25,20 +21,18 @@ var definitionOfGetPullRequestAttachment string
 func newGetPullRequestAttachment(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_pull_request_attachment",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGetPullRequestAttachment,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetPullRequestAttachmentArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.FinishWithImage(hooks.GetPullRequestAttachment(ctx, GetPullRequestAttachmentCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(GetPullRequestAttachmentArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetPullRequestAttachmentArgs)
+			return tool.ValueAndImage(hooks.GetPullRequestAttachment(ctx, clientOfGetPullRequestAttachment{client}, args))
 		},
 	}
 }
@@ -66,50 +60,21 @@ func (a *GetPullRequestAttachmentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "url")
 }
 
-func sendGetPullRequestAttachment(ctx context.Context, s *origin.Session, a *GetPullRequestAttachmentArgs) (*GetPullRequestAttachmentResult, error) {
-	request := &origin.Request{
-		Operation: &opGetPullRequest,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewGetPullRequestRequest(server, a.Owner, a.Name, a.Number)
-		},
-	}
-	reply := new(GetPullRequestAttachmentResult)
-	if err := s.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
+// NamedRepository returns the repository that the arguments name.
+func (a *GetPullRequestAttachmentArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
 // GetPullRequestAttachmentCalls is all that the hook for
 // get_pull_request_attachment can ask of Origin.
-type GetPullRequestAttachmentCalls struct{ session *origin.Session }
-
-// Send calls GetPullRequest, as the tool would without a hook.
-func (c GetPullRequestAttachmentCalls) Send(ctx context.Context, a *GetPullRequestAttachmentArgs) (*GetPullRequestAttachmentResult, error) {
-	return sendGetPullRequestAttachment(ctx, c.session, a)
+type GetPullRequestAttachmentCalls interface {
+	GetDescriptionCaller
+	ListReviewsCaller
+	ListCommentsCaller
 }
 
-// ListReviews calls ListPullRequestReviews.
-func (c GetPullRequestAttachmentCalls) ListReviews(ctx context.Context, a *ListReviewsRequest) (*Reviews, error) {
-	reply, err := ListReviews(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequestReviews, err)
-}
-
-// ListComments calls ListPullRequestComments.
-func (c GetPullRequestAttachmentCalls) ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error) {
-	reply, err := ListComments(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequestComments, err)
-}
+type clientOfGetPullRequestAttachment struct{ Client }
 
 // GetPullRequestAttachmentResult is a shape in a result.
 type GetPullRequestAttachmentResult struct {
-	Body        string // Not shown to callers.
 	URL         string // Not read from Origin.
 	Kind        string // Not read from Origin.
 	Delivery    string // Not read from Origin.
@@ -118,18 +83,6 @@ type GetPullRequestAttachmentResult struct {
 	FetchURL    string // Not read from Origin.
 	ExpiresAt   string // Not read from Origin.
 	Reason      string // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *GetPullRequestAttachmentResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "body":
-			v.Body = r.String()
-		default:
-			r.Skip()
-		}
-	}
 }
 
 // Encode writes v as callers see it.

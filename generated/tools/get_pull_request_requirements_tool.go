@@ -23,20 +23,18 @@ var definitionOfGetPullRequestRequirements string
 func newGetPullRequestRequirements() tool.Tool {
 	return tool.Tool{
 		Name:       "get_pull_request_requirements",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGetPullRequestRequirements,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetPullRequestRequirementsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendGetPullRequestRequirements(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(GetPullRequestRequirementsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetPullRequestRequirementsArgs)
+			return tool.Value(client.sendGetPullRequestRequirements(ctx, args))
 		},
 	}
 }
@@ -62,7 +60,12 @@ func (a *GetPullRequestRequirementsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number")
 }
 
-func sendGetPullRequestRequirements(ctx context.Context, s *origin.Session, a *GetPullRequestRequirementsArgs) (*Requirements, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GetPullRequestRequirementsArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendGetPullRequestRequirements(ctx context.Context, a *GetPullRequestRequirementsArgs) (*Requirements, error) {
 	request := &origin.Request{
 		Operation: &opGetPullRequestMergeability,
 		Owner:     a.Owner,
@@ -76,7 +79,7 @@ func sendGetPullRequestRequirements(ctx context.Context, s *origin.Session, a *G
 		},
 	}
 	reply := new(Requirements)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -22,18 +22,18 @@ var definitionOfGetRateLimit string
 func newGetRateLimit() tool.Tool {
 	return tool.Tool{
 		Name:       "get_rate_limit",
-		Toolset:    "admin",
+		Toolsets:   []string{"admin"},
 		Definition: definitionOfGetRateLimit,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"app", "installation", "user"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetRateLimitArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			return call.Finish(sendGetRateLimit(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(GetRateLimitArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetRateLimitArgs)
+			return tool.Value(client.sendGetRateLimit(ctx, args))
 		},
 	}
 }
@@ -47,7 +47,10 @@ func (a *GetRateLimitArgs) Read(in *input.Object) {
 	in.RefuseOthers()
 }
 
-func sendGetRateLimit(ctx context.Context, s *origin.Session, a *GetRateLimitArgs) (*RateLimit, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GetRateLimitArgs) NamedRepository() (owner, name string) { return "", "" }
+
+func (c Client) sendGetRateLimit(ctx context.Context, a *GetRateLimitArgs) (*RateLimit, error) {
 	request := &origin.Request{
 		Operation: &opGetRateLimit,
 		Unscoped:  true,
@@ -56,7 +59,7 @@ func sendGetRateLimit(ctx context.Context, s *origin.Session, a *GetRateLimitArg
 		},
 	}
 	reply := new(RateLimit)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

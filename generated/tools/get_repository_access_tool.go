@@ -5,12 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
-	"origin-mcp/internal/origin/allowlist"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -25,30 +20,26 @@ var definitionOfGetRepositoryAccess string
 func newGetRepositoryAccess(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_repository_access",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGetRepositoryAccess,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:settings:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetRepositoryAccessArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.GetRepositoryAccess(ctx, GetRepositoryAccessCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(GetRepositoryAccessArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetRepositoryAccessArgs)
+			return tool.Value(hooks.GetRepositoryAccess(ctx, clientOfGetRepositoryAccess{client}, args))
 		},
 	}
 }
 
 // GetRepositoryAccessArgs holds the arguments of get_repository_access.
 type GetRepositoryAccessArgs struct {
-	Owner     string
-	Name      string
-	PageSize  int64  // Set by the hook.
-	PageToken string // Set by the hook.
+	Owner string
+	Name  string
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -62,84 +53,26 @@ func (a *GetRepositoryAccessArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name")
 }
 
-func sendGetRepositoryAccess(ctx context.Context, s *origin.Session, a *GetRepositoryAccessArgs) (*GetRepositoryAccessResult, error) {
-	request := &origin.Request{
-		Operation: &opListRepositoryGrants,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Unscoped:  true,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewListRepositoryGrantsRequest(server, a.Owner, a.Name, &rest.ListRepositoryGrantsParams{
-				PageSize:  wire.NonZero(a.PageSize),
-				PageToken: wire.NonZero(a.PageToken),
-			})
-		},
-	}
-	reply := new(GetRepositoryAccessResult)
-	if err := s.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, origin.PageLoop()
-	}
-	return reply, nil
-}
+// NamedRepository returns the repository that the arguments name.
+func (a *GetRepositoryAccessArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
 // GetRepositoryAccessCalls is all that the hook for get_repository_access can
 // ask of Origin.
-type GetRepositoryAccessCalls struct{ session *origin.Session }
-
-// Send calls ListRepositoryGrants, as the tool would without a hook.
-func (c GetRepositoryAccessCalls) Send(ctx context.Context, a *GetRepositoryAccessArgs) (*GetRepositoryAccessResult, error) {
-	return sendGetRepositoryAccess(ctx, c.session, a)
+type GetRepositoryAccessCalls interface {
+	ListGrantsCaller
+	ListNamespaceGrantsCaller
+	GetRepositoryCaller
 }
 
-// Repos returns the repositories that the result may show.
-func (c GetRepositoryAccessCalls) Repos() allowlist.List {
-	return c.session.Repos()
-}
-
-// ListNamespaceGrants calls ListNamespaceGrants.
-func (c GetRepositoryAccessCalls) ListNamespaceGrants(ctx context.Context, a *ListNamespaceGrantsRequest) (*Grants, error) {
-	reply, err := ListNamespaceGrants(ctx, c.session, a)
-	return reply, origin.NameScope(&opListNamespaceGrants, err)
-}
-
-// GetRepository calls GetRepo.
-func (c GetRepositoryAccessCalls) GetRepository(ctx context.Context, a *GetRepositoryRequest) (*GetRepositoryReply, error) {
-	reply, err := GetRepository(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetRepo, err)
-}
+type clientOfGetRepositoryAccess struct{ Client }
 
 // GetRepositoryAccessResult is a shape in a result.
 type GetRepositoryAccessResult struct {
-	Direct        []Grant  // Not shown to callers.
-	NextPageToken string   // Not shown to callers.
-	TeamAdmins    string   // Not read from Origin.
-	TeamMembers   string   // Not read from Origin.
-	Truncated     bool     // Not read from Origin.
-	Grants        []Access // Not read from Origin.
-	Note          string   // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *GetRepositoryAccessResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "grants":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Direct).Decode(r)
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
+	TeamAdmins  string   // Not read from Origin.
+	TeamMembers string   // Not read from Origin.
+	Truncated   bool     // Not read from Origin.
+	Grants      []Access // Not read from Origin.
+	Note        string   // Not read from Origin.
 }
 
 // Encode writes v as callers see it.

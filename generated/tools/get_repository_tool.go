@@ -23,20 +23,18 @@ var definitionOfGetRepository string
 func newGetRepository() tool.Tool {
 	return tool.Tool{
 		Name:       "get_repository",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGetRepository,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:metadata:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetRepositoryArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendGetRepository(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(GetRepositoryArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetRepositoryArgs)
+			return tool.Value(client.sendGetRepository(ctx, args))
 		},
 	}
 }
@@ -58,7 +56,10 @@ func (a *GetRepositoryArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name")
 }
 
-func sendGetRepository(ctx context.Context, s *origin.Session, a *GetRepositoryArgs) (*Repository, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GetRepositoryArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendGetRepository(ctx context.Context, a *GetRepositoryArgs) (*Repository, error) {
 	request := &origin.Request{
 		Operation: &opGetRepo,
 		Owner:     a.Owner,
@@ -72,7 +73,7 @@ func sendGetRepository(ctx context.Context, s *origin.Session, a *GetRepositoryA
 		},
 	}
 	reply := new(Repository)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -22,20 +22,18 @@ var definitionOfGetRuleset string
 func newGetRuleset() tool.Tool {
 	return tool.Tool{
 		Name:       "get_ruleset",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGetRuleset,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:rulesets:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GetRulesetArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendGetRuleset(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(GetRulesetArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GetRulesetArgs)
+			return tool.Value(client.sendGetRuleset(ctx, args))
 		},
 	}
 }
@@ -59,7 +57,10 @@ func (a *GetRulesetArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "rulesetId")
 }
 
-func sendGetRuleset(ctx context.Context, s *origin.Session, a *GetRulesetArgs) (*Ruleset, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GetRulesetArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendGetRuleset(ctx context.Context, a *GetRulesetArgs) (*Ruleset, error) {
 	request := &origin.Request{
 		Operation: &opGetRuleset,
 		Owner:     a.Owner,
@@ -74,7 +75,7 @@ func sendGetRuleset(ctx context.Context, s *origin.Session, a *GetRulesetArgs) (
 		},
 	}
 	reply := new(Ruleset)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

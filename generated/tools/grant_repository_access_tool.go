@@ -24,20 +24,18 @@ var definitionOfGrantRepositoryAccess string
 func newGrantRepositoryAccess() tool.Tool {
 	return tool.Tool{
 		Name:       "grant_repository_access",
-		Toolset:    "admin",
+		Toolsets:   []string{"admin"},
 		Definition: definitionOfGrantRepositoryAccess,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:settings:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GrantRepositoryAccessArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendGrantRepositoryAccess(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(GrantRepositoryAccessArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GrantRepositoryAccessArgs)
+			return tool.Value(client.sendGrantRepositoryAccess(ctx, args))
 		},
 	}
 }
@@ -68,7 +66,10 @@ func (a *GrantRepositoryAccessArgs) Read(in *input.Object) {
 	in.ExactlyOne("user", "group", "teamGroup")
 }
 
-func sendGrantRepositoryAccess(ctx context.Context, s *origin.Session, a *GrantRepositoryAccessArgs) (*Grant, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GrantRepositoryAccessArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendGrantRepositoryAccess(ctx context.Context, a *GrantRepositoryAccessArgs) (*Grant, error) {
 	request := &origin.Request{
 		Operation: &opUpsertRepositoryGrant,
 		Owner:     a.Owner,
@@ -109,7 +110,7 @@ func sendGrantRepositoryAccess(ctx context.Context, s *origin.Session, a *GrantR
 		},
 	}
 	reply := new(Grant)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

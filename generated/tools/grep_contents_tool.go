@@ -24,20 +24,18 @@ var definitionOfGrepContents string
 func newGrepContents(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "grep_contents",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfGrepContents,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(GrepContentsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.GrepContents(ctx, GrepContentsCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(GrepContentsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*GrepContentsArgs)
+			return tool.Value(hooks.GrepContents(ctx, clientOfGrepContents{client}, args))
 		},
 	}
 }
@@ -81,11 +79,15 @@ func (a *GrepContentsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "query", "ref", "literal", "caseInsensitive", "wholeWord", "contextBefore", "contextAfter", "filterPath", "includes", "excludes", "maxResults")
 }
 
-func sendGrepContents(ctx context.Context, s *origin.Session, a *GrepContentsArgs) (*GrepContentsResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *GrepContentsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendGrepContents(ctx context.Context, a *GrepContentsArgs) (*GrepContentsResult, error) {
 	request := &origin.Request{
 		Operation: &opGrepContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Ref,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -138,18 +140,22 @@ func sendGrepContents(ctx context.Context, s *origin.Session, a *GrepContentsArg
 		},
 	}
 	reply := new(GrepContentsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
 // GrepContentsCalls is all that the hook for grep_contents can ask of Origin.
-type GrepContentsCalls struct{ session *origin.Session }
+type GrepContentsCalls interface {
+	// Send calls GrepContents, as the tool would without a hook.
+	Send(ctx context.Context, a *GrepContentsArgs) (*GrepContentsResult, error)
+}
 
-// Send calls GrepContents, as the tool would without a hook.
-func (c GrepContentsCalls) Send(ctx context.Context, a *GrepContentsArgs) (*GrepContentsResult, error) {
-	return sendGrepContents(ctx, c.session, a)
+type clientOfGrepContents struct{ Client }
+
+func (c clientOfGrepContents) Send(ctx context.Context, a *GrepContentsArgs) (*GrepContentsResult, error) {
+	return c.sendGrepContents(ctx, a)
 }
 
 // GrepContentsResult is a shape in a result.

@@ -24,18 +24,18 @@ var definitionOfListAppInstallations string
 func newListAppInstallations() tool.Tool {
 	return tool.Tool{
 		Name:       "list_app_installations",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListAppInstallations,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"app"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListAppInstallationsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			return call.Finish(sendListAppInstallations(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ListAppInstallationsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListAppInstallationsArgs)
+			return tool.Value(client.sendListAppInstallations(ctx, args))
 		},
 	}
 }
@@ -53,7 +53,10 @@ func (a *ListAppInstallationsArgs) Read(in *input.Object) {
 	in.RefuseOthers("pageSize", "pageToken")
 }
 
-func sendListAppInstallations(ctx context.Context, s *origin.Session, a *ListAppInstallationsArgs) (*ListAppInstallationsResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListAppInstallationsArgs) NamedRepository() (owner, name string) { return "", "" }
+
+func (c Client) sendListAppInstallations(ctx context.Context, a *ListAppInstallationsArgs) (*ListAppInstallationsResult, error) {
 	request := &origin.Request{
 		Operation: &opListAppInstallations,
 		Unscoped:  true,
@@ -65,14 +68,14 @@ func sendListAppInstallations(ctx context.Context, s *origin.Session, a *ListApp
 		},
 	}
 	reply := new(ListAppInstallationsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
 		return nil, origin.PageLoop()
 	}
 	reply.Installations = slices.DeleteFunc(reply.Installations, func(item ListAppInstallationsInstallation) bool {
-		return !s.Repos().AllowsFullName(item.Owner)
+		return !c.Session.Repos().AllowsFullName(item.Owner)
 	})
 	return reply, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -23,20 +24,18 @@ var definitionOfListBranches string
 func newListBranches(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "list_branches",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListBranches,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListBranchesArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.ListBranches(ctx, ListBranchesCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(ListBranchesArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListBranchesArgs)
+			return tool.Value(hooks.ListBranches(ctx, clientOfListBranches{client}, args))
 		},
 	}
 }
@@ -64,7 +63,10 @@ func (a *ListBranchesArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "prefix", "pageSize", "pageToken")
 }
 
-func sendListBranches(ctx context.Context, s *origin.Session, a *ListBranchesArgs) (*ListBranchesResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListBranchesArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendListBranches(ctx context.Context, a *ListBranchesArgs) (*ListBranchesResult, error) {
 	request := &origin.Request{
 		Operation: &opListBranches,
 		Owner:     a.Owner,
@@ -81,7 +83,7 @@ func sendListBranches(ctx context.Context, s *origin.Session, a *ListBranchesArg
 		},
 	}
 	reply := new(ListBranchesResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -91,11 +93,30 @@ func sendListBranches(ctx context.Context, s *origin.Session, a *ListBranchesArg
 }
 
 // ListBranchesCalls is all that the hook for list_branches can ask of Origin.
-type ListBranchesCalls struct{ session *origin.Session }
+type ListBranchesCalls interface {
+	// Send calls ListBranches, as the tool would without a hook.
+	Send(ctx context.Context, a *ListBranchesArgs) (*ListBranchesResult, error)
+	Pages(ctx context.Context, a *ListBranchesArgs) fanout.Pager[ListBranchesResult, ListBranchesBranch]
+}
 
-// Send calls ListBranches, as the tool would without a hook.
-func (c ListBranchesCalls) Send(ctx context.Context, a *ListBranchesArgs) (*ListBranchesResult, error) {
-	return sendListBranches(ctx, c.session, a)
+type clientOfListBranches struct{ Client }
+
+func (c clientOfListBranches) Send(ctx context.Context, a *ListBranchesArgs) (*ListBranchesResult, error) {
+	return c.sendListBranches(ctx, a)
+}
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfListBranches) Pages(ctx context.Context, a *ListBranchesArgs) fanout.Pager[ListBranchesResult, ListBranchesBranch] {
+	read := func(size int64, token string) (*ListBranchesResult, []ListBranchesBranch, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Branches, page.NextPageToken, nil
+	}
+	return fanout.Pager[ListBranchesResult, ListBranchesBranch]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // ListBranchesResult is a shape in a result.

@@ -23,20 +23,18 @@ var definitionOfListCheckRunAnnotations string
 func newListCheckRunAnnotations() tool.Tool {
 	return tool.Tool{
 		Name:       "list_check_run_annotations",
-		Toolset:    "checks",
+		Toolsets:   []string{"checks"},
 		Definition: definitionOfListCheckRunAnnotations,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:checks:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListCheckRunAnnotationsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendListCheckRunAnnotations(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ListCheckRunAnnotationsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListCheckRunAnnotationsArgs)
+			return tool.Value(client.sendListCheckRunAnnotations(ctx, args))
 		},
 	}
 }
@@ -65,7 +63,10 @@ func (a *ListCheckRunAnnotationsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "checkRunId", "pageSize", "pageToken")
 }
 
-func sendListCheckRunAnnotations(ctx context.Context, s *origin.Session, a *ListCheckRunAnnotationsArgs) (*ListCheckRunAnnotationsResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListCheckRunAnnotationsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendListCheckRunAnnotations(ctx context.Context, a *ListCheckRunAnnotationsArgs) (*ListCheckRunAnnotationsResult, error) {
 	request := &origin.Request{
 		Operation: &opListCheckRunAnnotations,
 		Owner:     a.Owner,
@@ -83,7 +84,7 @@ func sendListCheckRunAnnotations(ctx context.Context, s *origin.Session, a *List
 		},
 	}
 	reply := new(ListCheckRunAnnotationsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {

@@ -24,20 +24,18 @@ var definitionOfListCommits string
 func newListCommits() tool.Tool {
 	return tool.Tool{
 		Name:       "list_commits",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListCommits,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListCommitsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendListCommits(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ListCommitsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListCommitsArgs)
+			return tool.Value(client.sendListCommits(ctx, args))
 		},
 	}
 }
@@ -75,11 +73,15 @@ func (a *ListCommitsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "ref", "authorEmails", "committerEmails", "since", "until", "path", "pageSize", "pageToken")
 }
 
-func sendListCommits(ctx context.Context, s *origin.Session, a *ListCommitsArgs) (*Commits, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListCommitsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendListCommits(ctx context.Context, a *ListCommitsArgs) (*Commits, error) {
 	request := &origin.Request{
 		Operation: &opListCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Ref,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -98,7 +100,7 @@ func sendListCommits(ctx context.Context, s *origin.Session, a *ListCommitsArgs)
 		},
 	}
 	reply := new(Commits)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {

@@ -12,6 +12,7 @@ import (
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/allowlist"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -25,18 +26,18 @@ var definitionOfListInstallationRepositories string
 func newListInstallationRepositories(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "list_installation_repositories",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListInstallationRepositories,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListInstallationRepositoriesArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			return call.Finish(hooks.ListInstallationRepositories(ctx, ListInstallationRepositoriesCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(ListInstallationRepositoriesArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListInstallationRepositoriesArgs)
+			return tool.Value(hooks.ListInstallationRepositories(ctx, clientOfListInstallationRepositories{client}, args))
 		},
 	}
 }
@@ -57,7 +58,10 @@ func (a *ListInstallationRepositoriesArgs) Read(in *input.Object) {
 	in.RefuseOthers("filter", "pageSize", "pageToken")
 }
 
-func sendListInstallationRepositories(ctx context.Context, s *origin.Session, a *ListInstallationRepositoriesArgs) (*Repositories, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListInstallationRepositoriesArgs) NamedRepository() (owner, name string) { return "", "" }
+
+func (c Client) sendListInstallationRepositories(ctx context.Context, a *ListInstallationRepositoriesArgs) (*Repositories, error) {
 	request := &origin.Request{
 		Operation: &opListAppInstallationRepositories,
 		Unscoped:  true,
@@ -70,28 +74,46 @@ func sendListInstallationRepositories(ctx context.Context, s *origin.Session, a 
 		},
 	}
 	reply := new(Repositories)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
 		return nil, origin.PageLoop()
 	}
 	reply.Repositories = slices.DeleteFunc(reply.Repositories, func(item Repository) bool {
-		return !s.Repos().AllowsFullName(item.FullName)
+		return !c.Session.Repos().AllowsFullName(item.FullName)
 	})
 	return reply, nil
 }
 
 // ListInstallationRepositoriesCalls is all that the hook for
 // list_installation_repositories can ask of Origin.
-type ListInstallationRepositoriesCalls struct{ session *origin.Session }
-
-// Send calls ListAppInstallationRepositories, as the tool would without a hook.
-func (c ListInstallationRepositoriesCalls) Send(ctx context.Context, a *ListInstallationRepositoriesArgs) (*Repositories, error) {
-	return sendListInstallationRepositories(ctx, c.session, a)
+type ListInstallationRepositoriesCalls interface {
+	// Send calls ListAppInstallationRepositories, as the tool would without a hook.
+	Send(ctx context.Context, a *ListInstallationRepositoriesArgs) (*Repositories, error)
+	Pages(ctx context.Context, a *ListInstallationRepositoriesArgs) fanout.Pager[Repositories, Repository]
+	// Repos returns the repositories that the result may show.
+	Repos() allowlist.List
 }
 
-// Repos returns the repositories that the result may show.
-func (c ListInstallationRepositoriesCalls) Repos() allowlist.List {
-	return c.session.Repos()
+type clientOfListInstallationRepositories struct{ Client }
+
+func (c clientOfListInstallationRepositories) Send(ctx context.Context, a *ListInstallationRepositoriesArgs) (*Repositories, error) {
+	return c.sendListInstallationRepositories(ctx, a)
 }
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfListInstallationRepositories) Pages(ctx context.Context, a *ListInstallationRepositoriesArgs) fanout.Pager[Repositories, Repository] {
+	read := func(size int64, token string) (*Repositories, []Repository, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Repositories, page.NextPageToken, nil
+	}
+	return fanout.Pager[Repositories, Repository]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+func (c clientOfListInstallationRepositories) Repos() allowlist.List { return c.Session.Repos() }

@@ -23,20 +23,18 @@ var definitionOfListLabels string
 func newListLabels() tool.Tool {
 	return tool.Tool{
 		Name:       "list_labels",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListLabels,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:labels:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListLabelsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendListLabels(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ListLabelsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListLabelsArgs)
+			return tool.Value(client.sendListLabels(ctx, args))
 		},
 	}
 }
@@ -62,7 +60,10 @@ func (a *ListLabelsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "pageSize", "pageToken")
 }
 
-func sendListLabels(ctx context.Context, s *origin.Session, a *ListLabelsArgs) (*ListLabelsResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListLabelsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendListLabels(ctx context.Context, a *ListLabelsArgs) (*ListLabelsResult, error) {
 	request := &origin.Request{
 		Operation: &opListLabels,
 		Owner:     a.Owner,
@@ -79,7 +80,7 @@ func sendListLabels(ctx context.Context, s *origin.Session, a *ListLabelsArgs) (
 		},
 	}
 	reply := new(ListLabelsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {

@@ -25,18 +25,18 @@ var definitionOfListNamespaces string
 func newListNamespaces() tool.Tool {
 	return tool.Tool{
 		Name:       "list_namespaces",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListNamespaces,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"user"}, Scopes: []string{"namespace:repositories:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListNamespacesArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			return call.Finish(sendListNamespaces(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ListNamespacesArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListNamespacesArgs)
+			return tool.Value(client.sendListNamespaces(ctx, args))
 		},
 	}
 }
@@ -54,7 +54,10 @@ func (a *ListNamespacesArgs) Read(in *input.Object) {
 	in.RefuseOthers("pageSize", "pageToken")
 }
 
-func sendListNamespaces(ctx context.Context, s *origin.Session, a *ListNamespacesArgs) (*Namespaces, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListNamespacesArgs) NamedRepository() (owner, name string) { return "", "" }
+
+func (c Client) sendListNamespaces(ctx context.Context, a *ListNamespacesArgs) (*Namespaces, error) {
 	request := &origin.Request{
 		Operation: &opListNamespaces,
 		Unscoped:  true,
@@ -66,14 +69,14 @@ func sendListNamespaces(ctx context.Context, s *origin.Session, a *ListNamespace
 		},
 	}
 	reply := new(Namespaces)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
 		return nil, origin.PageLoop()
 	}
 	reply.Namespaces = slices.DeleteFunc(reply.Namespaces, func(item Namespace) bool {
-		return !s.Repos().AllowsFullName(item.Slug)
+		return !c.Session.Repos().AllowsFullName(item.Slug)
 	})
 	return reply, nil
 }

@@ -24,20 +24,18 @@ var definitionOfListPullRequests string
 func newListPullRequests() tool.Tool {
 	return tool.Tool{
 		Name:       "list_pull_requests",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListPullRequests,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListPullRequestsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendListPullRequests(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ListPullRequestsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListPullRequestsArgs)
+			return tool.Value(client.sendListPullRequests(ctx, args))
 		},
 	}
 }
@@ -92,7 +90,10 @@ func (a *ListPullRequestsArgs) Read(in *input.Object) {
 	}
 }
 
-func sendListPullRequests(ctx context.Context, s *origin.Session, a *ListPullRequestsArgs) (*ListPullRequestsResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListPullRequestsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendListPullRequests(ctx context.Context, a *ListPullRequestsArgs) (*ListPullRequestsResult, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequests,
 		Owner:     a.Owner,
@@ -119,7 +120,7 @@ func sendListPullRequests(ctx context.Context, s *origin.Session, a *ListPullReq
 		},
 	}
 	reply := new(ListPullRequestsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {

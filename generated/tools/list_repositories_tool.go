@@ -12,6 +12,7 @@ import (
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/allowlist"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -25,19 +26,18 @@ var definitionOfListRepositories string
 func newListRepositories(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "list_repositories",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListRepositories,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"user"}, Scopes: []string{"namespace:repositories:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListRepositoriesArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			return call.Finish(hooks.ListRepositories(ctx, ListRepositoriesCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(ListRepositoriesArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListRepositoriesArgs)
+			return tool.Value(hooks.ListRepositories(ctx, clientOfListRepositories{client}, args))
 		},
 	}
 }
@@ -59,7 +59,10 @@ func (a *ListRepositoriesArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "filter", "pageSize", "pageToken")
 }
 
-func sendListRepositories(ctx context.Context, s *origin.Session, a *ListRepositoriesArgs) (*Repositories, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListRepositoriesArgs) NamedRepository() (owner, name string) { return a.Owner, "" }
+
+func (c Client) sendListRepositories(ctx context.Context, a *ListRepositoriesArgs) (*Repositories, error) {
 	request := &origin.Request{
 		Operation: &opListRepos,
 		Owner:     a.Owner,
@@ -76,28 +79,46 @@ func sendListRepositories(ctx context.Context, s *origin.Session, a *ListReposit
 		},
 	}
 	reply := new(Repositories)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
 		return nil, origin.PageLoop()
 	}
 	reply.Repositories = slices.DeleteFunc(reply.Repositories, func(item Repository) bool {
-		return !s.Repos().AllowsFullName(item.FullName)
+		return !c.Session.Repos().AllowsFullName(item.FullName)
 	})
 	return reply, nil
 }
 
 // ListRepositoriesCalls is all that the hook for list_repositories can ask of
 // Origin.
-type ListRepositoriesCalls struct{ session *origin.Session }
-
-// Send calls ListRepos, as the tool would without a hook.
-func (c ListRepositoriesCalls) Send(ctx context.Context, a *ListRepositoriesArgs) (*Repositories, error) {
-	return sendListRepositories(ctx, c.session, a)
+type ListRepositoriesCalls interface {
+	// Send calls ListRepos, as the tool would without a hook.
+	Send(ctx context.Context, a *ListRepositoriesArgs) (*Repositories, error)
+	Pages(ctx context.Context, a *ListRepositoriesArgs) fanout.Pager[Repositories, Repository]
+	// Repos returns the repositories that the result may show.
+	Repos() allowlist.List
 }
 
-// Repos returns the repositories that the result may show.
-func (c ListRepositoriesCalls) Repos() allowlist.List {
-	return c.session.Repos()
+type clientOfListRepositories struct{ Client }
+
+func (c clientOfListRepositories) Send(ctx context.Context, a *ListRepositoriesArgs) (*Repositories, error) {
+	return c.sendListRepositories(ctx, a)
 }
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfListRepositories) Pages(ctx context.Context, a *ListRepositoriesArgs) fanout.Pager[Repositories, Repository] {
+	read := func(size int64, token string) (*Repositories, []Repository, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Repositories, page.NextPageToken, nil
+	}
+	return fanout.Pager[Repositories, Repository]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+func (c clientOfListRepositories) Repos() allowlist.List { return c.Session.Repos() }

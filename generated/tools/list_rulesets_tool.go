@@ -24,20 +24,18 @@ var definitionOfListRulesets string
 func newListRulesets() tool.Tool {
 	return tool.Tool{
 		Name:       "list_rulesets",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfListRulesets,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:rulesets:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListRulesetsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendListRulesets(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ListRulesetsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListRulesetsArgs)
+			return tool.Value(client.sendListRulesets(ctx, args))
 		},
 	}
 }
@@ -59,7 +57,10 @@ func (a *ListRulesetsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name")
 }
 
-func sendListRulesets(ctx context.Context, s *origin.Session, a *ListRulesetsArgs) (*ListRulesetsResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListRulesetsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendListRulesets(ctx context.Context, a *ListRulesetsArgs) (*ListRulesetsResult, error) {
 	request := &origin.Request{
 		Operation: &opListRulesets,
 		Owner:     a.Owner,
@@ -73,7 +74,7 @@ func sendListRulesets(ctx context.Context, s *origin.Session, a *ListRulesetsArg
 		},
 	}
 	reply := new(ListRulesetsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -24,20 +24,18 @@ var definitionOfListTags string
 func newListTags() tool.Tool {
 	return tool.Tool{
 		Name:       "list_tags",
-		Toolset:    "git",
+		Toolsets:   []string{"git"},
 		Definition: definitionOfListTags,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ListTagsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendListTags(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ListTagsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ListTagsArgs)
+			return tool.Value(client.sendListTags(ctx, args))
 		},
 	}
 }
@@ -61,7 +59,10 @@ func (a *ListTagsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "prefix")
 }
 
-func sendListTags(ctx context.Context, s *origin.Session, a *ListTagsArgs) (*ListTagsResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ListTagsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendListTags(ctx context.Context, a *ListTagsArgs) (*ListTagsResult, error) {
 	request := &origin.Request{
 		Operation: &opListMatchingGitRefs2,
 		Owner:     a.Owner,
@@ -77,7 +78,7 @@ func sendListTags(ctx context.Context, s *origin.Session, a *ListTagsArgs) (*Lis
 		},
 	}
 	reply := new(ListTagsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -24,20 +24,18 @@ var definitionOfMergePullRequest string
 func newMergePullRequest() tool.Tool {
 	return tool.Tool{
 		Name:       "merge_pull_request",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfMergePullRequest,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(MergePullRequestArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendMergePullRequest(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(MergePullRequestArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*MergePullRequestArgs)
+			return tool.Value(client.sendMergePullRequest(ctx, args))
 		},
 	}
 }
@@ -66,7 +64,10 @@ func (a *MergePullRequestArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "expectedHeadSha", "mergeMethod")
 }
 
-func sendMergePullRequest(ctx context.Context, s *origin.Session, a *MergePullRequestArgs) (*MergePullRequestResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *MergePullRequestArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendMergePullRequest(ctx context.Context, a *MergePullRequestArgs) (*MergePullRequestResult, error) {
 	request := &origin.Request{
 		Operation: &opMergePullRequest,
 		Owner:     a.Owner,
@@ -88,7 +89,7 @@ func sendMergePullRequest(ctx context.Context, s *origin.Session, a *MergePullRe
 		},
 	}
 	reply := new(MergePullRequestResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -8,33 +8,38 @@ import (
 
 // opGetRateLimit is GET /v1/origin/rate_limit.
 var opGetRateLimit = origin.Operation{
-	ID:   "GetRateLimit",
-	Safe: true,
+	ID:     "GetRateLimit",
+	Points: 1,
+	Safe:   true,
 }
 
 // opCreateInstallationAccessToken is POST
 // /v1/origin/app/installations/{installationId}/access_tokens.
 var opCreateInstallationAccessToken = origin.Operation{
 	ID:     "CreateInstallationAccessToken",
+	Points: 5,
 	Scopes: []string{"app:metadata:read"},
 }
 
 // opGetRepo is GET /v1/origin/repos/{ownerSlug}/{repoName}.
 var opGetRepo = origin.Operation{
 	ID:     "GetRepo",
+	Points: 1,
 	Scopes: []string{"repository:metadata:read"},
 	Safe:   true,
 }
 
 // opListNamespaces is GET /v1/origin/namespaces.
 var opListNamespaces = origin.Operation{
-	ID:   "ListNamespaces",
-	Safe: true,
+	ID:     "ListNamespaces",
+	Points: 1,
+	Safe:   true,
 }
 
 // opListRepos is GET /v1/origin/repos/{ownerSlug}.
 var opListRepos = origin.Operation{
 	ID:     "ListRepos",
+	Points: 1,
 	Scopes: []string{"namespace:repositories:read"},
 	Safe:   true,
 }
@@ -42,6 +47,7 @@ var opListRepos = origin.Operation{
 // opGetGitRef is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/ref/{ref}.
 var opGetGitRef = origin.Operation{
 	ID:     "GetGitRef",
+	Points: 1,
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
@@ -49,6 +55,7 @@ var opGetGitRef = origin.Operation{
 // opListCommits is GET /v1/origin/repos/{ownerSlug}/{repoName}/commits.
 var opListCommits = origin.Operation{
 	ID:     "ListCommits",
+	Points: 1,
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
@@ -57,164 +64,7 @@ var opListCommits = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/compare/{basehead}.
 var opCompareCommits = origin.Operation{
 	ID:     "CompareCommits",
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
-}
-
-// opGetContents is GET /v1/origin/repos/{ownerSlug}/{repoName}/contents.
-var opGetContents = origin.Operation{
-	ID:     "GetContents",
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
-}
-
-// opGetBlob is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/blobs/{sha}.
-var opGetBlob = origin.Operation{
-	ID:     "GetBlob",
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
-}
-
-// opGetTree is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/trees/{sha}.
-var opGetTree = origin.Operation{
-	ID:     "GetTree",
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
-}
-
-// opGetPullRequest is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}.
-var opGetPullRequest = origin.Operation{
-	ID:     "GetPullRequest",
-	Scopes: []string{"repository:pull_requests:read"},
-	Safe:   true,
-}
-
-// opListPullRequests is GET /v1/origin/repos/{ownerSlug}/{repoName}/pulls.
-var opListPullRequests = origin.Operation{
-	ID:     "ListPullRequests",
-	Scopes: []string{"repository:pull_requests:read"},
-	Safe:   true,
-}
-
-// opListPullRequestRequestedReviewers is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/requested_reviewers.
-var opListPullRequestRequestedReviewers = origin.Operation{
-	ID:     "ListPullRequestRequestedReviewers",
-	Scopes: []string{"repository:pull_requests:reviews:read"},
-	Safe:   true,
-}
-
-// opListPullRequestFiles is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/files.
-var opListPullRequestFiles = origin.Operation{
-	ID:     "ListPullRequestFiles",
-	Scopes: []string{"repository:pull_requests:read"},
-	Safe:   true,
-}
-
-// opListPullRequestReviews is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews.
-var opListPullRequestReviews = origin.Operation{
-	ID:     "ListPullRequestReviews",
-	Scopes: []string{"repository:pull_requests:reviews:read"},
-	Safe:   true,
-}
-
-// opListPullRequestComments is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/comments.
-var opListPullRequestComments = origin.Operation{
-	ID:     "ListPullRequestComments",
-	Scopes: []string{"repository:pull_requests:reviews:read"},
-	Safe:   true,
-}
-
-// opGetPullRequestMergeability is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/mergeability.
-var opGetPullRequestMergeability = origin.Operation{
-	ID:     "GetPullRequestMergeability",
-	Scopes: []string{"repository:pull_requests:read"},
-	Safe:   true,
-}
-
-// opListCheckRunsForCommit is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/check-runs.
-var opListCheckRunsForCommit = origin.Operation{
-	ID:     "ListCheckRunsForCommit",
-	Scopes: []string{"repository:checks:read"},
-	Safe:   true,
-}
-
-// opListCheckSuitesForCommit is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/check-suites.
-var opListCheckSuitesForCommit = origin.Operation{
-	ID:     "ListCheckSuitesForCommit",
-	Scopes: []string{"repository:checks:read"},
-	Safe:   true,
-}
-
-// opGetCheckSuite is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/check-suites/{checkSuiteId}.
-var opGetCheckSuite = origin.Operation{
-	ID:     "GetCheckSuite",
-	Scopes: []string{"repository:checks:read"},
-	Safe:   true,
-}
-
-// opListCheckRunsForSuite is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/check-suites/{checkSuiteId}/check-runs.
-var opListCheckRunsForSuite = origin.Operation{
-	ID:     "ListCheckRunsForSuite",
-	Scopes: []string{"repository:checks:read"},
-	Safe:   true,
-}
-
-// opGetCheckRun is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}.
-var opGetCheckRun = origin.Operation{
-	ID:     "GetCheckRun",
-	Scopes: []string{"repository:checks:read"},
-	Safe:   true,
-}
-
-// opGetRuleset is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/rulesets/{rulesetId}.
-var opGetRuleset = origin.Operation{
-	ID:     "GetRuleset",
-	Scopes: []string{"repository:rulesets:read"},
-	Safe:   true,
-}
-
-// opListNamespaceGrants is GET /v1/origin/namespaces/{namespaceSlug}/grants.
-var opListNamespaceGrants = origin.Operation{
-	ID:     "ListNamespaceGrants",
-	Scopes: []string{"namespace:settings:read"},
-	Safe:   true,
-}
-
-// opCreateRepo is POST /v1/origin/repos/{ownerSlug}.
-var opCreateRepo = origin.Operation{
-	ID:     "CreateRepo",
-	Scopes: []string{"namespace:repositories:create"},
-}
-
-// opGrepContents is POST /v1/origin/repos/{ownerSlug}/{repoName}:grep.
-var opGrepContents = origin.Operation{
-	ID:     "GrepContents",
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
-}
-
-// opListBranches is GET /v1/origin/repos/{ownerSlug}/{repoName}/branches.
-var opListBranches = origin.Operation{
-	ID:     "ListBranches",
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
-}
-
-// opGetCommit is GET /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}.
-var opGetCommit = origin.Operation{
-	ID:     "GetCommit",
+	Points: 1,
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
@@ -223,6 +73,194 @@ var opGetCommit = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/files.
 var opListCommitFiles = origin.Operation{
 	ID:     "ListCommitFiles",
+	Points: 5,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
+// opGetContents is GET /v1/origin/repos/{ownerSlug}/{repoName}/contents.
+var opGetContents = origin.Operation{
+	ID:     "GetContents",
+	Points: 1,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
+// opGetBlob is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/blobs/{sha}.
+var opGetBlob = origin.Operation{
+	ID:     "GetBlob",
+	Points: 1,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
+// opGetTree is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/trees/{sha}.
+var opGetTree = origin.Operation{
+	ID:     "GetTree",
+	Points: 1,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
+// opGetPullRequest is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}.
+var opGetPullRequest = origin.Operation{
+	ID:     "GetPullRequest",
+	Points: 1,
+	Scopes: []string{"repository:pull_requests:read"},
+	Safe:   true,
+}
+
+// opListPullRequests is GET /v1/origin/repos/{ownerSlug}/{repoName}/pulls.
+var opListPullRequests = origin.Operation{
+	ID:     "ListPullRequests",
+	Points: 1,
+	Scopes: []string{"repository:pull_requests:read"},
+	Safe:   true,
+}
+
+// opListPullRequestRequestedReviewers is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/requested_reviewers.
+var opListPullRequestRequestedReviewers = origin.Operation{
+	ID:     "ListPullRequestRequestedReviewers",
+	Points: 1,
+	Scopes: []string{"repository:pull_requests:reviews:read"},
+	Safe:   true,
+}
+
+// opListPullRequestFiles is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/files.
+var opListPullRequestFiles = origin.Operation{
+	ID:     "ListPullRequestFiles",
+	Points: 5,
+	Scopes: []string{"repository:pull_requests:read"},
+	Safe:   true,
+}
+
+// opListPullRequestReviews is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews.
+var opListPullRequestReviews = origin.Operation{
+	ID:     "ListPullRequestReviews",
+	Points: 1,
+	Scopes: []string{"repository:pull_requests:reviews:read"},
+	Safe:   true,
+}
+
+// opListPullRequestComments is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/comments.
+var opListPullRequestComments = origin.Operation{
+	ID:     "ListPullRequestComments",
+	Points: 1,
+	Scopes: []string{"repository:pull_requests:reviews:read"},
+	Safe:   true,
+}
+
+// opGetPullRequestMergeability is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/mergeability.
+var opGetPullRequestMergeability = origin.Operation{
+	ID:     "GetPullRequestMergeability",
+	Points: 10,
+	Scopes: []string{"repository:pull_requests:read"},
+	Safe:   true,
+}
+
+// opListCheckRunsForCommit is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/check-runs.
+var opListCheckRunsForCommit = origin.Operation{
+	ID:     "ListCheckRunsForCommit",
+	Points: 1,
+	Scopes: []string{"repository:checks:read"},
+	Safe:   true,
+}
+
+// opListCheckSuitesForCommit is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/check-suites.
+var opListCheckSuitesForCommit = origin.Operation{
+	ID:     "ListCheckSuitesForCommit",
+	Points: 1,
+	Scopes: []string{"repository:checks:read"},
+	Safe:   true,
+}
+
+// opGetCheckSuite is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/check-suites/{checkSuiteId}.
+var opGetCheckSuite = origin.Operation{
+	ID:     "GetCheckSuite",
+	Points: 1,
+	Scopes: []string{"repository:checks:read"},
+	Safe:   true,
+}
+
+// opListCheckRunsForSuite is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/check-suites/{checkSuiteId}/check-runs.
+var opListCheckRunsForSuite = origin.Operation{
+	ID:     "ListCheckRunsForSuite",
+	Points: 1,
+	Scopes: []string{"repository:checks:read"},
+	Safe:   true,
+}
+
+// opGetCheckRun is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}.
+var opGetCheckRun = origin.Operation{
+	ID:     "GetCheckRun",
+	Points: 1,
+	Scopes: []string{"repository:checks:read"},
+	Safe:   true,
+}
+
+// opGetRuleset is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/rulesets/{rulesetId}.
+var opGetRuleset = origin.Operation{
+	ID:     "GetRuleset",
+	Points: 1,
+	Scopes: []string{"repository:rulesets:read"},
+	Safe:   true,
+}
+
+// opListRepositoryGrants is GET /v1/origin/repos/{ownerSlug}/{repoName}/grants.
+var opListRepositoryGrants = origin.Operation{
+	ID:     "ListRepositoryGrants",
+	Points: 1,
+	Scopes: []string{"repository:settings:read"},
+	Safe:   true,
+}
+
+// opListNamespaceGrants is GET /v1/origin/namespaces/{namespaceSlug}/grants.
+var opListNamespaceGrants = origin.Operation{
+	ID:     "ListNamespaceGrants",
+	Points: 1,
+	Scopes: []string{"namespace:settings:read"},
+	Safe:   true,
+}
+
+// opCreateRepo is POST /v1/origin/repos/{ownerSlug}.
+var opCreateRepo = origin.Operation{
+	ID:     "CreateRepo",
+	Points: 10,
+	Scopes: []string{"namespace:repositories:create"},
+}
+
+// opGrepContents is POST /v1/origin/repos/{ownerSlug}/{repoName}:grep.
+var opGrepContents = origin.Operation{
+	ID:     "GrepContents",
+	Points: 5,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
+// opListBranches is GET /v1/origin/repos/{ownerSlug}/{repoName}/branches.
+var opListBranches = origin.Operation{
+	ID:     "ListBranches",
+	Points: 1,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
+// opGetCommit is GET /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}.
+var opGetCommit = origin.Operation{
+	ID:     "GetCommit",
+	Points: 5,
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
@@ -231,6 +269,7 @@ var opListCommitFiles = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/compare/{basehead}/files.
 var opListComparisonFiles = origin.Operation{
 	ID:     "ListComparisonFiles",
+	Points: 5,
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
@@ -238,12 +277,14 @@ var opListComparisonFiles = origin.Operation{
 // opSyncMirror is POST /v1/origin/repos/{ownerSlug}/{repoName}:syncMirror.
 var opSyncMirror = origin.Operation{
 	ID:     "SyncMirror",
+	Points: 5,
 	Scopes: []string{"repository:mirror:sync"},
 }
 
 // opSearchPullRequests is GET /v1/origin/search/pulls.
 var opSearchPullRequests = origin.Operation{
 	ID:     "SearchPullRequests",
+	Points: 1,
 	Scopes: []string{"repository:pull_requests:read", "repository:pull_requests:reviews:read"},
 	Safe:   true,
 }
@@ -252,6 +293,7 @@ var opSearchPullRequests = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/commits.
 var opListPullRequestCommits = origin.Operation{
 	ID:     "ListPullRequestCommits",
+	Points: 1,
 	Scopes: []string{"repository:pull_requests:read"},
 	Safe:   true,
 }
@@ -259,6 +301,7 @@ var opListPullRequestCommits = origin.Operation{
 // opCreatePullRequest is POST /v1/origin/repos/{ownerSlug}/{repoName}/pulls.
 var opCreatePullRequest = origin.Operation{
 	ID:     "CreatePullRequest",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
@@ -266,6 +309,7 @@ var opCreatePullRequest = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}.
 var opUpdatePullRequest = origin.Operation{
 	ID:     "UpdatePullRequest",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
@@ -273,6 +317,7 @@ var opUpdatePullRequest = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/merge.
 var opMergePullRequest = origin.Operation{
 	ID:     "MergePullRequest",
+	Points: 10,
 	Scopes: []string{"repository:contents:write"},
 }
 
@@ -280,6 +325,7 @@ var opMergePullRequest = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews.
 var opCreatePullRequestReview = origin.Operation{
 	ID:     "CreatePullRequestReview",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
@@ -287,6 +333,7 @@ var opCreatePullRequestReview = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews/{reviewId}.
 var opUpdatePullRequestReview = origin.Operation{
 	ID:     "UpdatePullRequestReview",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
@@ -294,6 +341,7 @@ var opUpdatePullRequestReview = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews/{reviewId}/dismissals.
 var opDismissPullRequestReview = origin.Operation{
 	ID:     "DismissPullRequestReview",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
@@ -301,6 +349,7 @@ var opDismissPullRequestReview = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/comments.
 var opCreatePullRequestComment = origin.Operation{
 	ID:     "CreatePullRequestComment",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
@@ -308,6 +357,7 @@ var opCreatePullRequestComment = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/threads/{threadId}.
 var opUpdatePullRequestThread = origin.Operation{
 	ID:     "UpdatePullRequestThread",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
@@ -315,6 +365,7 @@ var opUpdatePullRequestThread = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}.
 var opUpdatePullRequestComment = origin.Operation{
 	ID:     "UpdatePullRequestComment",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
@@ -322,12 +373,14 @@ var opUpdatePullRequestComment = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/labels.
 var opSetPullRequestLabels = origin.Operation{
 	ID:     "SetPullRequestLabels",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
 // opCreateLabel is POST /v1/origin/repos/{ownerSlug}/{repoName}/labels.
 var opCreateLabel = origin.Operation{
 	ID:     "CreateLabel",
+	Points: 5,
 	Scopes: []string{"repository:labels:write"},
 }
 
@@ -335,6 +388,7 @@ var opCreateLabel = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/requested_reviewers.
 var opRequestPullRequestReviewers = origin.Operation{
 	ID:     "RequestPullRequestReviewers",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
@@ -342,6 +396,7 @@ var opRequestPullRequestReviewers = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/requested_reviewers.
 var opRemovePullRequestRequestedReviewers = origin.Operation{
 	ID:        "RemovePullRequestRequestedReviewers",
+	Points:    5,
 	Scopes:    []string{"repository:pull_requests:reviews:write"},
 	NoContent: true,
 }
@@ -349,20 +404,15 @@ var opRemovePullRequestRequestedReviewers = origin.Operation{
 // opListRulesets is GET /v1/origin/repos/{ownerSlug}/{repoName}/rulesets.
 var opListRulesets = origin.Operation{
 	ID:     "ListRulesets",
+	Points: 1,
 	Scopes: []string{"repository:rulesets:read"},
-	Safe:   true,
-}
-
-// opListRepositoryGrants is GET /v1/origin/repos/{ownerSlug}/{repoName}/grants.
-var opListRepositoryGrants = origin.Operation{
-	ID:     "ListRepositoryGrants",
-	Scopes: []string{"repository:settings:read"},
 	Safe:   true,
 }
 
 // opCreateGitRef is POST /v1/origin/repos/{ownerSlug}/{repoName}/git/refs.
 var opCreateGitRef = origin.Operation{
 	ID:     "CreateGitRef",
+	Points: 5,
 	Scopes: []string{"repository:contents:write"},
 }
 
@@ -370,12 +420,14 @@ var opCreateGitRef = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/git/commits:createFromFiles.
 var opCreateCommitFromFiles = origin.Operation{
 	ID:     "CreateCommitFromFiles",
+	Points: 10,
 	Scopes: []string{"repository:contents:write"},
 }
 
 // opListLabels is GET /v1/origin/repos/{ownerSlug}/{repoName}/labels.
 var opListLabels = origin.Operation{
 	ID:     "ListLabels",
+	Points: 1,
 	Scopes: []string{"repository:labels:read"},
 	Safe:   true,
 }
@@ -383,6 +435,7 @@ var opListLabels = origin.Operation{
 // opListAppInstallationRepositories is GET /v1/origin/installation/repos.
 var opListAppInstallationRepositories = origin.Operation{
 	ID:     "ListAppInstallationRepositories",
+	Points: 1,
 	Scopes: []string{"installation:metadata:read"},
 	Safe:   true,
 }
@@ -390,6 +443,7 @@ var opListAppInstallationRepositories = origin.Operation{
 // opGetAuthenticatedApp is GET /v1/origin/app.
 var opGetAuthenticatedApp = origin.Operation{
 	ID:     "GetAuthenticatedApp",
+	Points: 1,
 	Scopes: []string{"app:metadata:read"},
 	Safe:   true,
 }
@@ -397,6 +451,7 @@ var opGetAuthenticatedApp = origin.Operation{
 // opListAppInstallations is GET /v1/origin/app/installations.
 var opListAppInstallations = origin.Operation{
 	ID:     "ListAppInstallations",
+	Points: 1,
 	Scopes: []string{"app:metadata:read"},
 	Safe:   true,
 }
@@ -405,6 +460,7 @@ var opListAppInstallations = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/contents:batchGet.
 var opBatchGetContents = origin.Operation{
 	ID:     "BatchGetContents",
+	Points: 1,
 	Scopes: []string{"repository:contents:read"},
 	Safe:   true,
 }
@@ -413,6 +469,7 @@ var opBatchGetContents = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/git/matching-refs.
 var opListMatchingGitRefs2 = origin.Operation{
 	ID:        "ListMatchingGitRefs_2",
+	Points:    1,
 	Scopes:    []string{"repository:contents:read"},
 	Safe:      true,
 	BareArray: "refs",
@@ -422,6 +479,7 @@ var opListMatchingGitRefs2 = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/git/refs/{ref}.
 var opDeleteGitRef = origin.Operation{
 	ID:        "DeleteGitRef",
+	Points:    5,
 	Scopes:    []string{"repository:contents:write"},
 	NoContent: true,
 }
@@ -430,6 +488,7 @@ var opDeleteGitRef = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/auto_merge.
 var opEnablePullRequestAutoMerge = origin.Operation{
 	ID:     "EnablePullRequestAutoMerge",
+	Points: 5,
 	Scopes: []string{"repository:contents:write"},
 }
 
@@ -437,6 +496,7 @@ var opEnablePullRequestAutoMerge = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/auto_merge.
 var opDisablePullRequestAutoMerge = origin.Operation{
 	ID:     "DisablePullRequestAutoMerge",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
@@ -444,6 +504,7 @@ var opDisablePullRequestAutoMerge = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/labels.
 var opAddPullRequestLabels = origin.Operation{
 	ID:     "AddPullRequestLabels",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
@@ -451,6 +512,7 @@ var opAddPullRequestLabels = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/labels/{labelName}.
 var opRemovePullRequestLabel = origin.Operation{
 	ID:     "RemovePullRequestLabel",
+	Points: 5,
 	Scopes: []string{"repository:pull_requests:write"},
 }
 
@@ -458,6 +520,7 @@ var opRemovePullRequestLabel = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}.
 var opDeletePullRequestComment = origin.Operation{
 	ID:        "DeletePullRequestComment",
+	Points:    5,
 	Scopes:    []string{"repository:pull_requests:reviews:write"},
 	NoContent: true,
 }
@@ -466,6 +529,7 @@ var opDeletePullRequestComment = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}/reactions.
 var opAddPullRequestCommentReaction = origin.Operation{
 	ID:        "AddPullRequestCommentReaction",
+	Points:    5,
 	Scopes:    []string{"repository:pull_requests:reviews:write"},
 	NoContent: true,
 }
@@ -474,6 +538,7 @@ var opAddPullRequestCommentReaction = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}/reactions/{emoji}.
 var opRemovePullRequestCommentReaction = origin.Operation{
 	ID:        "RemovePullRequestCommentReaction",
+	Points:    5,
 	Scopes:    []string{"repository:pull_requests:reviews:write"},
 	NoContent: true,
 }
@@ -482,6 +547,7 @@ var opRemovePullRequestCommentReaction = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/labels/{labelName}.
 var opUpdateLabel = origin.Operation{
 	ID:     "UpdateLabel",
+	Points: 5,
 	Scopes: []string{"repository:labels:write"},
 }
 
@@ -489,6 +555,7 @@ var opUpdateLabel = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/labels/{labelName}.
 var opDeleteLabel = origin.Operation{
 	ID:        "DeleteLabel",
+	Points:    5,
 	Scopes:    []string{"repository:labels:write"},
 	NoContent: true,
 }
@@ -497,6 +564,7 @@ var opDeleteLabel = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}/rerequest.
 var opRerequestCheckRun = origin.Operation{
 	ID:     "RerequestCheckRun",
+	Points: 5,
 	Scopes: []string{"repository:contents:write"},
 }
 
@@ -504,6 +572,7 @@ var opRerequestCheckRun = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}/annotations.
 var opListCheckRunAnnotations = origin.Operation{
 	ID:     "ListCheckRunAnnotations",
+	Points: 1,
 	Scopes: []string{"repository:checks:read"},
 	Safe:   true,
 }
@@ -511,18 +580,21 @@ var opListCheckRunAnnotations = origin.Operation{
 // opPostCheckRun is POST /v1/origin/repos/{ownerSlug}/{repoName}/check-runs.
 var opPostCheckRun = origin.Operation{
 	ID:     "PostCheckRun",
+	Points: 5,
 	Scopes: []string{"repository:checks:write"},
 }
 
 // opUpdateRepo is PATCH /v1/origin/repos/{ownerSlug}/{repoName}.
 var opUpdateRepo = origin.Operation{
 	ID:     "UpdateRepo",
+	Points: 5,
 	Scopes: []string{"repository:settings:write"},
 }
 
 // opCreateRuleset is POST /v1/origin/repos/{ownerSlug}/{repoName}/rulesets.
 var opCreateRuleset = origin.Operation{
 	ID:     "CreateRuleset",
+	Points: 5,
 	Scopes: []string{"repository:rulesets:write"},
 }
 
@@ -530,6 +602,7 @@ var opCreateRuleset = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/rulesets/{rulesetId}.
 var opUpdateRuleset = origin.Operation{
 	ID:     "UpdateRuleset",
+	Points: 5,
 	Scopes: []string{"repository:rulesets:write"},
 }
 
@@ -537,6 +610,7 @@ var opUpdateRuleset = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/rulesets/{rulesetId}.
 var opDeleteRuleset = origin.Operation{
 	ID:        "DeleteRuleset",
+	Points:    5,
 	Scopes:    []string{"repository:rulesets:write"},
 	NoContent: true,
 }
@@ -545,6 +619,7 @@ var opDeleteRuleset = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/grants.
 var opUpsertRepositoryGrant = origin.Operation{
 	ID:     "UpsertRepositoryGrant",
+	Points: 5,
 	Scopes: []string{"repository:settings:write"},
 }
 
@@ -552,6 +627,7 @@ var opUpsertRepositoryGrant = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/grants.
 var opDeleteRepositoryGrant = origin.Operation{
 	ID:        "DeleteRepositoryGrant",
+	Points:    5,
 	Scopes:    []string{"repository:settings:write"},
 	NoContent: true,
 }
@@ -560,6 +636,7 @@ var opDeleteRepositoryGrant = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/collaborators/{userId}/permission.
 var opGetRepositoryCollaboratorPermission = origin.Operation{
 	ID:     "GetRepositoryCollaboratorPermission",
+	Points: 1,
 	Scopes: []string{"repository:members:read"},
 	Safe:   true,
 }

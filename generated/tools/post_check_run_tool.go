@@ -23,20 +23,18 @@ var definitionOfPostCheckRun string
 func newPostCheckRun() tool.Tool {
 	return tool.Tool{
 		Name:       "post_check_run",
-		Toolset:    "checks",
+		Toolsets:   []string{"checks"},
 		Definition: definitionOfPostCheckRun,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation"}, Scopes: []string{"repository:checks:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(PostCheckRunArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendPostCheckRun(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(PostCheckRunArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*PostCheckRunArgs)
+			return tool.Value(client.sendPostCheckRun(ctx, args))
 		},
 	}
 }
@@ -66,7 +64,10 @@ func (a *PostCheckRunArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "headSha", "baseSha", "checkSuite", "checkRun")
 }
 
-func sendPostCheckRun(ctx context.Context, s *origin.Session, a *PostCheckRunArgs) (*PostCheckRunResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *PostCheckRunArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendPostCheckRun(ctx context.Context, a *PostCheckRunArgs) (*PostCheckRunResult, error) {
 	request := &origin.Request{
 		Operation: &opPostCheckRun,
 		Owner:     a.Owner,
@@ -90,7 +91,7 @@ func sendPostCheckRun(ctx context.Context, s *origin.Session, a *PostCheckRunArg
 		},
 	}
 	reply := new(PostCheckRunResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -25,37 +26,35 @@ var definitionOfPullRequestRead string
 func newPullRequestRead(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "pull_request_read",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfPullRequestRead,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:read"}},
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(PullRequestReadArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
+		Arguments: func() tool.Arguments { return new(PullRequestReadArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*PullRequestReadArgs)
 			switch args.View {
 			case "files":
-				return call.Finish(hooks.PullRequestReadFiles(ctx, PullRequestReadFilesCalls{call.Origin}, args))
+				return tool.Value(hooks.PullRequestReadFiles(ctx, clientOfPullRequestReadFiles{client}, args))
 			case "commits":
-				return call.Finish(hooks.PullRequestReadCommits(ctx, PullRequestReadCommitsCalls{call.Origin}, args))
+				return tool.Value(hooks.PullRequestReadCommits(ctx, clientOfPullRequestReadCommits{client}, args))
 			case "reviews":
-				return call.Finish(sendPullRequestReadReviews(ctx, call.Origin, args))
+				return tool.Value(client.sendPullRequestReadReviews(ctx, args))
 			case "comments":
-				return call.Finish(hooks.PullRequestReadComments(ctx, PullRequestReadCommentsCalls{call.Origin}, args))
+				return tool.Value(hooks.PullRequestReadComments(ctx, clientOfPullRequestReadComments{client}, args))
 			case "stack":
-				return call.Finish(hooks.PullRequestReadStack(ctx, PullRequestReadStackCalls{call.Origin}, args))
+				return tool.Value(hooks.PullRequestReadStack(ctx, clientOfPullRequestReadStack{client}, args))
 			case "threads":
-				return call.Finish(hooks.PullRequestReadThreads(ctx, PullRequestReadThreadsCalls{call.Origin}, args))
+				return tool.Value(hooks.PullRequestReadThreads(ctx, clientOfPullRequestReadThreads{client}, args))
 			case "overview":
-				return call.Finish(hooks.PullRequestReadOverview(ctx, PullRequestReadOverviewCalls{call.Origin}, args))
+				return tool.Value(hooks.PullRequestReadOverview(ctx, clientOfPullRequestReadOverview{client}, args))
 			default:
-				return call.Finish(hooks.PullRequestReadSummary(ctx, PullRequestReadSummaryCalls{call.Origin}, args))
+				return tool.Value(hooks.PullRequestReadSummary(ctx, clientOfPullRequestReadSummary{client}, args))
 			}
 		},
 	}
@@ -67,10 +66,10 @@ type PullRequestReadArgs struct {
 	Name      string
 	Number    int64
 	View      string
+	Path      string
 	StartLine int64
 	EndLine   int64
 	StartByte int64
-	Path      string
 	ThreadIDs []string
 	PageSize  int64
 	PageToken string
@@ -87,14 +86,14 @@ func (a *PullRequestReadArgs) Read(in *input.Object) {
 	a.Name = input.Required(in, "name", input.String{})
 	a.Number = input.Required(in, "number", input.Integer{Min: new(int64(1))})
 	a.View = input.Default(in, "view", input.String{Enum: []string{"summary", "files", "commits", "reviews", "comments", "stack", "threads", "overview"}}, "summary")
+	a.Path = input.Optional(in, "path", input.String{})
 	a.StartLine = input.Optional(in, "startLine", input.Integer{Min: new(int64(1))})
 	a.EndLine = input.Optional(in, "endLine", input.Integer{Min: new(int64(1))})
 	a.StartByte = input.Optional(in, "startByte", input.Integer{Min: new(int64(0))})
-	a.Path = input.Optional(in, "path", input.String{})
 	a.ThreadIDs = input.Optional(in, "threadIds", input.List[string]{Of: input.String{}, MaxItems: 20})
 	a.PageSize = input.Optional(in, "pageSize", input.Integer{Min: new(int64(0)), Max: new(int64(100)), Clamp: true})
 	a.PageToken = input.Optional(in, "pageToken", input.String{})
-	in.RefuseOthers("owner", "name", "number", "view", "startLine", "endLine", "startByte", "path", "threadIds", "pageSize", "pageToken")
+	in.RefuseOthers("owner", "name", "number", "view", "path", "startLine", "endLine", "startByte", "threadIds", "pageSize", "pageToken")
 	if in.Has("path") && !in.Has("view") {
 		a.View = "files"
 	}
@@ -102,11 +101,19 @@ func (a *PullRequestReadArgs) Read(in *input.Object) {
 		a.View = "threads"
 	}
 	in.OnlyIn("path", a.View, "files")
+	in.OnlyIn("startLine", a.View, "files")
+	in.OnlyIn("endLine", a.View, "files")
+	in.OnlyIn("startByte", a.View, "files")
 	in.OnlyIn("threadIds", a.View, "comments", "threads")
 	in.RequiredIn("threadIds", a.View, "threads")
+	in.OnlyIn("pageSize", a.View, "files", "commits", "reviews", "comments", "threads")
+	in.OnlyIn("pageToken", a.View, "files", "commits", "reviews", "comments", "threads")
 }
 
-func sendPullRequestReadSummary(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestDetails, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *PullRequestReadArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendPullRequestReadSummary(ctx context.Context, a *PullRequestReadArgs) (*PullRequestDetails, error) {
 	request := &origin.Request{
 		Operation: &opGetPullRequest,
 		Owner:     a.Owner,
@@ -120,7 +127,7 @@ func sendPullRequestReadSummary(ctx context.Context, s *origin.Session, a *PullR
 		},
 	}
 	reply := new(PullRequestDetails)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -128,20 +135,19 @@ func sendPullRequestReadSummary(ctx context.Context, s *origin.Session, a *PullR
 
 // PullRequestReadSummaryCalls is all that the hook for view summary of
 // pull_request_read can ask of Origin.
-type PullRequestReadSummaryCalls struct{ session *origin.Session }
-
-// Send calls GetPullRequest, as the tool would without a hook.
-func (c PullRequestReadSummaryCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestDetails, error) {
-	return sendPullRequestReadSummary(ctx, c.session, a)
+type PullRequestReadSummaryCalls interface {
+	// Send calls GetPullRequest, as the tool would without a hook.
+	Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestDetails, error)
+	ListReviewersCaller
 }
 
-// ListReviewers calls ListPullRequestRequestedReviewers.
-func (c PullRequestReadSummaryCalls) ListReviewers(ctx context.Context, a *ListReviewersRequest) (*Reviewers, error) {
-	reply, err := ListReviewers(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequestRequestedReviewers, err)
+type clientOfPullRequestReadSummary struct{ Client }
+
+func (c clientOfPullRequestReadSummary) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestDetails, error) {
+	return c.sendPullRequestReadSummary(ctx, a)
 }
 
-func sendPullRequestReadFiles(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PatchedFiles, error) {
+func (c Client) sendPullRequestReadFiles(ctx context.Context, a *PullRequestReadArgs) (*PatchedFiles, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestFiles,
 		Owner:     a.Owner,
@@ -158,7 +164,7 @@ func sendPullRequestReadFiles(ctx context.Context, s *origin.Session, a *PullReq
 		},
 	}
 	reply := new(PatchedFiles)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -169,14 +175,33 @@ func sendPullRequestReadFiles(ctx context.Context, s *origin.Session, a *PullReq
 
 // PullRequestReadFilesCalls is all that the hook for view files of
 // pull_request_read can ask of Origin.
-type PullRequestReadFilesCalls struct{ session *origin.Session }
-
-// Send calls ListPullRequestFiles, as the tool would without a hook.
-func (c PullRequestReadFilesCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PatchedFiles, error) {
-	return sendPullRequestReadFiles(ctx, c.session, a)
+type PullRequestReadFilesCalls interface {
+	// Send calls ListPullRequestFiles, as the tool would without a hook.
+	Send(ctx context.Context, a *PullRequestReadArgs) (*PatchedFiles, error)
+	Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PatchedFiles, PatchedFile]
 }
 
-func sendPullRequestReadCommits(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestReadCommitsResult, error) {
+type clientOfPullRequestReadFiles struct{ Client }
+
+func (c clientOfPullRequestReadFiles) Send(ctx context.Context, a *PullRequestReadArgs) (*PatchedFiles, error) {
+	return c.sendPullRequestReadFiles(ctx, a)
+}
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfPullRequestReadFiles) Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PatchedFiles, PatchedFile] {
+	read := func(size int64, token string) (*PatchedFiles, []PatchedFile, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Files, page.NextPageToken, nil
+	}
+	return fanout.Pager[PatchedFiles, PatchedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+func (c Client) sendPullRequestReadCommits(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadCommitsResult, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestCommits,
 		Owner:     a.Owner,
@@ -193,7 +218,7 @@ func sendPullRequestReadCommits(ctx context.Context, s *origin.Session, a *PullR
 		},
 	}
 	reply := new(PullRequestReadCommitsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -204,11 +229,30 @@ func sendPullRequestReadCommits(ctx context.Context, s *origin.Session, a *PullR
 
 // PullRequestReadCommitsCalls is all that the hook for view commits of
 // pull_request_read can ask of Origin.
-type PullRequestReadCommitsCalls struct{ session *origin.Session }
+type PullRequestReadCommitsCalls interface {
+	// Send calls ListPullRequestCommits, as the tool would without a hook.
+	Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadCommitsResult, error)
+	Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PullRequestReadCommitsResult, Commit]
+}
 
-// Send calls ListPullRequestCommits, as the tool would without a hook.
-func (c PullRequestReadCommitsCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadCommitsResult, error) {
-	return sendPullRequestReadCommits(ctx, c.session, a)
+type clientOfPullRequestReadCommits struct{ Client }
+
+func (c clientOfPullRequestReadCommits) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadCommitsResult, error) {
+	return c.sendPullRequestReadCommits(ctx, a)
+}
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfPullRequestReadCommits) Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PullRequestReadCommitsResult, Commit] {
+	read := func(size int64, token string) (*PullRequestReadCommitsResult, []Commit, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Commits, page.NextPageToken, nil
+	}
+	return fanout.Pager[PullRequestReadCommitsResult, Commit]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // PullRequestReadCommitsResult is a shape in a result.
@@ -251,7 +295,7 @@ func (v *PullRequestReadCommitsResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendPullRequestReadReviews(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*Reviews, error) {
+func (c Client) sendPullRequestReadReviews(ctx context.Context, a *PullRequestReadArgs) (*Reviews, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestReviews,
 		Owner:     a.Owner,
@@ -268,7 +312,7 @@ func sendPullRequestReadReviews(ctx context.Context, s *origin.Session, a *PullR
 		},
 	}
 	reply := new(Reviews)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -277,7 +321,7 @@ func sendPullRequestReadReviews(ctx context.Context, s *origin.Session, a *PullR
 	return reply, nil
 }
 
-func sendPullRequestReadComments(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*Comments, error) {
+func (c Client) sendPullRequestReadComments(ctx context.Context, a *PullRequestReadArgs) (*Comments, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestComments,
 		Owner:     a.Owner,
@@ -295,7 +339,7 @@ func sendPullRequestReadComments(ctx context.Context, s *origin.Session, a *Pull
 		},
 	}
 	reply := new(Comments)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -306,61 +350,48 @@ func sendPullRequestReadComments(ctx context.Context, s *origin.Session, a *Pull
 
 // PullRequestReadCommentsCalls is all that the hook for view comments of
 // pull_request_read can ask of Origin.
-type PullRequestReadCommentsCalls struct{ session *origin.Session }
-
-// Send calls ListPullRequestComments, as the tool would without a hook.
-func (c PullRequestReadCommentsCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*Comments, error) {
-	return sendPullRequestReadComments(ctx, c.session, a)
+type PullRequestReadCommentsCalls interface {
+	// Send calls ListPullRequestComments, as the tool would without a hook.
+	Send(ctx context.Context, a *PullRequestReadArgs) (*Comments, error)
+	Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[Comments, Comment]
 }
 
-func sendPullRequestReadStack(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestReadStackResult, error) {
-	request := &origin.Request{
-		Operation: &opGetPullRequest,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewGetPullRequestRequest(server, a.Owner, a.Name, a.Number)
-		},
+type clientOfPullRequestReadComments struct{ Client }
+
+func (c clientOfPullRequestReadComments) Send(ctx context.Context, a *PullRequestReadArgs) (*Comments, error) {
+	return c.sendPullRequestReadComments(ctx, a)
+}
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfPullRequestReadComments) Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[Comments, Comment] {
+	read := func(size int64, token string) (*Comments, []Comment, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Comments, page.NextPageToken, nil
 	}
-	reply := new(PullRequestReadStackResult)
-	if err := s.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
+	return fanout.Pager[Comments, Comment]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // PullRequestReadStackCalls is all that the hook for view stack of
 // pull_request_read can ask of Origin.
-type PullRequestReadStackCalls struct{ session *origin.Session }
-
-// Send calls GetPullRequest, as the tool would without a hook.
-func (c PullRequestReadStackCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadStackResult, error) {
-	return sendPullRequestReadStack(ctx, c.session, a)
+type PullRequestReadStackCalls interface {
+	GetPullRequestCaller
+	ListPullRequestsCaller
 }
 
-// ListPullRequests calls ListPullRequests.
-func (c PullRequestReadStackCalls) ListPullRequests(ctx context.Context, a *ListPullRequestsRequest) (*ListPullRequestsReply, error) {
-	reply, err := ListPullRequests(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequests, err)
-}
+type clientOfPullRequestReadStack struct{ Client }
 
 // PullRequestReadStackResult is a shape in a result.
 type PullRequestReadStackResult struct {
-	PullRequest PullRequestSummary   // Not shown to callers.
 	StackID     string               // Not read from Origin.
 	Parent      int64                // Not read from Origin.
 	Children    []int64              // Not read from Origin.
 	MergePrefix []int64              // Not read from Origin.
 	Members     []PullRequestSummary // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *PullRequestReadStackResult) Decode(r *wire.Reader) {
-	v.PullRequest.Decode(r)
 }
 
 // Encode writes v as callers see it.
@@ -390,7 +421,7 @@ func (v *PullRequestReadStackResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendPullRequestReadThreads(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
+func (c Client) sendPullRequestReadThreads(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestComments,
 		Owner:     a.Owner,
@@ -408,7 +439,7 @@ func sendPullRequestReadThreads(ctx context.Context, s *origin.Session, a *PullR
 		},
 	}
 	reply := new(PullRequestReadThreadsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -419,17 +450,31 @@ func sendPullRequestReadThreads(ctx context.Context, s *origin.Session, a *PullR
 
 // PullRequestReadThreadsCalls is all that the hook for view threads of
 // pull_request_read can ask of Origin.
-type PullRequestReadThreadsCalls struct{ session *origin.Session }
-
-// Send calls ListPullRequestComments, as the tool would without a hook.
-func (c PullRequestReadThreadsCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
-	return sendPullRequestReadThreads(ctx, c.session, a)
+type PullRequestReadThreadsCalls interface {
+	// Send calls ListPullRequestComments, as the tool would without a hook.
+	Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error)
+	Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PullRequestReadThreadsResult, Comment]
+	ListCommentsCaller
 }
 
-// ListComments calls ListPullRequestComments.
-func (c PullRequestReadThreadsCalls) ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error) {
-	reply, err := ListComments(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequestComments, err)
+type clientOfPullRequestReadThreads struct{ Client }
+
+func (c clientOfPullRequestReadThreads) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
+	return c.sendPullRequestReadThreads(ctx, a)
+}
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfPullRequestReadThreads) Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PullRequestReadThreadsResult, Comment] {
+	read := func(size int64, token string) (*PullRequestReadThreadsResult, []Comment, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Comments, page.NextPageToken, nil
+	}
+	return fanout.Pager[PullRequestReadThreadsResult, Comment]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // PullRequestReadThreadsResult is a shape in a result.
@@ -500,7 +545,7 @@ func (v *PullRequestReadThreadsResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func sendPullRequestReadOverview(ctx context.Context, s *origin.Session, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
+func (c Client) sendPullRequestReadOverview(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
 	request := &origin.Request{
 		Operation: &opGetPullRequest,
 		Owner:     a.Owner,
@@ -514,7 +559,7 @@ func sendPullRequestReadOverview(ctx context.Context, s *origin.Session, a *Pull
 		},
 	}
 	reply := new(PullRequestReadOverviewResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -522,47 +567,21 @@ func sendPullRequestReadOverview(ctx context.Context, s *origin.Session, a *Pull
 
 // PullRequestReadOverviewCalls is all that the hook for view overview of
 // pull_request_read can ask of Origin.
-type PullRequestReadOverviewCalls struct{ session *origin.Session }
-
-// Send calls GetPullRequest, as the tool would without a hook.
-func (c PullRequestReadOverviewCalls) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
-	return sendPullRequestReadOverview(ctx, c.session, a)
+type PullRequestReadOverviewCalls interface {
+	// Send calls GetPullRequest, as the tool would without a hook.
+	Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error)
+	ListReviewersCaller
+	ListChangedFilesCaller
+	ListReviewsCaller
+	ListCommentsCaller
+	ListCommitRunsCaller
+	GetRequirementsCaller
 }
 
-// ListReviewers calls ListPullRequestRequestedReviewers.
-func (c PullRequestReadOverviewCalls) ListReviewers(ctx context.Context, a *ListReviewersRequest) (*Reviewers, error) {
-	reply, err := ListReviewers(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequestRequestedReviewers, err)
-}
+type clientOfPullRequestReadOverview struct{ Client }
 
-// ListChangedFiles calls ListPullRequestFiles.
-func (c PullRequestReadOverviewCalls) ListChangedFiles(ctx context.Context, a *ListChangedFilesRequest) (*ListChangedFilesReply, error) {
-	reply, err := ListChangedFiles(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequestFiles, err)
-}
-
-// ListReviews calls ListPullRequestReviews.
-func (c PullRequestReadOverviewCalls) ListReviews(ctx context.Context, a *ListReviewsRequest) (*Reviews, error) {
-	reply, err := ListReviews(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequestReviews, err)
-}
-
-// ListComments calls ListPullRequestComments.
-func (c PullRequestReadOverviewCalls) ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error) {
-	reply, err := ListComments(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequestComments, err)
-}
-
-// ListCommitRuns calls ListCheckRunsForCommit.
-func (c PullRequestReadOverviewCalls) ListCommitRuns(ctx context.Context, a *ListCommitRunsRequest) (*CheckRuns, error) {
-	reply, err := ListCommitRuns(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCheckRunsForCommit, err)
-}
-
-// GetRequirements calls GetPullRequestMergeability.
-func (c PullRequestReadOverviewCalls) GetRequirements(ctx context.Context, a *GetRequirementsRequest) (*Requirements, error) {
-	reply, err := GetRequirements(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetPullRequestMergeability, err)
+func (c clientOfPullRequestReadOverview) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
+	return c.sendPullRequestReadOverview(ctx, a)
 }
 
 // PullRequestReadOverviewResult is a shape in a result.

@@ -23,20 +23,18 @@ var definitionOfReadFiles string
 func newReadFiles(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "read_files",
-		Toolset:    "git",
+		Toolsets:   []string{"git"},
 		Definition: definitionOfReadFiles,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ReadFilesArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.ReadFiles(ctx, ReadFilesCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(ReadFilesArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ReadFilesArgs)
+			return tool.Value(hooks.ReadFiles(ctx, clientOfReadFiles{client}, args))
 		},
 	}
 }
@@ -62,11 +60,15 @@ func (a *ReadFilesArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "paths", "ref")
 }
 
-func sendReadFiles(ctx context.Context, s *origin.Session, a *ReadFilesArgs) (*ReadFilesResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ReadFilesArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendReadFiles(ctx context.Context, a *ReadFilesArgs) (*ReadFilesResult, error) {
 	request := &origin.Request{
 		Operation: &opBatchGetContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Ref,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -88,48 +90,27 @@ func sendReadFiles(ctx context.Context, s *origin.Session, a *ReadFilesArgs) (*R
 		},
 	}
 	reply := new(ReadFilesResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
 // ReadFilesCalls is all that the hook for read_files can ask of Origin.
-type ReadFilesCalls struct{ session *origin.Session }
-
-// Send calls BatchGetContents, as the tool would without a hook.
-func (c ReadFilesCalls) Send(ctx context.Context, a *ReadFilesArgs) (*ReadFilesResult, error) {
-	return sendReadFiles(ctx, c.session, a)
+type ReadFilesCalls interface {
+	// Send calls BatchGetContents, as the tool would without a hook.
+	Send(ctx context.Context, a *ReadFilesArgs) (*ReadFilesResult, error)
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetRefCaller
+	ListCommitsCaller
 }
 
-// GetContents calls GetContents.
-func (c ReadFilesCalls) GetContents(ctx context.Context, a *GetContentsRequest) (*Contents, error) {
-	reply, err := GetContents(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetContents, err)
-}
+type clientOfReadFiles struct{ Client }
 
-// ListDirectory calls GetContents.
-func (c ReadFilesCalls) ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
-	reply, err := ListDirectory(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetContents, err)
-}
-
-// GetBlob calls GetBlob.
-func (c ReadFilesCalls) GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error) {
-	reply, err := GetBlob(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetBlob, err)
-}
-
-// GetRef calls GetGitRef.
-func (c ReadFilesCalls) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
-	reply, err := GetRef(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetGitRef, err)
-}
-
-// ListCommits calls ListCommits.
-func (c ReadFilesCalls) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
-	reply, err := ListCommits(ctx, c.session, a)
-	return reply, origin.NameScope(&opListCommits, err)
+func (c clientOfReadFiles) Send(ctx context.Context, a *ReadFilesArgs) (*ReadFilesResult, error) {
+	return c.sendReadFiles(ctx, a)
 }
 
 // ReadFilesResult is a shape in a result.

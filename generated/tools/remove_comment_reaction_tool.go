@@ -23,20 +23,18 @@ var definitionOfRemoveCommentReaction string
 func newRemoveCommentReaction() tool.Tool {
 	return tool.Tool{
 		Name:       "remove_comment_reaction",
-		Toolset:    "pull_requests",
+		Toolsets:   []string{"pull_requests"},
 		Definition: definitionOfRemoveCommentReaction,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(RemoveCommentReactionArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendRemoveCommentReaction(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(RemoveCommentReactionArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*RemoveCommentReactionArgs)
+			return tool.Value(client.sendRemoveCommentReaction(ctx, args))
 		},
 	}
 }
@@ -62,7 +60,10 @@ func (a *RemoveCommentReactionArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "emoji", "commentId")
 }
 
-func sendRemoveCommentReaction(ctx context.Context, s *origin.Session, a *RemoveCommentReactionArgs) (*RemoveCommentReactionResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *RemoveCommentReactionArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendRemoveCommentReaction(ctx context.Context, a *RemoveCommentReactionArgs) (*RemoveCommentReactionResult, error) {
 	request := &origin.Request{
 		Operation: &opRemovePullRequestCommentReaction,
 		Owner:     a.Owner,
@@ -78,7 +79,7 @@ func sendRemoveCommentReaction(ctx context.Context, s *origin.Session, a *Remove
 		},
 	}
 	reply := new(RemoveCommentReactionResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -22,20 +22,18 @@ var definitionOfRemovePullRequestLabel string
 func newRemovePullRequestLabel() tool.Tool {
 	return tool.Tool{
 		Name:       "remove_pull_request_label",
-		Toolset:    "pull_requests",
+		Toolsets:   []string{"pull_requests"},
 		Definition: definitionOfRemovePullRequestLabel,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(RemovePullRequestLabelArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendRemovePullRequestLabel(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(RemovePullRequestLabelArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*RemovePullRequestLabelArgs)
+			return tool.Value(client.sendRemovePullRequestLabel(ctx, args))
 		},
 	}
 }
@@ -62,7 +60,10 @@ func (a *RemovePullRequestLabelArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "label", "number")
 }
 
-func sendRemovePullRequestLabel(ctx context.Context, s *origin.Session, a *RemovePullRequestLabelArgs) (*LabelNames, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *RemovePullRequestLabelArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendRemovePullRequestLabel(ctx context.Context, a *RemovePullRequestLabelArgs) (*LabelNames, error) {
 	request := &origin.Request{
 		Operation: &opRemovePullRequestLabel,
 		Owner:     a.Owner,
@@ -77,7 +78,7 @@ func sendRemovePullRequestLabel(ctx context.Context, s *origin.Session, a *Remov
 		},
 	}
 	reply := new(LabelNames)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

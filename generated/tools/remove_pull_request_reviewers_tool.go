@@ -24,20 +24,18 @@ var definitionOfRemovePullRequestReviewers string
 func newRemovePullRequestReviewers() tool.Tool {
 	return tool.Tool{
 		Name:       "remove_pull_request_reviewers",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfRemovePullRequestReviewers,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(RemovePullRequestReviewersArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendRemovePullRequestReviewers(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(RemovePullRequestReviewersArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*RemovePullRequestReviewersArgs)
+			return tool.Value(client.sendRemovePullRequestReviewers(ctx, args))
 		},
 	}
 }
@@ -68,7 +66,12 @@ func (a *RemovePullRequestReviewersArgs) Read(in *input.Object) {
 	in.AtLeastOne("users", "groups")
 }
 
-func sendRemovePullRequestReviewers(ctx context.Context, s *origin.Session, a *RemovePullRequestReviewersArgs) (*RemovePullRequestReviewersResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *RemovePullRequestReviewersArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendRemovePullRequestReviewers(ctx context.Context, a *RemovePullRequestReviewersArgs) (*RemovePullRequestReviewersResult, error) {
 	request := &origin.Request{
 		Operation: &opRemovePullRequestRequestedReviewers,
 		Owner:     a.Owner,
@@ -100,7 +103,7 @@ func sendRemovePullRequestReviewers(ctx context.Context, s *origin.Session, a *R
 		},
 	}
 	reply := new(RemovePullRequestReviewersResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -24,20 +24,18 @@ var definitionOfReplyPullRequestReviewThread string
 func newReplyPullRequestReviewThread() tool.Tool {
 	return tool.Tool{
 		Name:       "reply_pull_request_review_thread",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfReplyPullRequestReviewThread,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(ReplyPullRequestReviewThreadArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendReplyPullRequestReviewThread(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(ReplyPullRequestReviewThreadArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*ReplyPullRequestReviewThreadArgs)
+			return tool.Value(client.sendReplyPullRequestReviewThread(ctx, args))
 		},
 	}
 }
@@ -67,7 +65,12 @@ func (a *ReplyPullRequestReviewThreadArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "threadId", "body")
 }
 
-func sendReplyPullRequestReviewThread(ctx context.Context, s *origin.Session, a *ReplyPullRequestReviewThreadArgs) (*PostedComment, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *ReplyPullRequestReviewThreadArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendReplyPullRequestReviewThread(ctx context.Context, a *ReplyPullRequestReviewThreadArgs) (*PostedComment, error) {
 	request := &origin.Request{
 		Operation: &opCreatePullRequestComment,
 		Owner:     a.Owner,
@@ -87,7 +90,7 @@ func sendReplyPullRequestReviewThread(ctx context.Context, s *origin.Session, a 
 		},
 	}
 	reply := new(PostedComment)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -24,20 +24,18 @@ var definitionOfRequestPullRequestReviewers string
 func newRequestPullRequestReviewers() tool.Tool {
 	return tool.Tool{
 		Name:       "request_pull_request_reviewers",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfRequestPullRequestReviewers,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(RequestPullRequestReviewersArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendRequestPullRequestReviewers(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(RequestPullRequestReviewersArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*RequestPullRequestReviewersArgs)
+			return tool.Value(client.sendRequestPullRequestReviewers(ctx, args))
 		},
 	}
 }
@@ -68,7 +66,12 @@ func (a *RequestPullRequestReviewersArgs) Read(in *input.Object) {
 	in.AtLeastOne("users", "groups")
 }
 
-func sendRequestPullRequestReviewers(ctx context.Context, s *origin.Session, a *RequestPullRequestReviewersArgs) (*Reviewers, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *RequestPullRequestReviewersArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendRequestPullRequestReviewers(ctx context.Context, a *RequestPullRequestReviewersArgs) (*Reviewers, error) {
 	request := &origin.Request{
 		Operation: &opRequestPullRequestReviewers,
 		Owner:     a.Owner,
@@ -100,7 +103,7 @@ func sendRequestPullRequestReviewers(ctx context.Context, s *origin.Session, a *
 		},
 	}
 	reply := new(Reviewers)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

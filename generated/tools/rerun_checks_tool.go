@@ -24,20 +24,18 @@ var definitionOfRerunChecks string
 func newRerunChecks() tool.Tool {
 	return tool.Tool{
 		Name:       "rerun_checks",
-		Toolset:    "checks",
+		Toolsets:   []string{"checks"},
 		Definition: definitionOfRerunChecks,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(RerunChecksArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendRerunChecks(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(RerunChecksArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*RerunChecksArgs)
+			return tool.Value(client.sendRerunChecks(ctx, args))
 		},
 	}
 }
@@ -61,7 +59,10 @@ func (a *RerunChecksArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "checkRunId")
 }
 
-func sendRerunChecks(ctx context.Context, s *origin.Session, a *RerunChecksArgs) (*RerunChecksResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *RerunChecksArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendRerunChecks(ctx context.Context, a *RerunChecksArgs) (*RerunChecksResult, error) {
 	request := &origin.Request{
 		Operation: &opRerequestCheckRun,
 		Owner:     a.Owner,
@@ -80,7 +81,7 @@ func sendRerunChecks(ctx context.Context, s *origin.Session, a *RerunChecksArgs)
 		},
 	}
 	reply := new(RerunChecksResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

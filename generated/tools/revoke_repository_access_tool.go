@@ -24,20 +24,18 @@ var definitionOfRevokeRepositoryAccess string
 func newRevokeRepositoryAccess() tool.Tool {
 	return tool.Tool{
 		Name:       "revoke_repository_access",
-		Toolset:    "admin",
+		Toolsets:   []string{"admin"},
 		Definition: definitionOfRevokeRepositoryAccess,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:settings:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(RevokeRepositoryAccessArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendRevokeRepositoryAccess(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(RevokeRepositoryAccessArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*RevokeRepositoryAccessArgs)
+			return tool.Value(client.sendRevokeRepositoryAccess(ctx, args))
 		},
 	}
 }
@@ -66,7 +64,10 @@ func (a *RevokeRepositoryAccessArgs) Read(in *input.Object) {
 	in.ExactlyOne("user", "group", "teamGroup")
 }
 
-func sendRevokeRepositoryAccess(ctx context.Context, s *origin.Session, a *RevokeRepositoryAccessArgs) (*RevokeRepositoryAccessResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *RevokeRepositoryAccessArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendRevokeRepositoryAccess(ctx context.Context, a *RevokeRepositoryAccessArgs) (*RevokeRepositoryAccessResult, error) {
 	request := &origin.Request{
 		Operation: &opDeleteRepositoryGrant,
 		Owner:     a.Owner,
@@ -106,7 +107,7 @@ func sendRevokeRepositoryAccess(ctx context.Context, s *origin.Session, a *Revok
 		},
 	}
 	reply := new(RevokeRepositoryAccessResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

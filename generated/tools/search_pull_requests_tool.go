@@ -11,6 +11,7 @@ import (
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/allowlist"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -25,20 +26,18 @@ var definitionOfSearchPullRequests string
 func newSearchPullRequests(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "search_pull_requests",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfSearchPullRequests,
 		ReadOnly:   true,
+		Confirm:    false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"user"}, Scopes: []string{"repository:pull_requests:read", "repository:pull_requests:reviews:read"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(SearchPullRequestsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.SearchPullRequests(ctx, SearchPullRequestsCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(SearchPullRequestsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*SearchPullRequestsArgs)
+			return tool.Value(hooks.SearchPullRequests(ctx, clientOfSearchPullRequests{client}, args))
 		},
 	}
 }
@@ -67,7 +66,10 @@ func (a *SearchPullRequestsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "query", "pageSize", "pageToken")
 }
 
-func sendSearchPullRequests(ctx context.Context, s *origin.Session, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *SearchPullRequestsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendSearchPullRequests(ctx context.Context, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
 	request := &origin.Request{
 		Operation: &opSearchPullRequests,
 		Owner:     a.Owner,
@@ -83,7 +85,7 @@ func sendSearchPullRequests(ctx context.Context, s *origin.Session, a *SearchPul
 		},
 	}
 	reply := new(SearchPullRequestsResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -94,23 +96,36 @@ func sendSearchPullRequests(ctx context.Context, s *origin.Session, a *SearchPul
 
 // SearchPullRequestsCalls is all that the hook for search_pull_requests can ask
 // of Origin.
-type SearchPullRequestsCalls struct{ session *origin.Session }
-
-// Send calls SearchPullRequests, as the tool would without a hook.
-func (c SearchPullRequestsCalls) Send(ctx context.Context, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
-	return sendSearchPullRequests(ctx, c.session, a)
+type SearchPullRequestsCalls interface {
+	// Send calls SearchPullRequests, as the tool would without a hook.
+	Send(ctx context.Context, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error)
+	Pages(ctx context.Context, a *SearchPullRequestsArgs) fanout.Pager[SearchPullRequestsResult, SearchHit]
+	// Repos returns the repositories that the result may show.
+	Repos() allowlist.List
+	ListRepositoriesCaller
 }
 
-// Repos returns the repositories that the result may show.
-func (c SearchPullRequestsCalls) Repos() allowlist.List {
-	return c.session.Repos()
+type clientOfSearchPullRequests struct{ Client }
+
+func (c clientOfSearchPullRequests) Send(ctx context.Context, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
+	return c.sendSearchPullRequests(ctx, a)
 }
 
-// ListRepositories calls ListRepos.
-func (c SearchPullRequestsCalls) ListRepositories(ctx context.Context, a *ListRepositoriesRequest) (*Repositories, error) {
-	reply, err := ListRepositories(ctx, c.session, a)
-	return reply, origin.NameScope(&opListRepos, err)
+// Pages reads the list that Send gives a page of.
+func (c clientOfSearchPullRequests) Pages(ctx context.Context, a *SearchPullRequestsArgs) fanout.Pager[SearchPullRequestsResult, SearchHit] {
+	read := func(size int64, token string) (*SearchPullRequestsResult, []SearchHit, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.PullRequests, page.NextPageToken, nil
+	}
+	return fanout.Pager[SearchPullRequestsResult, SearchHit]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
+
+func (c clientOfSearchPullRequests) Repos() allowlist.List { return c.Session.Repos() }
 
 // SearchPullRequestsResult is a shape in a result.
 type SearchPullRequestsResult struct {

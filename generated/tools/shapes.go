@@ -301,6 +301,120 @@ func (v *RepositoryMirror) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// PatchedFiles is a shape in a result.
+type PatchedFiles struct {
+	Files         []PatchedFile
+	Note          string // Not read from Origin.
+	NextPageToken string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *PatchedFiles) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "files":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Files).Decode(r)
+			}
+		case "nextPageToken":
+			v.NextPageToken = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *PatchedFiles) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("files").BeginArray()
+	for i := range v.Files {
+		v.Files[i].Encode(w)
+	}
+	w.EndArray()
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
+}
+
+// PatchedFile is a shape in a result.
+type PatchedFile struct {
+	Path             string
+	Status           string
+	Additions        int64
+	Deletions        int64
+	Changes          int64
+	PreviousFilename string
+	Patch            *string
+	Truncated        *bool  // Not read from Origin.
+	TotalLines       *int64 // Not read from Origin.
+	NextStartLine    int64  // Not read from Origin.
+	NextStartByte    int64  // Not read from Origin.
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *PatchedFile) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "filename":
+			v.Path = r.String()
+		case "status":
+			v.Status = r.String()
+		case "additions":
+			v.Additions = r.Int()
+		case "deletions":
+			v.Deletions = r.Int()
+		case "changes":
+			v.Changes = r.Int()
+		case "previousFilename":
+			v.PreviousFilename = r.String()
+		case "patch":
+			if !r.Null() {
+				v.Patch = new(r.String())
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *PatchedFile) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	if v.Status != "" {
+		w.Key("status").String(v.Status)
+	}
+	w.Key("additions").Int(v.Additions)
+	w.Key("deletions").Int(v.Deletions)
+	w.Key("changes").Int(v.Changes)
+	if v.PreviousFilename != "" {
+		w.Key("previousFilename").String(v.PreviousFilename)
+	}
+	if v.Patch != nil {
+		w.Key("patch").String(*v.Patch)
+	}
+	if v.Truncated != nil {
+		w.Key("truncated").Bool(*v.Truncated)
+	}
+	if v.TotalLines != nil {
+		w.Key("totalLines").Int(*v.TotalLines)
+	}
+	if v.NextStartLine != 0 {
+		w.Key("nextStartLine").Int(v.NextStartLine)
+	}
+	if v.NextStartByte != 0 {
+		w.Key("nextStartByte").Int(v.NextStartByte)
+	}
+	w.EndObject()
+}
+
 // Contents is a shape in a result.
 type Contents struct {
 	Type          string
@@ -2203,120 +2317,6 @@ func (v *Signature) Encode(w *wire.Writer) {
 	}
 	if v.Date != "" {
 		w.Key("date").String(v.Date)
-	}
-	w.EndObject()
-}
-
-// PatchedFiles is a shape in a result.
-type PatchedFiles struct {
-	Files         []PatchedFile
-	Note          string // Not read from Origin.
-	NextPageToken string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *PatchedFiles) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "files":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Files).Decode(r)
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *PatchedFiles) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("files").BeginArray()
-	for i := range v.Files {
-		v.Files[i].Encode(w)
-	}
-	w.EndArray()
-	if v.Note != "" {
-		w.Key("note").String(v.Note)
-	}
-	if v.NextPageToken != "" {
-		w.Key("nextPageToken").String(v.NextPageToken)
-	}
-	w.EndObject()
-}
-
-// PatchedFile is a shape in a result.
-type PatchedFile struct {
-	Path             string
-	Status           string
-	Additions        int64
-	Deletions        int64
-	Changes          int64
-	PreviousFilename string
-	Patch            *string
-	Truncated        *bool  // Not read from Origin.
-	TotalLines       *int64 // Not read from Origin.
-	NextStartLine    int64  // Not read from Origin.
-	NextStartByte    int64  // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *PatchedFile) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "filename":
-			v.Path = r.String()
-		case "status":
-			v.Status = r.String()
-		case "additions":
-			v.Additions = r.Int()
-		case "deletions":
-			v.Deletions = r.Int()
-		case "changes":
-			v.Changes = r.Int()
-		case "previousFilename":
-			v.PreviousFilename = r.String()
-		case "patch":
-			if !r.Null() {
-				v.Patch = new(r.String())
-			}
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *PatchedFile) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.Path != "" {
-		w.Key("path").String(v.Path)
-	}
-	if v.Status != "" {
-		w.Key("status").String(v.Status)
-	}
-	w.Key("additions").Int(v.Additions)
-	w.Key("deletions").Int(v.Deletions)
-	w.Key("changes").Int(v.Changes)
-	if v.PreviousFilename != "" {
-		w.Key("previousFilename").String(v.PreviousFilename)
-	}
-	if v.Patch != nil {
-		w.Key("patch").String(*v.Patch)
-	}
-	if v.Truncated != nil {
-		w.Key("truncated").Bool(*v.Truncated)
-	}
-	if v.TotalLines != nil {
-		w.Key("totalLines").Int(*v.TotalLines)
-	}
-	if v.NextStartLine != 0 {
-		w.Key("nextStartLine").Int(v.NextStartLine)
-	}
-	if v.NextStartByte != 0 {
-		w.Key("nextStartByte").Int(v.NextStartByte)
 	}
 	w.EndObject()
 }

@@ -24,20 +24,18 @@ var definitionOfSyncMirror string
 func newSyncMirror(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "sync_mirror",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfSyncMirror,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:mirror:sync"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(SyncMirrorArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.SyncMirror(ctx, SyncMirrorCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(SyncMirrorArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*SyncMirrorArgs)
+			return tool.Value(hooks.SyncMirror(ctx, clientOfSyncMirror{client}, args))
 		},
 	}
 }
@@ -63,7 +61,10 @@ func (a *SyncMirrorArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "ref", "sha")
 }
 
-func sendSyncMirror(ctx context.Context, s *origin.Session, a *SyncMirrorArgs) (*SyncMirrorResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *SyncMirrorArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendSyncMirror(ctx context.Context, a *SyncMirrorArgs) (*SyncMirrorResult, error) {
 	request := &origin.Request{
 		Operation: &opSyncMirror,
 		Owner:     a.Owner,
@@ -86,18 +87,22 @@ func sendSyncMirror(ctx context.Context, s *origin.Session, a *SyncMirrorArgs) (
 		},
 	}
 	reply := new(SyncMirrorResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
 // SyncMirrorCalls is all that the hook for sync_mirror can ask of Origin.
-type SyncMirrorCalls struct{ session *origin.Session }
+type SyncMirrorCalls interface {
+	// Send calls SyncMirror, as the tool would without a hook.
+	Send(ctx context.Context, a *SyncMirrorArgs) (*SyncMirrorResult, error)
+}
 
-// Send calls SyncMirror, as the tool would without a hook.
-func (c SyncMirrorCalls) Send(ctx context.Context, a *SyncMirrorArgs) (*SyncMirrorResult, error) {
-	return sendSyncMirror(ctx, c.session, a)
+type clientOfSyncMirror struct{ Client }
+
+func (c clientOfSyncMirror) Send(ctx context.Context, a *SyncMirrorArgs) (*SyncMirrorResult, error) {
+	return c.sendSyncMirror(ctx, a)
 }
 
 // SyncMirrorResult is a shape in a result.

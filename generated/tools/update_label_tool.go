@@ -23,20 +23,18 @@ var definitionOfUpdateLabel string
 func newUpdateLabel() tool.Tool {
 	return tool.Tool{
 		Name:       "update_label",
-		Toolset:    "labels",
+		Toolsets:   []string{"labels"},
 		Definition: definitionOfUpdateLabel,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:labels:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdateLabelArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendUpdateLabel(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(UpdateLabelArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdateLabelArgs)
+			return tool.Value(client.sendUpdateLabel(ctx, args))
 		},
 	}
 }
@@ -66,7 +64,10 @@ func (a *UpdateLabelArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "label", "newName", "color", "description")
 }
 
-func sendUpdateLabel(ctx context.Context, s *origin.Session, a *UpdateLabelArgs) (*Label, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdateLabelArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendUpdateLabel(ctx context.Context, a *UpdateLabelArgs) (*Label, error) {
 	request := &origin.Request{
 		Operation: &opUpdateLabel,
 		Owner:     a.Owner,
@@ -94,7 +95,7 @@ func sendUpdateLabel(ctx context.Context, s *origin.Session, a *UpdateLabelArgs)
 		},
 	}
 	reply := new(Label)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -24,20 +24,18 @@ var definitionOfUpdatePullRequestBase string
 func newUpdatePullRequestBase(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request_base",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfUpdatePullRequestBase,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdatePullRequestBaseArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.UpdatePullRequestBase(ctx, UpdatePullRequestBaseCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(UpdatePullRequestBaseArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdatePullRequestBaseArgs)
+			return tool.Value(hooks.UpdatePullRequestBase(ctx, clientOfUpdatePullRequestBase{client}, args))
 		},
 	}
 }
@@ -68,7 +66,10 @@ func (a *UpdatePullRequestBaseArgs) Read(in *input.Object) {
 	in.ExactlyOne("base", "parentPullNumber")
 }
 
-func sendUpdatePullRequestBase(ctx context.Context, s *origin.Session, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdatePullRequestBaseArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendUpdatePullRequestBase(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
 	request := &origin.Request{
 		Operation: &opUpdatePullRequest,
 		Owner:     a.Owner,
@@ -99,7 +100,7 @@ func sendUpdatePullRequestBase(ctx context.Context, s *origin.Session, a *Update
 		},
 	}
 	reply := new(UpdatePullRequestBaseResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -107,29 +108,18 @@ func sendUpdatePullRequestBase(ctx context.Context, s *origin.Session, a *Update
 
 // UpdatePullRequestBaseCalls is all that the hook for update_pull_request_base
 // can ask of Origin.
-type UpdatePullRequestBaseCalls struct{ session *origin.Session }
-
-// Send calls UpdatePullRequest, as the tool would without a hook.
-func (c UpdatePullRequestBaseCalls) Send(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
-	return sendUpdatePullRequestBase(ctx, c.session, a)
+type UpdatePullRequestBaseCalls interface {
+	// Send calls UpdatePullRequest, as the tool would without a hook.
+	Send(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error)
+	GetPullRequestCaller
+	ListPullRequestsCaller
+	CompareCaller
 }
 
-// GetPullRequest calls GetPullRequest.
-func (c UpdatePullRequestBaseCalls) GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error) {
-	reply, err := GetPullRequest(ctx, c.session, a)
-	return reply, origin.NameScope(&opGetPullRequest, err)
-}
+type clientOfUpdatePullRequestBase struct{ Client }
 
-// ListPullRequests calls ListPullRequests.
-func (c UpdatePullRequestBaseCalls) ListPullRequests(ctx context.Context, a *ListPullRequestsRequest) (*ListPullRequestsReply, error) {
-	reply, err := ListPullRequests(ctx, c.session, a)
-	return reply, origin.NameScope(&opListPullRequests, err)
-}
-
-// Compare calls CompareCommits.
-func (c UpdatePullRequestBaseCalls) Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error) {
-	reply, err := Compare(ctx, c.session, a)
-	return reply, origin.NameScope(&opCompareCommits, err)
+func (c clientOfUpdatePullRequestBase) Send(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
+	return c.sendUpdatePullRequestBase(ctx, a)
 }
 
 // UpdatePullRequestBaseResult is a shape in a result.

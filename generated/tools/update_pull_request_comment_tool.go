@@ -24,20 +24,18 @@ var definitionOfUpdatePullRequestComment string
 func newUpdatePullRequestComment() tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request_comment",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfUpdatePullRequestComment,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdatePullRequestCommentArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendUpdatePullRequestComment(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(UpdatePullRequestCommentArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdatePullRequestCommentArgs)
+			return tool.Value(client.sendUpdatePullRequestComment(ctx, args))
 		},
 	}
 }
@@ -64,7 +62,10 @@ func (a *UpdatePullRequestCommentArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "commentId", "body")
 }
 
-func sendUpdatePullRequestComment(ctx context.Context, s *origin.Session, a *UpdatePullRequestCommentArgs) (*PostedComment, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdatePullRequestCommentArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendUpdatePullRequestComment(ctx context.Context, a *UpdatePullRequestCommentArgs) (*PostedComment, error) {
 	request := &origin.Request{
 		Operation: &opUpdatePullRequestComment,
 		Owner:     a.Owner,
@@ -84,7 +85,7 @@ func sendUpdatePullRequestComment(ctx context.Context, s *origin.Session, a *Upd
 		},
 	}
 	reply := new(PostedComment)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -24,20 +24,18 @@ var definitionOfUpdatePullRequestLabels string
 func newUpdatePullRequestLabels() tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request_labels",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfUpdatePullRequestLabels,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdatePullRequestLabelsArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendUpdatePullRequestLabels(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(UpdatePullRequestLabelsArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdatePullRequestLabelsArgs)
+			return tool.Value(client.sendUpdatePullRequestLabels(ctx, args))
 		},
 	}
 }
@@ -65,7 +63,10 @@ func (a *UpdatePullRequestLabelsArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "labels")
 }
 
-func sendUpdatePullRequestLabels(ctx context.Context, s *origin.Session, a *UpdatePullRequestLabelsArgs) (*LabelNames, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdatePullRequestLabelsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendUpdatePullRequestLabels(ctx context.Context, a *UpdatePullRequestLabelsArgs) (*LabelNames, error) {
 	request := &origin.Request{
 		Operation: &opSetPullRequestLabels,
 		Owner:     a.Owner,
@@ -88,7 +89,7 @@ func sendUpdatePullRequestLabels(ctx context.Context, s *origin.Session, a *Upda
 		},
 	}
 	reply := new(LabelNames)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -23,20 +23,18 @@ var definitionOfUpdatePullRequestReviewThread string
 func newUpdatePullRequestReviewThread() tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request_review_thread",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfUpdatePullRequestReviewThread,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdatePullRequestReviewThreadArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendUpdatePullRequestReviewThread(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(UpdatePullRequestReviewThreadArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdatePullRequestReviewThreadArgs)
+			return tool.Value(client.sendUpdatePullRequestReviewThread(ctx, args))
 		},
 	}
 }
@@ -63,7 +61,12 @@ func (a *UpdatePullRequestReviewThreadArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "threadId", "resolved")
 }
 
-func sendUpdatePullRequestReviewThread(ctx context.Context, s *origin.Session, a *UpdatePullRequestReviewThreadArgs) (*UpdatePullRequestReviewThreadResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdatePullRequestReviewThreadArgs) NamedRepository() (owner, name string) {
+	return a.Owner, a.Name
+}
+
+func (c Client) sendUpdatePullRequestReviewThread(ctx context.Context, a *UpdatePullRequestReviewThreadArgs) (*UpdatePullRequestReviewThreadResult, error) {
 	request := &origin.Request{
 		Operation: &opUpdatePullRequestThread,
 		Owner:     a.Owner,
@@ -83,7 +86,7 @@ func sendUpdatePullRequestReviewThread(ctx context.Context, s *origin.Session, a
 		},
 	}
 	reply := new(UpdatePullRequestReviewThreadResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

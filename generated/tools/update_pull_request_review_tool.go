@@ -23,20 +23,18 @@ var definitionOfUpdatePullRequestReview string
 func newUpdatePullRequestReview() tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request_review",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfUpdatePullRequestReview,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdatePullRequestReviewArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendUpdatePullRequestReview(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(UpdatePullRequestReviewArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdatePullRequestReviewArgs)
+			return tool.Value(client.sendUpdatePullRequestReview(ctx, args))
 		},
 	}
 }
@@ -66,7 +64,10 @@ func (a *UpdatePullRequestReviewArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "reviewId", "number", "body")
 }
 
-func sendUpdatePullRequestReview(ctx context.Context, s *origin.Session, a *UpdatePullRequestReviewArgs) (*SubmittedReview, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdatePullRequestReviewArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendUpdatePullRequestReview(ctx context.Context, a *UpdatePullRequestReviewArgs) (*SubmittedReview, error) {
 	request := &origin.Request{
 		Operation: &opUpdatePullRequestReview,
 		Owner:     a.Owner,
@@ -86,7 +87,7 @@ func sendUpdatePullRequestReview(ctx context.Context, s *origin.Session, a *Upda
 		},
 	}
 	reply := new(SubmittedReview)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

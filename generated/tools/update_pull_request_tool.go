@@ -25,20 +25,18 @@ var definitionOfUpdatePullRequest string
 func newUpdatePullRequest() tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request",
-		Toolset:    "default",
+		Toolsets:   []string{"default"},
 		Definition: definitionOfUpdatePullRequest,
 		ReadOnly:   false,
+		Confirm:    false,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdatePullRequestArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendUpdatePullRequest(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(UpdatePullRequestArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdatePullRequestArgs)
+			return tool.Value(client.sendUpdatePullRequest(ctx, args))
 		},
 	}
 }
@@ -71,7 +69,10 @@ func (a *UpdatePullRequestArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "number", "title", "body", "state", "draft")
 }
 
-func sendUpdatePullRequest(ctx context.Context, s *origin.Session, a *UpdatePullRequestArgs) (*UpdatePullRequestResult, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdatePullRequestArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendUpdatePullRequest(ctx context.Context, a *UpdatePullRequestArgs) (*UpdatePullRequestResult, error) {
 	request := &origin.Request{
 		Operation: &opUpdatePullRequest,
 		Owner:     a.Owner,
@@ -101,7 +102,7 @@ func sendUpdatePullRequest(ctx context.Context, s *origin.Session, a *UpdatePull
 		},
 	}
 	reply := new(UpdatePullRequestResult)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

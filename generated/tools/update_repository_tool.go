@@ -24,20 +24,18 @@ var definitionOfUpdateRepository string
 func newUpdateRepository() tool.Tool {
 	return tool.Tool{
 		Name:       "update_repository",
-		Toolset:    "admin",
+		Toolsets:   []string{"admin"},
 		Definition: definitionOfUpdateRepository,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:settings:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdateRepositoryArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(sendUpdateRepository(ctx, call.Origin, args))
+		Arguments: func() tool.Arguments { return new(UpdateRepositoryArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdateRepositoryArgs)
+			return tool.Value(client.sendUpdateRepository(ctx, args))
 		},
 	}
 }
@@ -69,7 +67,10 @@ func (a *UpdateRepositoryArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "defaultBranch", "visibility", "allowMergeCommit", "allowSquashMerge", "deleteBranchOnMerge")
 }
 
-func sendUpdateRepository(ctx context.Context, s *origin.Session, a *UpdateRepositoryArgs) (*Repository, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdateRepositoryArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendUpdateRepository(ctx context.Context, a *UpdateRepositoryArgs) (*Repository, error) {
 	request := &origin.Request{
 		Operation: &opUpdateRepo,
 		Owner:     a.Owner,
@@ -102,7 +103,7 @@ func sendUpdateRepository(ctx context.Context, s *origin.Session, a *UpdateRepos
 		},
 	}
 	reply := new(Repository)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil

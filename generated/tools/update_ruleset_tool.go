@@ -24,20 +24,18 @@ var definitionOfUpdateRuleset string
 func newUpdateRuleset(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "update_ruleset",
-		Toolset:    "admin",
+		Toolsets:   []string{"admin"},
 		Definition: definitionOfUpdateRuleset,
 		ReadOnly:   false,
+		Confirm:    true,
+		Paged:      false,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:rulesets:write"}},
 		},
-		Run: func(ctx context.Context, call *tool.Call) error {
-			args := new(UpdateRulesetArgs)
-			if err := input.Parse(call.Arguments, args); err != nil {
-				return err
-			}
-			call.Owner = args.Owner
-			call.Name = args.Name
-			return call.Finish(hooks.UpdateRuleset(ctx, UpdateRulesetCalls{call.Origin}, args))
+		Arguments: func() tool.Arguments { return new(UpdateRulesetArgs) },
+		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+			client, args := Client{call.Origin}, call.Arguments.(*UpdateRulesetArgs)
+			return tool.Value(hooks.UpdateRuleset(ctx, clientOfUpdateRuleset{client}, args))
 		},
 	}
 }
@@ -77,7 +75,10 @@ func (a *UpdateRulesetArgs) Read(in *input.Object) {
 	in.RefuseOthers("owner", "name", "rulesetId", "rulesetName", "kind", "enforcement", "description", "includedRefNames", "excludedRefNames", "rules", "bypassActors")
 }
 
-func sendUpdateRuleset(ctx context.Context, s *origin.Session, a *UpdateRulesetArgs) (*Ruleset, error) {
+// NamedRepository returns the repository that the arguments name.
+func (a *UpdateRulesetArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
+
+func (c Client) sendUpdateRuleset(ctx context.Context, a *UpdateRulesetArgs) (*Ruleset, error) {
 	request := &origin.Request{
 		Operation: &opUpdateRuleset,
 		Owner:     a.Owner,
@@ -130,21 +131,21 @@ func sendUpdateRuleset(ctx context.Context, s *origin.Session, a *UpdateRulesetA
 		},
 	}
 	reply := new(Ruleset)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
 // UpdateRulesetCalls is all that the hook for update_ruleset can ask of Origin.
-type UpdateRulesetCalls struct{ session *origin.Session }
-
-// Send calls UpdateRuleset, as the tool would without a hook.
-func (c UpdateRulesetCalls) Send(ctx context.Context, a *UpdateRulesetArgs) (*Ruleset, error) {
-	return sendUpdateRuleset(ctx, c.session, a)
+type UpdateRulesetCalls interface {
+	// Send calls UpdateRuleset, as the tool would without a hook.
+	Send(ctx context.Context, a *UpdateRulesetArgs) (*Ruleset, error)
+	GetRulesetCaller
 }
 
-// GetRuleset calls GetRuleset.
-func (c UpdateRulesetCalls) GetRuleset(ctx context.Context, a *GetRulesetRequest) (*Ruleset, error) {
-	return GetRuleset(ctx, c.session, a)
+type clientOfUpdateRuleset struct{ Client }
+
+func (c clientOfUpdateRuleset) Send(ctx context.Context, a *UpdateRulesetArgs) (*Ruleset, error) {
+	return c.sendUpdateRuleset(ctx, a)
 }

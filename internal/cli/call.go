@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"math"
 
 	"origin-mcp/internal/mcp"
+	"origin-mcp/internal/server"
 	"origin-mcp/internal/wire"
 )
 
@@ -41,7 +44,10 @@ type picture struct {
 }
 
 func (c *callCommand) Run(ctx context.Context, system System) error {
-	s, err := c.Server.open(nil)
+	s, err := c.Server.open(func(config *server.Config) {
+		// No client stands between this and its reader.
+		config.MaxResult = cmp.Or(config.MaxResult, math.MaxInt32)
+	})
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func (c *toolsCommand) Run(system System) error {
 		if err != nil {
 			return err
 		}
-		summaries[i].Toolset, summaries[i].ReadOnly = t.Toolset, t.ReadOnly
+		summaries[i].Toolset, summaries[i].ReadOnly = t.Toolsets[0], t.ReadOnly
 	}
 	return printJSON(system.Stdout, summaries)
 }

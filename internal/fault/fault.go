@@ -33,6 +33,9 @@ type Failure struct {
 	RateLimit *RateLimit
 	// MayHaveApplied marks a write whose outcome is unknown.
 	MayHaveApplied bool
+
+	// Cause, if it is set, lets [errors.Is] tell the failure from others.
+	Cause error
 }
 
 // RateLimit repeats Origin's X-RateLimit headers.
@@ -51,6 +54,13 @@ func (f *Failure) Error() string {
 func New(code Code, format string, values ...any) error {
 	return &Failure{Code: code, Message: fmt.Sprintf(format, values...)}
 }
+
+// Because is [New] for a failure that [errors.Is] tells by its cause.
+func Because(cause error, code Code, format string, values ...any) error {
+	return &Failure{Code: code, Message: fmt.Sprintf(format, values...), Cause: cause}
+}
+
+func (f *Failure) Unwrap() error { return f.Cause }
 
 // Is reports whether err is a [Failure] with the given code.
 func Is(err error, code Code) bool {

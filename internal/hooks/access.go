@@ -9,6 +9,7 @@ import (
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/origin/allowlist"
+	"origin-mcp/internal/origin/fanout"
 )
 
 const (
@@ -47,14 +48,10 @@ type grantBook struct {
 
 // GetRepositoryAccess joins a repository's grants with those that it inherits.
 func (*Hooks) GetRepositoryAccess(ctx context.Context, origin tools.GetRepositoryAccessCalls, args *tools.GetRepositoryAccessArgs) (*tools.GetRepositoryAccessResult, error) {
-	// The guard would let the request about the namespace go.
-	if allowed := origin.Repos(); !allowed.Allows(args.Owner, args.Name) {
-		return nil, allowed.Refusal(args.Owner, args.Name)
-	}
 	var book grantBook
 	var refusal error
-	err := together(func() (err error) {
-		book.direct, err = directGrants(ctx, origin, *args)
+	err := fanout.Together(func() (err error) {
+		book.direct, err = readLayer(origin.ListGrantsPages(ctx, &tools.ListGrantsRequest{Owner: args.Owner, Name: args.Name}))
 		return err
 	}, func() error {
 		repository, err := origin.GetRepository(ctx, &tools.GetRepositoryRequest{Owner: args.Owner, Name: args.Name})
@@ -92,26 +89,12 @@ func (*Hooks) GetRepositoryAccess(ctx context.Context, origin tools.GetRepositor
 	return result, nil
 }
 
-func directGrants(ctx context.Context, origin tools.GetRepositoryAccessCalls, args tools.GetRepositoryAccessArgs) (l layer, err error) {
-	l.grants, l.complete, err = gather(maxGrantPages, func(token string) ([]tools.Grant, string, error) {
-		args.PageSize, args.PageToken = fullPage, token
-		page, err := origin.Send(ctx, &args)
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Direct, page.NextPageToken, nil
-	})
-	return l, err
+func inheritedGrants(ctx context.Context, origin tools.ListNamespaceGrantsCaller, owner string) (layer, error) {
+	return readLayer(origin.ListNamespaceGrantsPages(ctx, &tools.ListNamespaceGrantsRequest{NamespaceSlug: owner}))
 }
 
-func inheritedGrants(ctx context.Context, origin tools.ListNamespaceGrantsCaller, owner string) (layer, error) {
-	grants, complete, err := gather(maxGrantPages, func(token string) ([]tools.Grant, string, error) {
-		page, err := origin.ListNamespaceGrants(ctx, &tools.ListNamespaceGrantsRequest{NamespaceSlug: owner, PageSize: fullPage, PageToken: token})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Grants, page.NextPageToken, nil
-	})
+func readLayer(list fanout.Pager[tools.Grants, tools.Grant]) (layer, error) {
+	grants, complete, err := list.All(maxGrantPages)
 	if err != nil {
 		return layer{}, err
 	}

@@ -9,6 +9,8 @@ import (
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/hooks/attachment"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
 	"origin-mcp/internal/tool"
 )
 
@@ -48,29 +50,45 @@ func (h *Hooks) GetPullRequestAttachment(ctx context.Context, origin tools.GetPu
 // findMention refuses an address that the pull request does not hold, so that
 // the tool cannot be pointed at whatever a caller likes.
 func findMention(ctx context.Context, origin tools.GetPullRequestAttachmentCalls, args *tools.GetPullRequestAttachmentArgs) error {
-	description, err := origin.Send(ctx, args)
+	description, err := origin.GetDescription(ctx, &tools.GetDescriptionRequest{Owner: args.Owner, Name: args.Name, Number: args.Number})
 	if err != nil || attachment.Mentions(description.Body, args.URL) {
 		return err
 	}
 	var (
-		p                      = pull{repo{args.Owner, args.Name}, args.Number}
-		reviews                []tools.Review
-		comments               []tools.Comment
-		allReviews, allRemarks bool
+		p                   = pull{repo.Of(args), args.Number}
+		inReview, inComment mention
 	)
-	err = together(
-		func() (err error) { reviews, allReviews, err = p.reviews(ctx, origin, maxMentionPages); return err },
-		func() (err error) { comments, allRemarks, err = p.comments(ctx, origin, maxMentionPages); return err },
+	err = fanout.Together(
+		func() error {
+			return lookFor(&inReview, p.reviews(ctx, origin), func(r tools.Review) bool { return attachment.Mentions(r.Body, args.URL) })
+		},
+		func() error {
+			return lookFor(&inComment, p.comments(ctx, origin), func(c tools.Comment) bool { return attachment.Mentions(c.Body, args.URL) })
+		},
 	)
 	switch {
-	case slices.ContainsFunc(reviews, func(r tools.Review) bool { return attachment.Mentions(r.Body, args.URL) }),
-		slices.ContainsFunc(comments, func(c tools.Comment) bool { return attachment.Mentions(c.Body, args.URL) }):
+	case inReview.found || inComment.found:
 		return nil
 	case err != nil:
 		return err
-	case !allReviews || !allRemarks:
+	case inReview.unread != "" || inComment.unread != "":
 		return fault.New(fault.InvalidArgument, "url is not in the description of #%d, or its first %d reviews and comments, which is as far as this looks",
-			args.Number, maxMentionPages*fullPage)
+			args.Number, maxMentionPages*fanout.FullPage)
 	}
 	return fault.New(fault.InvalidArgument, "url does not occur in the description, reviews or comments of #%d", args.Number)
+}
+
+// A mention is the outcome of a search through one list.
+type mention struct {
+	found bool
+	// unread is the token of the pages that the search did not reach.
+	unread string
+}
+
+func lookFor[Page, Item any](m *mention, list fanout.Pager[Page, Item], mentions func(Item) bool) (err error) {
+	m.unread, err = list.Walk(maxMentionPages, func(_ *Page, items []Item) bool {
+		m.found = slices.ContainsFunc(items, mentions)
+		return !m.found
+	})
+	return err
 }

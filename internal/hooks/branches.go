@@ -7,6 +7,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/repo"
 )
 
 // ListBranches filters a page by prefix, which Origin cannot.
@@ -23,19 +24,19 @@ func (*Hooks) ListBranches(ctx context.Context, origin tools.ListBranchesCalls, 
 
 // CreateBranch starts a branch from any ref, where Origin takes only a full SHA.
 func (*Hooks) CreateBranch(ctx context.Context, origin tools.CreateBranchCalls, args *tools.CreateBranchArgs) (_ *tools.CreateBranchResult, err error) {
-	if strings.HasPrefix(branchName(args.Branch), "refs/") {
+	if strings.HasPrefix(repo.BranchName(args.Branch), "refs/") {
 		return nil, fault.Argument("branch: must be a branch's name, such as fix/typo; this makes no tag or other ref")
 	}
-	if args.Ref, err = (repo{args.Owner, args.Name}).commitSHA(ctx, origin, args.Ref); err != nil {
+	if args.Ref, err = repo.Of(args).CommitSHA(ctx, origin, args.Ref); err != nil {
 		return nil, err
 	}
-	args.Branch = branchPrefix + branchName(args.Branch)
+	args.Branch = repo.BranchPrefix + repo.BranchName(args.Branch)
 	return origin.Send(ctx, args)
 }
 
 // GetGitTree takes a ref with a slash too.
 func (*Hooks) GetGitTree(ctx context.Context, origin tools.GetGitTreeCalls, args *tools.GetGitTreeArgs) (_ *tools.GetGitTreeResult, err error) {
-	if args.SHA, err = (repo{args.Owner, args.Name}).revision(ctx, origin, args.SHA); err != nil {
+	if args.SHA, err = repo.Of(args).Revision(ctx, origin, args.SHA); err != nil {
 		return nil, err
 	}
 	tree, err := origin.Send(ctx, args)

@@ -9,6 +9,8 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
 )
 
 // ChecksRead lists a target's runs, and sums them up if it has seen them all.
@@ -18,13 +20,13 @@ func (*Hooks) ChecksRead(ctx context.Context, origin tools.ChecksReadCalls, args
 		return nil, err
 	}
 	var result *tools.ChecksReadResult
-	switch r := (repo{args.Owner, args.Name}); target.Type {
+	switch r := repo.Of(args); target.Type {
 	case "run":
-		result, err = r.checkRun(ctx, origin, target.CheckRunID)
+		result, err = checkRun(ctx, origin, r, target.CheckRunID)
 	case "suite":
 		result, err = suiteChecks(ctx, origin, args, target.CheckSuiteID)
 	case "commit":
-		if args.SHA, err = r.commitSHA(ctx, origin, target.SHA); err == nil {
+		if args.SHA, err = r.CommitSHA(ctx, origin, target.SHA); err == nil {
 			result, err = commitChecks(ctx, origin, args)
 		}
 	default:
@@ -81,8 +83,8 @@ func checksTarget(args *tools.ChecksReadArgs) (*tools.TargetArg, error) {
 	return t, nil
 }
 
-func (r repo) checkRun(ctx context.Context, origin tools.GetRunCaller, id string) (*tools.ChecksReadResult, error) {
-	run, err := origin.GetRun(ctx, &tools.GetRunRequest{Owner: r.owner, Name: r.name, CheckRunID: id})
+func checkRun(ctx context.Context, origin tools.GetRunCaller, r repo.Repo, id string) (*tools.ChecksReadResult, error) {
+	run, err := origin.GetRun(ctx, &tools.GetRunRequest{Owner: r.Owner, Name: r.Name, CheckRunID: id})
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +96,7 @@ func suiteChecks(ctx context.Context, origin tools.ChecksReadCalls, args *tools.
 		suite *tools.CheckSuite
 		page  *tools.CheckRuns
 	)
-	err := together(func() (err error) {
+	err := fanout.Together(func() (err error) {
 		suite, err = origin.GetSuite(ctx, &tools.GetSuiteRequest{Owner: args.Owner, Name: args.Name, CheckSuiteID: id})
 		return err
 	}, func() (err error) {
@@ -115,11 +117,11 @@ func commitChecks(ctx context.Context, origin tools.ChecksReadCalls, args *tools
 		result *tools.ChecksReadResult
 		suites *tools.ListCommitSuitesReply
 	)
-	err := together(func() (err error) {
+	err := fanout.Together(func() (err error) {
 		result, err = origin.Send(ctx, args)
 		return err
 	}, func() (err error) {
-		suites, err = origin.ListCommitSuites(ctx, &tools.ListCommitSuitesRequest{Owner: args.Owner, Name: args.Name, SHA: args.SHA, PageSize: fullPage})
+		suites, err = origin.ListCommitSuites(ctx, &tools.ListCommitSuitesRequest{Owner: args.Owner, Name: args.Name, SHA: args.SHA, PageSize: fanout.FullPage})
 		return err
 	})
 	if err != nil {

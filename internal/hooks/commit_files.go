@@ -11,6 +11,8 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
 	"origin-mcp/internal/wire"
 )
 
@@ -33,17 +35,20 @@ func (h *Hooks) CommitFiles(ctx context.Context, origin tools.CommitFilesCalls, 
 	}
 
 	var (
-		r      = repo{args.Owner, args.Name}
-		branch = branchName(args.Branch)
+		r      = repo.Of(args)
+		branch = repo.BranchName(args.Branch)
 		modes  map[string]string
 	)
-	err := together(
+	err := fanout.Together(
 		func() error { return h.checkBranch(ctx, origin, r, branch) },
 		func() (err error) {
-			args.Changes, err = r.changes(ctx, origin, args.ExpectedHeadSHA, args.Files)
+			args.Changes, err = changes(ctx, origin, r, args.ExpectedHeadSHA, args.Files)
 			return err
 		},
-		func() (err error) { modes, err = r.modes(ctx, origin, args.ExpectedHeadSHA, args.Files); return err },
+		func() (err error) {
+			modes, err = findModes(ctx, origin, r, args.ExpectedHeadSHA, args.Files)
+			return err
+		},
 	)
 	if err != nil {
 		return nil, err
@@ -54,21 +59,21 @@ func (h *Hooks) CommitFiles(ctx context.Context, origin tools.CommitFilesCalls, 
 		}
 	}
 	// In full, so that Origin cannot read it as another branch than was checked.
-	args.Branch = branchPrefix + branch
+	args.Branch = repo.BranchPrefix + branch
 	return origin.Send(ctx, args)
 }
 
-func (h *Hooks) checkBranch(ctx context.Context, origin tools.GetRepositoryCaller, r repo, branch string) error {
+func (h *Hooks) checkBranch(ctx context.Context, origin tools.GetRepositoryCaller, r repo.Repo, branch string) error {
 	if h.commitToDefaultBranch {
 		return nil
 	}
-	repository, err := origin.GetRepository(ctx, &tools.GetRepositoryRequest{Owner: r.owner, Name: r.name})
+	repository, err := origin.GetRepository(ctx, &tools.GetRepositoryRequest{Owner: r.Owner, Name: r.Name})
 	switch {
 	case err != nil:
 		return err
 	case repository.DefaultBranch == "":
 		return fault.New(fault.Unknown, "Origin did not say which branch is the default, so the commit cannot be kept off it")
-	case branch == strings.TrimPrefix(repository.DefaultBranch, branchPrefix):
+	case branch == strings.TrimPrefix(repository.DefaultBranch, repo.BranchPrefix):
 		return fault.New(fault.PermissionDenied, "%s is the default branch, which this server commits to only with --commit-to-default-branch; "+
 			"use create_branch, commit there and open a pull request", branch)
 	}
@@ -101,10 +106,10 @@ func prepareFiles(files []tools.FileArg) (problems fault.Arguments) {
 			refuse("", "give only one of content, replacements and delete")
 		case file.Content == nil && !edits && !file.Delete:
 			refuse("", "give one of content, replacements and delete")
-		case file.Encoding == encodingBase64 && edits:
+		case file.Encoding == repo.EncodingBase64 && edits:
 			refuse(".encoding", "applies only to content; replacements are text")
-		case file.Encoding == encodingBase64:
-			data, err := decodeBase64(content)
+		case file.Encoding == repo.EncodingBase64:
+			data, err := repo.DecodeBase64(content)
 			if err != nil {
 				refuse(".content", "is not base64: %v", err)
 			}
@@ -118,7 +123,7 @@ func prepareFiles(files []tools.FileArg) (problems fault.Arguments) {
 }
 
 // changes returns what to send for each file, bar its mode.
-func (r repo) changes(ctx context.Context, origin fileReader, sha string, files []tools.FileArg) ([]tools.CommitFileChangeInput, error) {
+func changes(ctx context.Context, origin tools.ReadingCalls, r repo.Repo, sha string, files []tools.FileArg) ([]tools.CommitFileChangeInput, error) {
 	changes := make([]tools.CommitFileChangeInput, len(files))
 	var edited []int
 	for i, file := range files {
@@ -132,9 +137,9 @@ func (r repo) changes(ctx context.Context, origin fileReader, sha string, files 
 		}
 	}
 	var size byteBudget
-	return changes, each(len(edited), func(n int) error {
+	return changes, fanout.Each(len(edited), func(n int) error {
 		i := edited[n]
-		data, err := r.edit(ctx, origin, sha, files[i])
+		data, err := editFile(ctx, origin, r, sha, files[i])
 		if err == nil {
 			err = size.spend(len(data))
 		}
@@ -146,20 +151,20 @@ func (r repo) changes(ctx context.Context, origin fileReader, sha string, files 
 	})
 }
 
-func (r repo) edit(ctx context.Context, origin fileReader, sha string, file tools.FileArg) (string, error) {
-	old, err := r.read(ctx, origin, file.Path, sha)
+func editFile(ctx context.Context, origin tools.ReadingCalls, r repo.Repo, sha string, file tools.FileArg) (string, error) {
+	old, err := r.Read(ctx, origin, file.Path, sha)
 	if err != nil {
 		return "", err
 	}
-	if old.Type == typeDirectory {
+	if old.Type == repo.TypeDirectory {
 		return "", fault.New(fault.InvalidArgument, "it is a directory")
 	}
 	return replaceAll(*old.Content, file.Replacements)
 }
 
 func setContent(change *tools.CommitFileChangeInput, data string) {
-	if !isText(data) {
-		data, change.Encoding = base64.StdEncoding.EncodeToString([]byte(data)), new(encodingBase64)
+	if !repo.IsText(data) {
+		data, change.Encoding = base64.StdEncoding.EncodeToString([]byte(data)), new(repo.EncodingBase64)
 	}
 	change.Content = &data
 }

@@ -7,10 +7,13 @@ import (
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
+	"origin-mcp/internal/tool"
 )
 
-func resolveCommit(ctx context.Context, origin resolver, args *tools.CommitReadArgs) (err error) {
-	args.SHA, err = repo{args.Owner, args.Name}.revision(ctx, origin, args.SHA)
+func resolveCommit(ctx context.Context, origin tools.ResolvingCalls, args *tools.CommitReadArgs) (err error) {
+	args.SHA, err = repo.Of(args).Revision(ctx, origin, args.SHA)
 	return err
 }
 
@@ -28,14 +31,11 @@ func (*Hooks) CommitReadFiles(ctx context.Context, origin tools.CommitReadFilesC
 	if err := resolveCommit(ctx, origin, args); err != nil {
 		return nil, err
 	}
-	changes := diff{args.Path, args.PageSize, args.PageToken, func(size int64, token string) (*tools.PatchedFiles, error) {
-		args.PageSize, args.PageToken = size, token
-		return origin.Send(ctx, args)
-	}}
+	changes := origin.Pages(ctx, args)
 	if args.Path != "" {
-		return changes.patches(args.StartLine, args.EndLine, args.StartByte)
+		return patches(ctx, changes, args.Path, args.StartLine, args.EndLine, args.StartByte)
 	}
-	page, err := changes.files()
+	page, err := changes.One()
 	if err != nil {
 		return nil, err
 	}
@@ -54,19 +54,14 @@ func (*Hooks) CommitReadPatch(ctx context.Context, origin tools.CommitReadPatchC
 	if err != nil {
 		return nil, err
 	}
-	page, err := diff{args.Path, args.PageSize, args.PageToken, func(size int64, token string) (*tools.PatchedFiles, error) {
-		args.PageSize, args.PageToken = size, token
-		reply, err := origin.Send(ctx, args)
-		if err != nil {
-			return nil, err
-		}
-		return &tools.PatchedFiles{Files: reply.Files, NextPageToken: reply.NextPageToken}, nil
-	}}.files()
+	page, err := repo.ChangedFiles(origin.ListCommitFilesPages(ctx, &tools.ListCommitFilesRequest{
+		Owner: args.Owner, Name: args.Name, SHA: args.SHA, PageSize: args.PageSize, PageToken: args.PageToken,
+	}), args.Path)
 	if err != nil {
 		return nil, err
 	}
 
-	piece := chunk.Lines(unified(page.Files), wanted).Within(maxPatch)
+	piece := chunk.Lines(unified(page.Files), wanted).Within(maxPatch, tool.CallerOf(ctx).Room())
 	result := &tools.CommitReadPatchResult{
 		Patch:         piece.Text,
 		Truncated:     piece.Truncated() || page.NextPageToken != "",
@@ -84,7 +79,7 @@ func (*Hooks) CommitReadPatch(ctx context.Context, origin tools.CommitReadPatchC
 }
 
 // resolveComparison puts base and head in the one path segment that Origin takes.
-func resolveComparison(ctx context.Context, origin resolver, args *tools.CompareCommitsArgs) error {
+func resolveComparison(ctx context.Context, origin tools.ResolvingCalls, args *tools.CompareCommitsArgs) error {
 	sides := []struct{ param, ref string }{{"base", args.Base}, {"head", args.Head}}
 	var problems fault.Arguments
 	var slashed []int
@@ -100,12 +95,12 @@ func resolveComparison(ctx context.Context, origin resolver, args *tools.Compare
 	if problems != nil {
 		return problems
 	}
-	err := each(len(slashed), func(i int) (err error) {
+	err := fanout.Each(len(slashed), func(i int) (err error) {
 		side := &sides[slashed[i]]
-		side.ref, err = repo{args.Owner, args.Name}.revision(ctx, origin, side.ref)
+		side.ref, err = repo.Of(args).Revision(ctx, origin, side.ref)
 		return err
 	})
-	args.Basehead = span(sides[0].ref, sides[1].ref)
+	args.Basehead = repo.Span(sides[0].ref, sides[1].ref)
 	return err
 }
 
@@ -122,8 +117,5 @@ func (*Hooks) CompareCommitsFiles(ctx context.Context, origin tools.CompareCommi
 	if err := resolveComparison(ctx, origin, args); err != nil {
 		return nil, err
 	}
-	return diff{args.Path, args.PageSize, args.PageToken, func(size int64, token string) (*tools.PatchedFiles, error) {
-		args.PageSize, args.PageToken = size, token
-		return origin.Send(ctx, args)
-	}}.patches(args.StartLine, args.EndLine, args.StartByte)
+	return patches(ctx, origin.Pages(ctx, args), args.Path, args.StartLine, args.EndLine, args.StartByte)
 }

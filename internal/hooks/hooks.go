@@ -53,11 +53,6 @@ func New(config Config) (*Hooks, error) {
 	return h, nil
 }
 
-// A repo names a repository.
-type repo struct {
-	owner, name string
-}
-
 // mismatch says what is wrong with a member of an object whose kind decides
 // which members it takes, or returns "".
 func mismatch(given, wanted bool) string {

@@ -7,6 +7,8 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/allowlist"
+	"origin-mcp/internal/origin/fanout"
 )
 
 const (
@@ -17,46 +19,32 @@ const (
 
 // ListRepositories does its own paging under --repos.
 func (*Hooks) ListRepositories(ctx context.Context, origin tools.ListRepositoriesCalls, args *tools.ListRepositoriesArgs) (*tools.Repositories, error) {
-	if !origin.Repos().Restricted() {
-		return origin.Send(ctx, args)
-	}
-	return pageOfAllowed(args.PageSize, args.PageToken, func(token string) (*tools.Repositories, error) {
-		args.PageSize, args.PageToken = fullPage, token
-		return origin.Send(ctx, args)
-	})
+	return pageOfAllowed(origin.Repos(), origin.Pages(ctx, args))
 }
 
 // ListInstallationRepositories does the same.
 func (*Hooks) ListInstallationRepositories(ctx context.Context, origin tools.ListInstallationRepositoriesCalls, args *tools.ListInstallationRepositoriesArgs) (*tools.Repositories, error) {
-	if !origin.Repos().Restricted() {
-		return origin.Send(ctx, args)
-	}
-	return pageOfAllowed(args.PageSize, args.PageToken, func(token string) (*tools.Repositories, error) {
-		args.PageSize, args.PageToken = fullPage, token
-		return origin.Send(ctx, args)
-	})
+	return pageOfAllowed(origin.Repos(), origin.Pages(ctx, args))
 }
 
 // pageOfAllowed cuts a page from the allowed repositories alone, which is all
-// that read returns. Origin's own pages would come short or empty, and with a
+// that list gives. Origin's own pages would come short or empty, and with a
 // filter their tokens would tell which other repositories exist. Its token is a
 // count of those already listed.
-func pageOfAllowed(size int64, token string, read func(token string) (*tools.Repositories, error)) (*tools.Repositories, error) {
-	skip, err := strconv.ParseUint(cmp.Or(token, "0"), 10, 16)
+func pageOfAllowed(allowed allowlist.List, list fanout.Pager[tools.Repositories, tools.Repository]) (*tools.Repositories, error) {
+	if !allowed.Restricted() {
+		return list.One()
+	}
+	skip, err := strconv.ParseUint(cmp.Or(list.Token, "0"), 10, 16)
 	if err != nil {
 		return nil, fault.New(fault.InvalidArgument, "pageToken is not a nextPageToken of this list")
 	}
 	var found []tools.Repository
-	start, end := int(skip), int(skip)+int(cmp.Or(size, defaultPage))
-	rest, err := walk("", maxListingPages, func(token string) (string, error) {
-		page, err := read(token)
-		if err != nil {
-			return "", err
-		}
-		if found = append(found, page.Repositories...); len(found) > end {
-			return "", nil
-		}
-		return page.NextPageToken, nil
+	start, end := int(skip), int(skip)+int(cmp.Or(list.Size, defaultPage))
+	list.Token = ""
+	rest, err := list.Walk(maxListingPages, func(_ *tools.Repositories, page []tools.Repository) bool {
+		found = append(found, page...)
+		return len(found) <= end
 	})
 	switch {
 	case err != nil:

@@ -9,6 +9,8 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
 )
 
 // maxTreeReads bounds the walk through a repository too large to list at once.
@@ -17,10 +19,10 @@ const maxTreeReads = 200
 // specialModes maps git's modes to Origin's names. A plain file needs none.
 var specialModes = map[string]string{"100755": "executable", "120000": "symlink"}
 
-// modes returns the mode of each file that is written and is not a plain one
+// findModes returns the mode of each file that is written and is not a plain one
 // now. Origin resets a mode that a commit does not repeat.
-func (r repo) modes(ctx context.Context, origin tools.GetTreeCaller, sha string, files []tools.FileArg) (map[string]string, error) {
-	f := &modeFinder{repo: r, origin: origin, wanted: map[string]bool{}, folders: map[string]bool{}, modes: map[string]string{}}
+func findModes(ctx context.Context, origin tools.GetTreeCaller, r repo.Repo, sha string, files []tools.FileArg) (map[string]string, error) {
+	f := &modeFinder{Repo: r, origin: origin, wanted: map[string]bool{}, folders: map[string]bool{}, modes: map[string]string{}}
 	for _, file := range files {
 		if file.Delete || file.Mode != "" {
 			continue
@@ -36,7 +38,7 @@ func (r repo) modes(ctx context.Context, origin tools.GetTreeCaller, sha string,
 	}
 
 	if len(f.folders) > 0 {
-		tree, err := origin.GetTree(ctx, &tools.GetTreeRequest{Owner: r.owner, Name: r.name, SHA: sha, Recursive: new(true)})
+		tree, err := origin.GetTree(ctx, &tools.GetTreeRequest{Owner: r.Owner, Name: r.Name, SHA: sha, Recursive: new(true)})
 		if err != nil {
 			return nil, err
 		}
@@ -49,7 +51,7 @@ func (r repo) modes(ctx context.Context, origin tools.GetTreeCaller, sha string,
 }
 
 type modeFinder struct {
-	repo
+	repo.Repo
 	origin tools.GetTreeCaller
 	// wanted holds the files' paths, and folders every folder above one.
 	wanted, folders map[string]bool
@@ -83,8 +85,8 @@ func (f *modeFinder) descend(ctx context.Context, sha string) error {
 		}
 		f.below = map[string]string{}
 		prefixes := slices.Sorted(maps.Keys(level))
-		err := each(len(prefixes), func(i int) error {
-			tree, err := f.origin.GetTree(ctx, &tools.GetTreeRequest{Owner: f.owner, Name: f.name, SHA: level[prefixes[i]]})
+		err := fanout.Each(len(prefixes), func(i int) error {
+			tree, err := f.origin.GetTree(ctx, &tools.GetTreeRequest{Owner: f.Owner, Name: f.Name, SHA: level[prefixes[i]]})
 			if err == nil {
 				f.note(prefixes[i], tree)
 			}

@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
 )
 
 // The overview's bounds, which keep it near 60 KB at most.
@@ -47,6 +50,12 @@ func (part *overviewPart) shorten(text *string, limit int, view string) {
 	}
 }
 
+// clip keeps just enough of a text to tell later that it is over limit. The copy
+// frees the rest, which for 500 long comments is 32 MB.
+func clip(text string, limit int) string {
+	return strings.Clone(chunk.Prefix(text, limit+utf8.UTFMax))
+}
+
 type overview struct {
 	*tools.PullRequestReadOverviewResult
 	origin tools.PullRequestReadOverviewCalls
@@ -77,7 +86,7 @@ func (*Hooks) PullRequestReadOverview(ctx context.Context, origin tools.PullRequ
 		{name: "unresolvedThreads", read: func(part *overviewPart) error { return o.threads(ctx, part) }},
 		{name: "blockers", read: func(part *overviewPart) error { return o.blockers(ctx, part) }},
 	}
-	err := each(len(parts), func(i int) error {
+	err := fanout.Each(len(parts), func(i int) error {
 		parts[i].err = parts[i].read(&parts[i])
 		if fault.Is(parts[i].err, fault.Unauthenticated) {
 			return parts[i].err // So that the client renews its token.
@@ -104,7 +113,7 @@ func (*Hooks) PullRequestReadOverview(ctx context.Context, origin tools.PullRequ
 }
 
 func (o overview) files(ctx context.Context, part *overviewPart) error {
-	page, err := o.origin.ListChangedFiles(ctx, &tools.ListChangedFilesRequest{Owner: o.pull.owner, Name: o.pull.name, Number: o.pull.number, PageSize: fullPage})
+	page, err := o.origin.ListChangedFiles(ctx, &tools.ListChangedFilesRequest{Owner: o.pull.Owner, Name: o.pull.Name, Number: o.pull.number, PageSize: fanout.FullPage})
 	if err != nil {
 		return err
 	}
@@ -115,11 +124,18 @@ func (o overview) files(ctx context.Context, part *overviewPart) error {
 }
 
 func (o overview) reviews(ctx context.Context, part *overviewPart) error {
-	reviews, complete, err := o.pull.reviews(ctx, o.origin, overviewPages)
+	var reviews []tools.Review
+	rest, err := o.pull.reviews(ctx, o.origin).Walk(overviewPages, func(_ *tools.Reviews, page []tools.Review) bool {
+		for _, review := range page {
+			review.Body, review.Dismissal = clip(review.Body, overviewRemark), nil
+			reviews = append(reviews, review)
+		}
+		return true
+	})
 	if err != nil {
 		return err
 	}
-	if !complete || len(reviews) > overviewReviews {
+	if rest != "" || len(reviews) > overviewReviews {
 		// Standing decisions matter most, and then the latest remarks.
 		slices.SortStableFunc(reviews, func(a, b tools.Review) int { return weight(a) - weight(b) })
 		reviews = reviews[max(len(reviews)-overviewReviews, 0):]
@@ -127,7 +143,6 @@ func (o overview) reviews(ctx context.Context, part *overviewPart) error {
 	}
 	for i := range reviews {
 		part.shorten(&reviews[i].Body, overviewRemark, "reviews")
-		reviews[i].Dismissal = nil
 	}
 	o.Reviews = orEmpty(reviews)
 	return nil
@@ -141,11 +156,19 @@ func weight(review tools.Review) int {
 }
 
 func (o overview) threads(ctx context.Context, part *overviewPart) error {
-	comments, complete, err := o.pull.comments(ctx, o.origin, overviewPages)
+	var comments []tools.Comment
+	rest, err := o.pull.comments(ctx, o.origin).Walk(overviewPages, func(page *tools.Comments, _ []tools.Comment) bool {
+		o.pull.spelled(page.Owner, page.Name).link(page.Comments)
+		for _, comment := range page.Comments {
+			comment.Body = clip(comment.Body, overviewRemark)
+			comments = append(comments, comment)
+		}
+		return true
+	})
 	if err != nil {
 		return err
 	}
-	if !complete {
+	if rest != "" {
 		part.cut("Only the first %d comments were read, so there may be more unresolved threads and replies; view comments pages through them all.", len(comments))
 	}
 	threads := groupThreads(slices.DeleteFunc(comments, func(c tools.Comment) bool { return c.Resolved }))
@@ -170,15 +193,7 @@ func (o overview) threads(ctx context.Context, part *overviewPart) error {
 }
 
 func (o overview) checks(ctx context.Context, part *overviewPart, summary *tools.PullRequestDetails) error {
-	runs, complete, err := gather(overviewPages, func(token string) ([]tools.CheckRun, string, error) {
-		page, err := o.origin.ListCommitRuns(ctx, &tools.ListCommitRunsRequest{
-			Owner: o.pull.owner, Name: o.pull.name, SHA: summary.Head.SHA, PageSize: fullPage, PageToken: token,
-		})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Runs, page.NextPageToken, nil
-	})
+	runs, complete, err := o.origin.ListCommitRunsPages(ctx, &tools.ListCommitRunsRequest{Owner: o.pull.Owner, Name: o.pull.Name, SHA: summary.Head.SHA}).All(overviewPages)
 	if err != nil {
 		return err
 	}
@@ -191,7 +206,7 @@ func (o overview) checks(ctx context.Context, part *overviewPart, summary *tools
 }
 
 func (o overview) blockers(ctx context.Context, part *overviewPart) error {
-	requirements, err := o.origin.GetRequirements(ctx, &tools.GetRequirementsRequest{Owner: o.pull.owner, Name: o.pull.name, Number: o.pull.number})
+	requirements, err := o.origin.GetRequirements(ctx, &tools.GetRequirementsRequest{Owner: o.pull.Owner, Name: o.pull.Name, Number: o.pull.number})
 	if err != nil {
 		return err
 	}

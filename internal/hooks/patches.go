@@ -1,12 +1,14 @@
 package hooks
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
-	"origin-mcp/internal/fault"
+	"origin-mcp/internal/repo"
+	"origin-mcp/internal/tool"
 	"origin-mcp/internal/wire"
 )
 
@@ -15,64 +17,15 @@ const (
 	// file names around it, that stays under the 25,000 tokens that common
 	// clients take.
 	maxPatch = 64 << 10
-	// maxFilePages bounds the search for one file to 150 of a user's 600 points.
-	maxFilePages = 30
 )
 
-// A diff is the changed files of a commit, a comparison or a pull request.
-type diff struct {
-	// path picks one file, if it is not empty.
-	path      string
-	pageSize  int64
-	pageToken string
-	page      func(size int64, token string) (*tools.PatchedFiles, error)
-}
-
-// files returns the page that was asked for, or the one file.
-func (d diff) files() (*tools.PatchedFiles, error) {
-	if d.path == "" {
-		return d.page(d.pageSize, d.pageToken)
-	}
-	found := new(tools.PatchedFiles)
-	// A renamed file answers to its old path, unless another file now has that.
-	var renamed []tools.PatchedFile
-	rest, err := walk(d.pageToken, maxFilePages, func(token string) (string, error) {
-		page, err := d.page(fullPage, token)
-		if err != nil {
-			return "", err
-		}
-		for i, file := range page.Files {
-			if file.Path == d.path {
-				found.Files = page.Files[i : i+1]
-				return "", nil
-			}
-			if file.PreviousFilename == d.path && renamed == nil {
-				renamed = page.Files[i : i+1]
-			}
-		}
-		return page.NextPageToken, nil
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case found.Files != nil:
-	case rest != "":
-		found.NextPageToken, found.Note = rest, "The path is not among the first 3000 files searched. Ask again with this pageToken to search on."
-	case renamed != nil:
-		found.Files = renamed
-	default:
-		return nil, fault.New(fault.NotFound, "%.500q is not among the changed files", d.path)
-	}
-	return found, nil
-}
-
 // patches returns the files, each with a bounded piece of its patch.
-func (d diff) patches(startLine, endLine, startByte int64) (*tools.PatchedFiles, error) {
+func patches(ctx context.Context, diff repo.Diff, path string, startLine, endLine, startByte int64) (*tools.PatchedFiles, error) {
 	wanted, err := lineRange(startLine, endLine, startByte)
 	if err != nil {
 		return nil, err
 	}
-	page, err := d.files()
+	page, err := repo.ChangedFiles(diff, path)
 	if err != nil {
 		return nil, err
 	}
@@ -82,8 +35,10 @@ func (d diff) patches(startLine, endLine, startByte int64) (*tools.PatchedFiles,
 		pieces[i] = chunk.Lines(wire.Value(file.Patch), wanted)
 		sizes[i] = len(pieces[i].Text)
 	}
+	// Each patch fits in a result by itself, and the server divides the list.
+	room := tool.CallerOf(ctx).Room()
 	for i, share := range chunk.Share(sizes, maxPatch) {
-		pieces[i] = pieces[i].Within(share)
+		pieces[i] = pieces[i].Within(share, room)
 		file, piece := &page.Files[i], &pieces[i]
 		file.Patch, file.Truncated = &piece.Text, new(piece.Truncated())
 		file.NextStartLine, file.NextStartByte = piece.NextStartLine, piece.NextStartByte

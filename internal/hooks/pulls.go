@@ -5,47 +5,34 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
 )
 
 // A pull names a pull request.
 type pull struct {
-	repo
+	repo.Repo
 	number int64
 }
 
 func pullOf(args *tools.PullRequestReadArgs) pull {
-	return pull{repo{args.Owner, args.Name}, args.Number}
+	return pull{repo.Of(args), args.Number}
 }
 
 func (p pull) get(ctx context.Context, origin tools.GetPullRequestCaller) (*tools.PullRequestSummary, error) {
-	return origin.GetPullRequest(ctx, &tools.GetPullRequestRequest{Owner: p.owner, Name: p.name, Number: p.number})
+	return origin.GetPullRequest(ctx, &tools.GetPullRequestRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
 }
 
 func (p pull) reviewers(ctx context.Context, origin tools.ListReviewersCaller) (*tools.Reviewers, error) {
-	return origin.ListReviewers(ctx, &tools.ListReviewersRequest{Owner: p.owner, Name: p.name, Number: p.number})
+	return origin.ListReviewers(ctx, &tools.ListReviewersRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
 }
 
-// reviews returns those in the first maxPages, and whether they are all.
-func (p pull) reviews(ctx context.Context, origin tools.ListReviewsCaller, maxPages int) ([]tools.Review, bool, error) {
-	return gather(maxPages, func(token string) ([]tools.Review, string, error) {
-		page, err := origin.ListReviews(ctx, &tools.ListReviewsRequest{Owner: p.owner, Name: p.name, Number: p.number, PageSize: fullPage, PageToken: token})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Reviews, page.NextPageToken, nil
-	})
+func (p pull) reviews(ctx context.Context, origin tools.ListReviewsCaller) fanout.Pager[tools.Reviews, tools.Review] {
+	return origin.ListReviewsPages(ctx, &tools.ListReviewsRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
 }
 
-// comments returns those in the first maxPages, and whether they are all.
-func (p pull) comments(ctx context.Context, origin tools.ListCommentsCaller, maxPages int) ([]tools.Comment, bool, error) {
-	return gather(maxPages, func(token string) ([]tools.Comment, string, error) {
-		page, err := origin.ListComments(ctx, &tools.ListCommentsRequest{Owner: p.owner, Name: p.name, Number: p.number, PageSize: fullPage, PageToken: token})
-		if err != nil {
-			return nil, "", err
-		}
-		p.spelled(page.Owner, page.Name).link(page.Comments)
-		return page.Comments, page.NextPageToken, nil
-	})
+func (p pull) comments(ctx context.Context, origin tools.ListCommentsCaller) fanout.Pager[tools.Comments, tools.Comment] {
+	return origin.ListCommentsPages(ctx, &tools.ListCommentsRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
 }
 
 // PullRequestReadSummary adds the requested reviewers, if the caller may see them.
@@ -55,7 +42,7 @@ func (*Hooks) PullRequestReadSummary(ctx context.Context, origin tools.PullReque
 		reviewers *tools.Reviewers
 		unread    error
 	)
-	err := together(
+	err := fanout.Together(
 		func() (err error) { details, err = origin.Send(ctx, args); return err },
 		func() error { reviewers, unread = pullOf(args).reviewers(ctx, origin); return nil },
 	)
@@ -73,10 +60,7 @@ func (*Hooks) PullRequestReadSummary(ctx context.Context, origin tools.PullReque
 
 // PullRequestReadFiles returns the changed files with bounded patches.
 func (*Hooks) PullRequestReadFiles(ctx context.Context, origin tools.PullRequestReadFilesCalls, args *tools.PullRequestReadArgs) (*tools.PatchedFiles, error) {
-	return diff{args.Path, args.PageSize, args.PageToken, func(size int64, token string) (*tools.PatchedFiles, error) {
-		args.PageSize, args.PageToken = size, token
-		return origin.Send(ctx, args)
-	}}.patches(args.StartLine, args.EndLine, args.StartByte)
+	return patches(ctx, origin.Pages(ctx, args), args.Path, args.StartLine, args.EndLine, args.StartByte)
 }
 
 // PullRequestReadCommits warns that Origin ends a long list without saying so.

@@ -23,13 +23,7 @@ func (*Hooks) CreateRepository(ctx context.Context, origin tools.CreateRepositor
 }
 
 func personalNamespace(ctx context.Context, origin tools.ListNamespacesCaller) (string, error) {
-	namespaces, complete, err := gather(maxNamespacePages, func(token string) ([]tools.Namespace, string, error) {
-		page, err := origin.ListNamespaces(ctx, &tools.ListNamespacesRequest{PageSize: fullPage, PageToken: token})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Namespaces, page.NextPageToken, nil
-	})
+	namespaces, complete, err := origin.ListNamespacesPages(ctx, &tools.ListNamespacesRequest{}).All(maxNamespacePages)
 	if fault.Is(err, fault.PermissionDenied) {
 		return "", fault.Prefix(err, "give owner, since your namespaces cannot be listed")
 	}

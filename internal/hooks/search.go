@@ -9,6 +9,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/repo"
 )
 
 const (
@@ -47,7 +48,7 @@ func (*Hooks) SearchPullRequests(ctx context.Context, origin tools.SearchPullReq
 	for i := range result.PullRequests {
 		hit := &result.PullRequests[i]
 		if r, ok := locate(hit.WebURL, args); ok {
-			hit.Repository = &tools.SearchHitRepository{Owner: r.owner, Name: r.name, FullName: r.owner + "/" + r.name}
+			hit.Repository = &tools.SearchHitRepository{Owner: r.Owner, Name: r.Name, FullName: r.FullName()}
 		}
 	}
 	found := len(result.PullRequests)
@@ -133,13 +134,7 @@ func confine(ctx context.Context, origin tools.SearchPullRequestsCalls, args *to
 
 // repoTerms returns a qualifier for each of an owner's allowed repositories.
 func repoTerms(ctx context.Context, origin tools.ListRepositoriesCaller, owner string) (terms []string, err error) {
-	repositories, complete, err := gather(maxRepositoryPages, func(token string) ([]tools.Repository, string, error) {
-		page, err := origin.ListRepositories(ctx, &tools.ListRepositoriesRequest{Owner: owner, PageSize: fullPage, PageToken: token})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.Repositories, page.NextPageToken, nil
-	})
+	repositories, complete, err := origin.ListRepositoriesPages(ctx, &tools.ListRepositoriesRequest{Owner: owner}).All(maxRepositoryPages)
 	if err == nil && !complete {
 		err = fault.New(fault.InvalidArgument, "%s is too large to search as a whole with this server's --repos setting; name repositories with repo:OWNER/NAME", owner)
 	}
@@ -151,20 +146,20 @@ func repoTerms(ctx context.Context, origin tools.ListRepositoriesCaller, owner s
 
 // locate returns the repository of a hit. Origin names it only in the link,
 // which ends in OWNER/NAME/pull/NUMBER and may be absent.
-func locate(link string, args *tools.SearchPullRequestsArgs) (repo, bool) {
+func locate(link string, args *tools.SearchPullRequestsArgs) (repo.Repo, bool) {
 	if u, err := url.Parse(link); err == nil {
 		if parts := strings.Split(u.Path, "/"); len(parts) > 4 && parts[len(parts)-2] == "pull" {
-			return repo{parts[len(parts)-4], parts[len(parts)-3]}, true
+			return repo.Repo{Owner: parts[len(parts)-4], Name: parts[len(parts)-3]}, true
 		}
 	}
 	if args.Scope != "" {
-		return repo{args.Owner, args.Name}, true
+		return repo.Of(args), true
 	}
 	scopes := slices.DeleteFunc(queryTerm.FindAllString(args.Query, -1), func(term string) bool { return !scopeLike.MatchString(term) })
 	if len(scopes) == 1 {
 		if parts := scopeTerm.FindStringSubmatch(scopes[0]); parts != nil && parts[3] != "" {
-			return repo{parts[2], parts[3]}, true
+			return repo.Repo{Owner: parts[2], Name: parts[3]}, true
 		}
 	}
-	return repo{}, false
+	return repo.Repo{}, false
 }

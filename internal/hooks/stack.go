@@ -7,6 +7,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/repo"
 )
 
 // maxStackPages is well above the 200 pull requests that Origin can merge.
@@ -14,15 +15,15 @@ const maxStackPages = 5
 
 // PullRequestReadStack works out a pull request's place from its stack's members.
 func (*Hooks) PullRequestReadStack(ctx context.Context, origin tools.PullRequestReadStackCalls, args *tools.PullRequestReadArgs) (*tools.PullRequestReadStackResult, error) {
-	result, err := origin.Send(ctx, args)
+	pullRequest, err := pullOf(args).get(ctx, origin)
 	if err != nil {
 		return nil, err
 	}
-	self := result.PullRequest
+	self, result := *pullRequest, new(tools.PullRequestReadStackResult)
 	members := []tools.PullRequestSummary{self}
 	if self.Stack != nil && self.Stack.ID != "" {
 		result.StackID, result.Parent = self.Stack.ID, self.Stack.Parent
-		if members, err = pullOf(args).stackMembers(ctx, origin, self); err != nil {
+		if members, err = stackMembers(ctx, origin, repo.Of(args), self); err != nil {
 			return nil, err
 		}
 	}
@@ -64,16 +65,10 @@ func lineages(members []tools.PullRequestSummary) func(*tools.PullRequestSummary
 	}
 }
 
-func (r repo) stackMembers(ctx context.Context, origin tools.ListPullRequestsCaller, self tools.PullRequestSummary) ([]tools.PullRequestSummary, error) {
-	members, complete, err := gather(maxStackPages, func(token string) ([]tools.PullRequestSummary, string, error) {
-		page, err := origin.ListPullRequests(ctx, &tools.ListPullRequestsRequest{
-			Owner: r.owner, Name: r.name, StackID: self.Stack.ID, State: "all", PageSize: fullPage, PageToken: token,
-		})
-		if err != nil {
-			return nil, "", err
-		}
-		return page.PullRequests, page.NextPageToken, nil
-	})
+func stackMembers(ctx context.Context, origin tools.ListPullRequestsCaller, r repo.Repo, self tools.PullRequestSummary) ([]tools.PullRequestSummary, error) {
+	members, complete, err := origin.ListPullRequestsPages(ctx, &tools.ListPullRequestsRequest{
+		Owner: r.Owner, Name: r.Name, StackID: self.Stack.ID, State: "all",
+	}).All(maxStackPages)
 	switch {
 	case err != nil:
 		return nil, err

@@ -8,6 +8,8 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
 )
 
 // CreatePullRequest stacks on a parent only a head that builds on it.
@@ -16,22 +18,22 @@ func (*Hooks) CreatePullRequest(ctx context.Context, origin tools.CreatePullRequ
 		return origin.Send(ctx, args)
 	}
 	var (
-		r      = repo{args.Owner, args.Name}
+		r      = repo.Of(args)
 		parent *tools.PullRequestSummary
-		head   = tools.BranchTip{Ref: branchName(args.Head)}
+		head   = tools.BranchTip{Ref: repo.BranchName(args.Head)}
 	)
-	err := together(
+	err := fanout.Together(
 		func() (err error) { parent, err = pull{r, args.ParentPullNumber}.get(ctx, origin); return err },
-		func() (err error) { head.SHA, err = r.commitSHA(ctx, origin, branchPrefix+head.Ref); return err },
+		func() (err error) { head.SHA, err = r.CommitSHA(ctx, origin, repo.BranchPrefix+head.Ref); return err },
 	)
 	if err != nil {
 		return nil, err
 	}
-	if args.Base != "" && branchName(args.Base) != parent.Head.Ref {
+	if args.Base != "" && repo.BranchName(args.Base) != parent.Head.Ref {
 		return nil, fault.New(fault.InvalidArgument, "stacked on #%d, the base is its head branch %s, not %.200s; leave base out",
 			parent.Number, parent.Head.Ref, args.Base)
 	}
-	behind, err := r.checkAncestry(ctx, origin, parent, head)
+	behind, err := checkAncestry(ctx, origin, r, parent, head)
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +49,11 @@ func (*Hooks) CreatePullRequest(ctx context.Context, origin tools.CreatePullRequ
 // never disagree.
 func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, args *tools.UpdatePullRequestBaseArgs) (*tools.UpdatePullRequestBaseResult, error) {
 	var (
-		r             = repo{args.Owner, args.Name}
+		r             = repo.Of(args)
 		child, parent *tools.PullRequestSummary
 		behind        bool
 	)
-	err := together(
+	err := fanout.Together(
 		func() (err error) { child, err = pull{r, args.Number}.get(ctx, origin); return err },
 		func() (err error) { parent, err = newParent(ctx, origin, args); return err },
 	)
@@ -63,10 +65,10 @@ func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePull
 	case parent.Number == child.Number:
 		return nil, fault.New(fault.InvalidArgument, "#%d cannot be stacked on itself", child.Number)
 	default:
-		if err := r.checkNoCycle(ctx, origin, child, parent); err != nil {
+		if err := checkNoCycle(ctx, origin, r, child, parent); err != nil {
 			return nil, err
 		}
-		if behind, err = r.checkAncestry(ctx, origin, parent, child.Head); err != nil {
+		if behind, err = checkAncestry(ctx, origin, r, parent, child.Head); err != nil {
 			return nil, err
 		}
 		args.Base, args.ParentPullNumber = parent.Head.Ref, parent.Number
@@ -81,10 +83,10 @@ func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePull
 // newParent returns the pull request that the arguments stack on, or nil.
 func newParent(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, args *tools.UpdatePullRequestBaseArgs) (*tools.PullRequestSummary, error) {
 	if args.ParentPullNumber != 0 {
-		return pull{repo{args.Owner, args.Name}, args.ParentPullNumber}.get(ctx, origin)
+		return pull{repo.Of(args), args.ParentPullNumber}.get(ctx, origin)
 	}
-	branch := branchName(args.Base)
-	page, err := origin.ListPullRequests(ctx, &tools.ListPullRequestsRequest{Owner: args.Owner, Name: args.Name, State: "open", Head: branch, PageSize: fullPage})
+	branch := repo.BranchName(args.Base)
+	page, err := origin.ListPullRequests(ctx, &tools.ListPullRequestsRequest{Owner: args.Owner, Name: args.Name, State: "open", Head: branch, PageSize: fanout.FullPage})
 	if err != nil {
 		return nil, err
 	}
@@ -101,11 +103,11 @@ func newParent(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, arg
 
 // checkNoCycle refuses a parent that is stacked on the child. The rebase that
 // checkAncestry would advise puts the parent's commits on the child's branch.
-func (r repo) checkNoCycle(ctx context.Context, origin tools.ListPullRequestsCaller, child, parent *tools.PullRequestSummary) error {
+func checkNoCycle(ctx context.Context, origin tools.ListPullRequestsCaller, r repo.Repo, child, parent *tools.PullRequestSummary) error {
 	if child.Stack == nil || parentOf(parent) == 0 || parent.Stack.ID != child.Stack.ID || parentOf(child) == parent.Number {
 		return nil
 	}
-	members, err := r.stackMembers(ctx, origin, *child)
+	members, err := stackMembers(ctx, origin, r, *child)
 	if err == nil && slices.ContainsFunc(lineages(members)(parent), func(p *tools.PullRequestSummary) bool { return p.Number == child.Number }) {
 		return fault.New(fault.InvalidArgument, "#%d is stacked on #%d, so it cannot be its parent too; give #%[1]d another base first", parent.Number, child.Number)
 	}
@@ -114,9 +116,9 @@ func (r repo) checkNoCycle(ctx context.Context, origin tools.ListPullRequestsCal
 
 // checkAncestry refuses a head that has none of the parent's own commits, and
 // reports whether the head lacks some of them.
-func (r repo) checkAncestry(ctx context.Context, origin tools.CompareCaller, parent *tools.PullRequestSummary, head tools.BranchTip) (behind bool, err error) {
+func checkAncestry(ctx context.Context, origin tools.CompareCaller, r repo.Repo, parent *tools.PullRequestSummary, head tools.BranchTip) (behind bool, err error) {
 	compare := func(base, head string) (*tools.CompareReply, error) {
-		return origin.Compare(ctx, &tools.CompareRequest{Owner: r.owner, Name: r.name, Basehead: span(base, head)})
+		return origin.Compare(ctx, &tools.CompareRequest{Owner: r.Owner, Name: r.Name, Basehead: repo.Span(base, head)})
 	}
 	shared, err := compare(parent.Head.SHA, head.SHA)
 	if err == nil && shared.BehindBy == 0 {
@@ -148,7 +150,7 @@ func shellWord(name string) string {
 		return name
 	}
 	if strings.HasPrefix(name, "-") {
-		name = branchPrefix + name
+		name = repo.BranchPrefix + name
 	}
 	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"origin-mcp/generated/tools"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
 )
 
 const webRoot = "https://cursor.com/codebase/"
@@ -16,12 +18,12 @@ const webRoot = "https://cursor.com/codebase/"
 // spelled returns p with its repository as a reply spelled it. The caller may
 // have used another letter case, or an id.
 func (p pull) spelled(owner, name string) pull {
-	return pull{repo{cmp.Or(owner, p.owner), cmp.Or(name, p.name)}, p.number}
+	return pull{repo.Repo{Owner: cmp.Or(owner, p.Owner), Name: cmp.Or(name, p.Name)}, p.number}
 }
 
 // link gives each comment its address on the web, which Origin does not send.
 func (p pull) link(comments []tools.Comment) {
-	page := webRoot + url.PathEscape(p.owner) + "/" + url.PathEscape(p.name) + "/pull/" + strconv.FormatInt(p.number, 10) + "#discussion-"
+	page := webRoot + url.PathEscape(p.Owner) + "/" + url.PathEscape(p.Name) + "/pull/" + strconv.FormatInt(p.number, 10) + "#discussion-"
 	for i := range comments {
 		comments[i].URL = page + url.PathEscape(comments[i].ID)
 	}
@@ -48,7 +50,7 @@ func (*Hooks) PullRequestReadThreads(ctx context.Context, origin tools.PullReque
 
 	if args.PageToken != "" {
 		// A thread's link is its first comment's, which an earlier page may hold.
-		return page, each(len(page.Threads), func(i int) error { return p.relink(ctx, origin, &page.Threads[i]) })
+		return page, fanout.Each(len(page.Threads), func(i int) error { return p.relink(ctx, origin, &page.Threads[i]) })
 	}
 	unknown := slices.DeleteFunc(args.ThreadIDs, func(id string) bool {
 		return slices.ContainsFunc(page.Threads, func(t tools.Thread) bool { return t.ID == id })
@@ -61,7 +63,7 @@ func (*Hooks) PullRequestReadThreads(ctx context.Context, origin tools.PullReque
 
 func (p pull) relink(ctx context.Context, origin tools.ListCommentsCaller, thread *tools.Thread) error {
 	first, err := origin.ListComments(ctx, &tools.ListCommentsRequest{
-		Owner: p.owner, Name: p.name, Number: p.number, ThreadIDs: []string{thread.ID}, PageSize: 1,
+		Owner: p.Owner, Name: p.Name, Number: p.number, ThreadIDs: []string{thread.ID}, PageSize: 1,
 	})
 	if err == nil && len(first.Comments) > 0 {
 		p.link(first.Comments)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/wire"
@@ -24,13 +23,7 @@ type answer struct {
 	status int
 	header http.Header
 	body   *wire.Writer
-	// lane is set if the answer holds a place in one.
-	lane lane
-}
-
-func (a answer) release() {
-	a.body.Release()
-	a.lane.leave()
+	places places
 }
 
 // receive reads a response, and returns it if it is a success.
@@ -47,33 +40,40 @@ func (s *Session) receive(ctx context.Context, response *http.Response) (answer,
 	default:
 		return a, nil
 	}
-	a.release()
+	a.body.Release()
+	a.places.leave()
 	return answer{}, a.identify(failure)
 }
 
-func (s *Session) read(ctx context.Context, response *http.Response, into *answer) error {
+// read takes a place in the caller's lane each time that the reply proves larger.
+func (s *Session) read(ctx context.Context, response *http.Response, into *answer) (err error) {
 	if response.ContentLength > MaxReply {
 		return errTooLarge
 	}
-	if response.ContentLength <= largeReply {
-		into.body.Widen()
-		if err := fill(into.body, response, largeReply); !errors.Is(err, errTooLarge) {
-			return err
-		}
-	}
-	lane := s.client.lanes.of(s.token())
-	if err := lane.enter(ctx); err != nil {
+	if err = fill(into.body, response, largeReply); !errors.Is(err, errTooLarge) {
 		return err
 	}
-	into.lane = lane
-	into.body.Widen()
+	lane := s.client.lanes.of(s.token())
+	if into.places.large, err = enter(ctx, lane.large); err != nil {
+		return err
+	}
+	if err = fill(into.body, response, hugeReply); !errors.Is(err, errTooLarge) {
+		return err
+	}
+	if into.places.huge, err = enter(ctx, lane.huge); err != nil {
+		return err
+	}
 	return fill(into.body, response, MaxReply)
 }
 
-// fill reads on to the end of the body, or until it has more than limit bytes.
+// fill reads on to the end of the body, unless it has more than limit bytes.
 func fill(body *wire.Writer, response *http.Response, limit int) error {
+	if response.ContentLength > int64(limit) {
+		return errTooLarge
+	}
 	// With room to spare, the read that finds the end needs no more.
-	buffer := bytes.NewBuffer(slices.Grow(body.Buf, int(response.ContentLength)+1+bytes.MinRead))
+	body.Expect(max(int(response.ContentLength), 2*len(body.Buf)) + 1 + bytes.MinRead)
+	buffer := bytes.NewBuffer(body.Buf)
 	_, err := buffer.ReadFrom(io.LimitReader(response.Body, int64(limit+1-len(body.Buf))))
 	if body.Buf = buffer.Bytes(); len(body.Buf) > limit {
 		return errTooLarge
@@ -81,20 +81,22 @@ func fill(body *wire.Writer, response *http.Response, limit int) error {
 	return err
 }
 
-// decode fills reply and releases the answer.
 func (a answer) decode(operation *Operation, reply wire.Decoder) error {
-	defer a.release()
-	body := bytes.Trim(a.body.Buf, " \t\r\n")
-	switch {
-	case operation.NoContent && len(body) == 0:
-		body = []byte("{}")
-	case operation.BareArray != "" && bytes.HasPrefix(body, []byte("[")):
-		body = fmt.Appendf(nil, `{"%s":%s}`, operation.BareArray, body)
-	}
-	if err := wire.Unmarshal(body, reply); err != nil {
+	if err := operation.decode(a.body.Buf, reply); err != nil {
 		return a.identify(unreadable("Origin's reply to %s (HTTP %d) is not the JSON that its API describes: %.200v", operation.ID, a.status, err))
 	}
 	return nil
+}
+
+// decode fills reply from the body of a success.
+func (o *Operation) decode(body []byte, reply wire.Decoder) error {
+	switch body = bytes.Trim(body, " \t\r\n"); {
+	case o.NoContent && len(body) == 0:
+		body = []byte("{}")
+	case o.BareArray != "" && bytes.HasPrefix(body, []byte("[")):
+		body = fmt.Appendf(nil, `{"%s":%s}`, o.BareArray, body)
+	}
+	return wire.Unmarshal(body, reply)
 }
 
 // identify gives the failure Origin's request ID, if it has none yet.

@@ -3,6 +3,7 @@
 package origin
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -19,7 +20,9 @@ import (
 // Config says where Origin is and what may be asked of it.
 type Config struct {
 	// URL is Origin's address, without /v1/origin.
-	URL       string
+	URL string
+	// GitURL is the address of its git server. Default: URL.
+	GitURL    string
 	UserAgent string
 	Repos     allowlist.List
 	// Transport is usually the result of [NewTransport].
@@ -28,11 +31,12 @@ type Config struct {
 
 // A Client is shared by all callers, and holds no credential.
 type Client struct {
-	server    string
-	userAgent []string
-	repos     allowlist.List
-	transport http.RoundTripper
-	lanes     *lanes
+	server, gitURL string
+	userAgent      []string
+	repos          allowlist.List
+	transport      http.RoundTripper
+	lanes          *lanes
+	cache          *cache
 }
 
 // New returns a Client for the Origin that config names.
@@ -45,7 +49,9 @@ func New(config Config) (*Client, error) {
 		userAgent: []string{config.UserAgent},
 		repos:     config.Repos,
 		transport: config.Transport,
+		gitURL:    cmp.Or(config.GitURL, config.URL),
 		lanes:     newLanes(),
+		cache:     newCache(),
 	}, nil
 }
 

@@ -154,3 +154,10 @@ func (s *Session) redact(text string) string {
 // minSecret is the length below which a token cannot be real, and replacing it
 // would only garble ordinary words.
 const minSecret = 8
+
+// unsent returns the failure for a request whose call ended before its turn came.
+func unsent(ctx context.Context) *fault.Failure {
+	failure := connectionFailure(ctx, ctx.Err())
+	failure.MayHaveApplied = false
+	return failure
+}

@@ -6,15 +6,18 @@ import (
 )
 
 const (
-	// largeReply is the size past which reading a reply takes a place in a lane.
-	largeReply = 128 << 10
-	laneCount  = 32
-	laneWidth  = 8
+	laneCount = 32
+	// Reading past largeReply takes one of a lane's places for large replies, and
+	// past hugeReply one for huge replies as well.
+	largeReply, largePlaces = 128 << 10, 8
+	hugeReply, hugePlaces   = 1 << 20, 2
 )
 
 // A lane lets a few large replies be read at once; the others wait their turn,
 // unread. That keeps one caller's thousand large files from filling memory.
-type lane chan struct{}
+type lane struct {
+	large, huge chan struct{}
+}
 
 // lanes spreads callers by token, so that one who fills a lane holds up few
 // others, and nothing need be kept for each.
@@ -26,25 +29,31 @@ type lanes struct {
 func newLanes() *lanes {
 	l := &lanes{seed: maphash.MakeSeed()}
 	for i := range l.all {
-		l.all[i] = make(lane, laneWidth)
+		l.all[i] = lane{make(chan struct{}, largePlaces), make(chan struct{}, hugePlaces)}
 	}
 	return l
 }
 
 func (l *lanes) of(token string) lane { return l.all[maphash.String(l.seed, token)%laneCount] }
 
-func (l lane) enter(ctx context.Context) error {
+// places are those that a reply holds in a lane. Each is nil unless it is held.
+type places lane
+
+// enter waits for a place, and returns it.
+func enter(ctx context.Context, places chan struct{}) (chan struct{}, error) {
 	select {
-	case l <- struct{}{}:
-		return nil
+	case places <- struct{}{}:
+		return places, nil
 	case <-ctx.Done():
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
 }
 
-// leave gives up a place, and does nothing on the nil lane.
-func (l lane) leave() {
-	if l != nil {
-		<-l
+func (p *places) leave() {
+	for _, held := range [...]chan struct{}{p.large, p.huge} {
+		if held != nil {
+			<-held
+		}
 	}
+	*p = places{}
 }

@@ -1,8 +1,10 @@
 package origin
 
 import (
+	"bytes"
 	"io"
 	"net/http"
+	"strings"
 
 	"origin-mcp/internal/wire"
 )
@@ -11,6 +13,8 @@ import (
 type Operation struct {
 	ID     string
 	Scopes []string
+	// Points is what a request costs of the caller's rate limit.
+	Points int
 	// Safe marks an operation that changes nothing, and so can be sent again.
 	Safe bool
 	// BareArray names the reply's member that an array in place of the whole
@@ -29,12 +33,39 @@ type Request struct {
 	// Unscoped lets a request that names no repository through a restricted
 	// allowlist. Its reply must then hold none, or be filtered.
 	Unscoped bool
+	// ByHook marks one of a hook's calls. A refusal names its scopes, which the
+	// tool's own may not include.
+	ByHook bool
+	// Revision is the commit, tree or blob that alone decides the reply, if one does.
+	Revision string
 	// Path lists the values that Build puts in the URL's path.
 	Path []PathValue
 	// Body writes the JSON body, and is nil if there is none.
 	Body func(*wire.Writer)
 	// Build calls the operation's request builder.
 	Build func(server string, body io.Reader) (*http.Request, error)
+}
+
+// body returns the JSON body, in memory of its own: the transport may read it
+// after the answer is in.
+func (r *Request) body() []byte {
+	if r.Body == nil {
+		return nil
+	}
+	w := wire.GetWriter()
+	defer w.Release()
+	w.Widen()
+	r.Body(w)
+	return bytes.Clone(w.Buf)
+}
+
+// describe names the request to a person.
+func (r *Request) describe() string {
+	values := make([]string, len(r.Path))
+	for i, p := range r.Path {
+		values[i] = p.Value
+	}
+	return strings.TrimSuffix(r.Operation.ID+" on "+strings.Join(values, "/"), " on ")
 }
 
 // A PathValue is an argument that becomes part of a URL's path.

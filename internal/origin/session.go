@@ -10,7 +10,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
-	"sync/atomic"
+	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -25,18 +25,26 @@ const (
 	firstBackoff = 100 * time.Millisecond
 )
 
-// A Session sends one tool call's requests, all with that caller's token and
-// one request ID. It is safe for concurrent use.
+// A Session sends one tool call's requests, all with that caller's token and one
+// request ID, and from one budget. It is safe for concurrent use.
 type Session struct {
+	// BeforeWrite, if it is set, is asked before each write and can refuse it.
+	BeforeWrite func(what string) error
+
 	client *Client
 	// The values of the headers that differ between callers.
 	authorization, requestID, traceparent [1]string
-	wrote                                 atomic.Bool
+
+	budget budget
+	writes writes
 }
 
 const bearer = "Bearer "
 
-// Session starts a session. traceparent, unless empty, is passed on to Origin.
+var acceptJSON = []string{"application/json"}
+
+// Session starts a session, which must be closed. traceparent, unless empty, is
+// passed on to Origin.
 func (c *Client) Session(token, traceparent string) *Session {
 	var id [16]byte
 	binary.LittleEndian.PutUint64(id[:8], rand.Uint64())
@@ -49,32 +57,58 @@ func (c *Client) Session(token, traceparent string) *Session {
 	}
 }
 
+// Close says that the call is done with what it read, so that others can read
+// their huge replies.
+func (s *Session) Close() { s.budget.close() }
+
 func (s *Session) token() string { return s.authorization[0][len(bearer):] }
 
 // RequestID returns the ID that the session sends with its requests.
 func (s *Session) RequestID() string { return s.requestID[0] }
 
-// Wrote reports whether the session has, or may have, changed anything.
-func (s *Session) Wrote() bool { return s.wrote.Load() }
-
 // Repos returns the repositories that the session may touch.
 func (s *Session) Repos() allowlist.List { return s.client.repos }
 
 // Do sends the request and decodes Origin's answer into reply. A read is
-// retried after a lost connection or a 503; a write is sent at most once. The
-// error is a [fault.Arguments] or a [*fault.Failure].
+// retried after a lost connection or a 503, and comes from the cache if it cannot
+// have changed; a write is sent at most once. The error is a [fault.Arguments] or
+// a [*fault.Failure].
 func (s *Session) Do(ctx context.Context, request *Request, reply wire.Decoder) error {
 	if err := s.client.guard(request); err != nil {
 		return err
 	}
-	answer, err := s.exchange(ctx, request)
+	if !request.Operation.Safe {
+		return s.write(request.describe(), func() error { return s.send(ctx, request, reply, "") })
+	}
+	name := s.cacheName(request)
+	if name != "" {
+		if body, ok := s.Recall(name); ok {
+			return request.Operation.decode(body, reply)
+		}
+	}
+	return s.send(ctx, request, reply, name)
+}
+
+// send pays for a request and makes it. Its reply is kept under cacheName, if any.
+func (s *Session) send(ctx context.Context, request *Request, reply wire.Decoder, cacheName string) error {
+	if err := s.budget.begin(ctx, request.Operation); err != nil {
+		return err
+	}
+	var got answer
+	defer func() { s.budget.end(got.places) }()
+
+	got, err := s.exchange(ctx, request)
 	if request.Operation.Safe && worthRetrying(err) {
-		answer, err = s.retry(ctx, request, err)
+		got, err = s.retry(ctx, request, err)
 	}
-	if err == nil {
-		err = answer.decode(request.Operation, reply)
+	if err != nil {
+		return s.forCaller(request, err)
 	}
-	return s.settle(request.Operation, err)
+	defer got.body.Release()
+	if err = got.decode(request.Operation, reply); err == nil && cacheName != "" {
+		s.Keep(cacheName, got.body.Buf)
+	}
+	return s.forCaller(request, err)
 }
 
 func worthRetrying(err error) bool {
@@ -100,16 +134,20 @@ func (s *Session) retry(ctx context.Context, request *Request, failed error) (an
 	return answer{}, failed
 }
 
-// settle records what a request did, and readies its error for the caller.
-func (s *Session) settle(operation *Operation, err error) error {
+// forCaller readies a request's error to be shown.
+func (s *Session) forCaller(request *Request, err error) error {
 	failure, failed := errors.AsType[*fault.Failure](err)
-	if failed {
-		failure.Message = s.redact(failure.Message)
-		failure.RequestID = s.redact(failure.RequestID)
-		failure.MayHaveApplied = failure.MayHaveApplied && !operation.Safe
+	if !failed {
+		return err
 	}
-	if !operation.Safe && (err == nil || failed && failure.MayHaveApplied) {
-		s.wrote.Store(true)
+	operation := request.Operation
+	failure.Message = s.redact(failure.Message)
+	failure.RequestID = s.redact(failure.RequestID)
+	failure.MayHaveApplied = failure.MayHaveApplied && !operation.Safe
+	for _, scope := range operation.Scopes {
+		if request.ByHook && failure.Code == fault.PermissionDenied && !strings.Contains(failure.Message, scope) {
+			failure.Message += fmt.Sprintf(" (%s needs the scope %s)", operation.ID, scope)
+		}
 	}
 	return err
 }
@@ -131,12 +169,7 @@ func (s *Session) exchange(ctx context.Context, request *Request) (answer, error
 func (s *Session) build(ctx context.Context, request *Request) (*http.Request, error) {
 	var body io.Reader
 	if request.Body != nil {
-		w := wire.GetWriter()
-		w.Widen()
-		request.Body(w)
-		// A copy, because the transport may read it after the answer is in.
-		body = bytes.NewReader(bytes.Clone(w.Buf))
-		w.Release()
+		body = bytes.NewReader(request.body())
 	}
 	req, err := request.Build(s.client.server, body)
 	if err != nil {
@@ -150,6 +183,7 @@ func (s *Session) build(ctx context.Context, request *Request) (*http.Request, e
 	}
 	req.Header["Authorization"] = s.authorization[:]
 	req.Header["X-Request-Id"] = s.requestID[:]
+	req.Header["Accept"] = acceptJSON
 	req.Header["User-Agent"] = s.client.userAgent
 	if s.traceparent[0] != "" {
 		req.Header["Traceparent"] = s.traceparent[:]
@@ -164,16 +198,4 @@ func forbidReplay(req *http.Request) {
 	if req.GetBody = nil; req.Body == nil {
 		req.Body = io.NopCloser(http.NoBody)
 	}
-}
-
-// NameScope adds the operation's scopes to err if it is a refusal. It is for
-// the operations that a tool needs only sometimes, whose scopes a caller cannot
-// learn from the tool's own.
-func NameScope(operation *Operation, err error) error {
-	if failure, ok := errors.AsType[*fault.Failure](err); ok && failure.Code == fault.PermissionDenied {
-		for _, scope := range operation.Scopes {
-			failure.Message += fmt.Sprintf(" (%s needs the scope %s)", operation.ID, scope)
-		}
-	}
-	return err
 }

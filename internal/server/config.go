@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
+	"origin-mcp/internal/tool/cut"
 )
 
 // Config is everything that a [Server] is made from. Start from [Defaults], or
@@ -30,6 +32,7 @@ type Config struct {
 // OriginFlags say where Origin is.
 type OriginFlags struct {
 	OriginURL string `default:"https://api.cursor.com" placeholder:"URL" help:"Origin's address, without /v1/origin (default: ${default})."`
+	GitURL    string `placeholder:"URL" help:"The address of Origin's git server (default: Cursor's if --origin-url is Cursor's, else --origin-url)."`
 	AuthURL   string `placeholder:"URL" help:"Where API keys are exchanged for tokens (default: Cursor's service if --origin-url is Cursor's, else --origin-url)."`
 }
 
@@ -44,6 +47,7 @@ type ToolFlags struct {
 	CommitAuthor          string        `placeholder:"\"NAME <EMAIL>\"" help:"The author of a commit that names none."`
 	CommitToDefaultBranch bool          `help:"Let commit_files commit to a repository's default branch."`
 	AttachmentHosts       []string      `default:"cursor.com" placeholder:"HOST" help:"The hosts that attachments may be fetched from (default: ${default})."`
+	MaxResult             int           `placeholder:"BYTES" help:"The most text in one result; a larger one comes in pieces (default: 36000, and no limit for call)."`
 	Timeout               time.Duration `default:"50s" help:"The deadline for a request's tool calls."`
 }
 
@@ -85,18 +89,32 @@ func Defaults() Config {
 const (
 	cursorOriginHost = "api.cursor.com"
 	cursorAuthURL    = "https://api2.cursor.sh"
+	cursorGitURL     = "https://origin.cursor.com"
 )
 
-// ExchangeURL returns where API keys are sent: never to a host that the user
-// has not chosen, unless Origin itself is Cursor's.
-func (f OriginFlags) ExchangeURL() string {
-	if f.AuthURL != "" {
-		return f.AuthURL
+// defaultMaxResult is under the 40,000 characters past which the strictest common
+// client drops the middle of a result.
+const defaultMaxResult = 36000
+
+// IsCursors reports whether Origin is Cursor's own.
+func (f OriginFlags) IsCursors() bool {
+	u, err := url.Parse(f.OriginURL)
+	return err == nil && strings.EqualFold(strings.TrimSuffix(u.Host, ":443"), cursorOriginHost)
+}
+
+// ExchangeURL returns where API keys are sent.
+func (f OriginFlags) ExchangeURL() string { return f.beside(f.AuthURL, cursorAuthURL) }
+
+// GitServerURL returns where git fetches and pushes.
+func (f OriginFlags) GitServerURL() string { return f.beside(f.GitURL, cursorGitURL) }
+
+// beside returns the address of one of Origin's other services: never a host that
+// the user has not chosen, unless Origin itself is Cursor's.
+func (f OriginFlags) beside(chosen, cursors string) string {
+	if f.IsCursors() {
+		return cmp.Or(chosen, cursors)
 	}
-	if u, err := url.Parse(f.OriginURL); err == nil && strings.EqualFold(strings.TrimSuffix(u.Host, ":443"), cursorOriginHost) {
-		return cursorAuthURL
-	}
-	return f.OriginURL
+	return cmp.Or(chosen, f.OriginURL)
 }
 
 func (c *Config) check() error {
@@ -106,7 +124,12 @@ func (c *Config) check() error {
 	if err := origin.CheckURL(c.ExchangeURL()); err != nil {
 		return fmt.Errorf("--auth-url: %w", err)
 	}
+	if err := origin.CheckURL(c.GitServerURL()); err != nil {
+		return fmt.Errorf("--git-url: %w", err)
+	}
 	switch {
+	case c.MaxResult != 0 && c.MaxResult < cut.MinLimit:
+		return fmt.Errorf("--max-result must be at least %d", cut.MinLimit)
 	case c.Timeout <= 0:
 		return errors.New("--timeout must be positive, such as 50s")
 	case min(c.MaxCalls, c.MaxCallsPerToken, c.MaxTokens) < 1:

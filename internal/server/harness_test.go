@@ -17,6 +17,7 @@ import (
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/server"
 	"origin-mcp/internal/tool"
+	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
 )
 
@@ -133,27 +134,39 @@ type passThrough struct{ out *wire.Writer }
 
 func (p passThrough) Decode(r *wire.Reader) { p.out.Buf = append(p.out.Buf[:0], r.Raw()...) }
 
+// anyArguments reads those that the test's tools take.
+type anyArguments struct{ owner, name, wrong string }
+
+func (a *anyArguments) Read(in *input.Object) {
+	a.owner, a.name = input.Optional(in, "owner", input.String{}), input.Optional(in, "name", input.String{})
+	a.wrong = input.Optional(in, "wrong", input.String{})
+}
+
+func (a *anyArguments) NamedRepository() (owner, name string) { return a.owner, a.name }
+
+func newAnyArguments() tool.Arguments { return new(anyArguments) }
+
 // relay is a tool that calls the operations in turn, and returns the last reply.
-func relay(operations ...string) func(context.Context, *tool.Call) error {
-	return func(ctx context.Context, call *tool.Call) error {
-		var arguments struct{ Owner, Name, Wrong string }
-		_ = json.Unmarshal(call.Arguments, &arguments)
-		if call.Owner, call.Name = arguments.Owner, arguments.Name; arguments.Wrong != "" {
-			return fault.Arguments{"wrong: first problem", "other: second problem"}
+func relay(operations ...string) tool.Handler {
+	return func(ctx context.Context, call *tool.Call) (tool.Result, error) {
+		arguments := call.Arguments.(*anyArguments)
+		if arguments.wrong != "" {
+			return tool.Result{}, fault.Arguments{"wrong: first problem", "other: second problem"}
 		}
+		var reply wire.Writer
 		for _, name := range operations {
 			err := call.Origin.Do(ctx, &origin.Request{
 				Operation: &origin.Operation{ID: name, Safe: name != "write"},
-				Owner:     call.Owner, Name: call.Name,
+				Owner:     arguments.owner, Name: arguments.name,
 				Build: func(server string, _ io.Reader) (*http.Request, error) {
 					return http.NewRequest(http.MethodPost, server+name, nil)
 				},
-			}, passThrough{call.Result})
+			}, passThrough{&reply})
 			if err != nil {
-				return err
+				return tool.Result{}, err
 			}
 		}
-		return nil
+		return tool.Result{Value: wire.Raw(reply.Buf)}, nil
 	}
 }
 
@@ -163,14 +176,16 @@ func testTools() []tool.Tool {
 		{Name: "write", Run: relay("write"), Needs: []tool.Need{{Kinds: []tool.TokenKind{tool.User}}}},
 		{Name: "write_then_read", Run: relay("write", "read")},
 		{Name: "hold", ReadOnly: true, Run: relay("hold")},
-		{Name: "panic", ReadOnly: true, Run: func(_ context.Context, call *tool.Call) error { panic(string(call.Arguments)) }},
-		{Name: "picture", Toolset: "art", ReadOnly: true, Run: func(_ context.Context, call *tool.Call) error {
-			call.Result.Raw(`{"size":3}`)
-			call.Image = &tool.Image{MIMEType: "image/png", Data: []byte("png")}
-			return nil
+		{Name: "panic", ReadOnly: true, Run: func(_ context.Context, call *tool.Call) (tool.Result, error) { panic(string(call.JSON)) }},
+		{Name: "picture", Toolsets: []string{"art"}, ReadOnly: true, Run: func(context.Context, *tool.Call) (tool.Result, error) {
+			return tool.Result{Value: wire.Raw(`{"size":3}`), Image: &tool.Image{MIMEType: "image/png", Data: []byte("png")}}, nil
 		}},
 	}
 	for i := range tools {
+		tools[i].Arguments = newAnyArguments
+		if tools[i].Toolsets == nil {
+			tools[i].Toolsets = []string{tool.DefaultToolset}
+		}
 		tools[i].Definition = fmt.Sprintf("{\n  \"name\": %q,\n  \"inputSchema\": {\"type\": \"object\"}\n}", tools[i].Name)
 	}
 	return tools

@@ -121,6 +121,10 @@ func (s *Server) serveMetrics(address string) (*http.Server, error) {
 	metrics := telemetry.NewMetrics()
 	metrics.Gauge("origin_mcp_calls_in_flight", s.calls.InUse)
 	metrics.Gauge("origin_mcp_cached_tokens", s.verifier.Cached)
+	metrics.Gauge("origin_mcp_log_lines_dropped", s.dispatcher.Log.Dropped)
+	metrics.Gauge("origin_mcp_cache_hits", func() int { return s.dispatcher.Origin.CacheStats().Hits })
+	metrics.Gauge("origin_mcp_cache_misses", func() int { return s.dispatcher.Origin.CacheStats().Misses })
+	metrics.Gauge("origin_mcp_cache_bytes", func() int { return s.dispatcher.Origin.CacheStats().Bytes })
 	s.dispatcher.Metrics = metrics
 
 	mux := http.NewServeMux()

@@ -28,11 +28,15 @@ func generatedTools(flags ToolFlags, transport http.RoundTripper) ([]tool.Tool, 
 // Budget asks Origin for a token's rate-limit points. That costs none and needs
 // no scope, so it is also how a token is checked.
 func (s *Server) Budget(ctx context.Context, token string) (*tools.RateLimit, error) {
-	return tools.CheckToken(ctx, s.dispatcher.Origin.Session(token, ""), &tools.CheckTokenRequest{})
+	session := s.dispatcher.Origin.Session(token, "")
+	defer session.Close()
+	return tools.Client{Session: session}.CheckToken(ctx, &tools.CheckTokenRequest{})
 }
 
 func (s *Server) mint(ctx context.Context, appJWT, installationID string) (token string, expires time.Time, err error) {
-	reply, err := tools.MintToken(ctx, s.dispatcher.Origin.Session(appJWT, ""), &tools.MintTokenRequest{InstallationID: installationID})
+	session := s.dispatcher.Origin.Session(appJWT, "")
+	defer session.Close()
+	reply, err := tools.Client{Session: session}.MintToken(ctx, &tools.MintTokenRequest{InstallationID: installationID})
 	if failure, ok := errors.AsType[*fault.Failure](err); ok {
 		// The caller would take the warning to be about its own call, which has not run.
 		failure.MayHaveApplied = false

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"origin-mcp/internal/tool"
+	"origin-mcp/internal/wire"
 )
 
 // A sink is a ResponseWriter that keeps only the status.
@@ -23,11 +24,12 @@ func (s *sink) Write(p []byte) (int, error) { return len(p), nil }
 // BenchmarkOverhead measures what the server adds to net/http and to a tool's
 // own work, logging included, for a known token as long as a real one.
 func BenchmarkOverhead(b *testing.B) {
-	idle := []tool.Tool{{Name: "idle", ReadOnly: true, Run: func(_ context.Context, call *tool.Call) error {
-		call.Owner, call.Name = "acme", "web"
-		call.Result.Raw(`{"name":"web"}`)
-		return nil
-	}}}
+	idle := []tool.Tool{{
+		Name: "idle", Toolsets: []string{tool.DefaultToolset}, ReadOnly: true, Arguments: newAnyArguments,
+		Run: func(context.Context, *tool.Call) (tool.Result, error) {
+			return tool.Result{Value: wire.Raw(`{"name":"web"}`)}, nil
+		},
+	}}
 	for name, c := range map[string]struct {
 		tools []tool.Tool
 		body  string

@@ -3,6 +3,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -58,9 +59,13 @@ func New(config Config) (*Server, error) {
 		config.LogTo = io.Discard
 	}
 	s := &Server{
-		config:     config,
-		protocol:   mcp.NewServer(Name, Version(), instructions),
-		dispatcher: &chain.Dispatcher{Timeout: config.Timeout, Log: telemetry.NewLog(config.LogTo, config.Log == "writes")},
+		config:   config,
+		protocol: mcp.NewServer(Name, Version(), instructions),
+		dispatcher: &chain.Dispatcher{
+			Timeout:   config.Timeout,
+			MaxResult: cmp.Or(config.MaxResult, defaultMaxResult),
+			Log:       telemetry.NewLog(config.LogTo, config.Log == "writes"),
+		},
 	}
 	transport := origin.NewTransport()
 	if err := s.connect(transport); err != nil {
@@ -87,7 +92,9 @@ func (s *Server) connect(transport http.RoundTripper) error {
 		Mint:     s.mint,
 		Timeout:  min(checkTimeout, s.config.Timeout),
 	}
-	s.dispatcher.Origin, err = origin.New(origin.Config{URL: s.config.OriginURL, UserAgent: userAgent, Repos: allowed, Transport: transport})
+	s.dispatcher.Origin, err = origin.New(origin.Config{
+		URL: s.config.OriginURL, GitURL: s.config.GitServerURL(), UserAgent: userAgent, Repos: allowed, Transport: transport,
+	})
 	return err
 }
 
@@ -139,6 +146,9 @@ func (s *Server) Handler() http.Handler { return s.handler }
 
 // Close writes what is left of the log.
 func (s *Server) Close() { s.dispatcher.Log.Flush() }
+
+// Interrupt logs the writes in flight, for a process that will not wait for them.
+func (s *Server) Interrupt() { s.dispatcher.Log.Interrupt() }
 
 // Credential returns the first credential among the variables that getenv reads.
 func (s *Server) Credential(getenv func(string) string) (*credential.Source, error) {

@@ -12,6 +12,7 @@ import (
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/hooks"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/test/tooltest"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/wire"
 )
@@ -69,12 +70,11 @@ func (o *cannedOrigin) run(t *testing.T, target *tool.Tool, arguments []byte) ([
 	if err != nil {
 		t.Fatal(err)
 	}
-	call := &tool.Call{Arguments: arguments, Origin: client.Session("token", ""), Result: new(wire.Writer)}
-	err = target.Run(t.Context(), call)
-	if err == nil && !json.Valid(call.Result.Buf) {
-		t.Fatalf("%s wrote %q, which is not JSON", target.Name, call.Result.Buf)
+	result, err := tooltest.Run(t.Context(), target, client, arguments)
+	if err == nil && !json.Valid(result) {
+		t.Fatalf("%s wrote %q, which is not JSON", target.Name, result)
 	}
-	return call.Result.Buf, err
+	return result, err
 }
 
 // A schema is as much of an input schema as making up arguments takes.

@@ -2,30 +2,31 @@
 // runs them.
 package tool
 
-import (
-	"context"
-
-	"origin-mcp/internal/origin"
-	"origin-mcp/internal/wire"
-)
+import "origin-mcp/internal/tool/input"
 
 // DefaultToolset holds the tools that name no other.
 const DefaultToolset = "default"
 
 // A Tool is one entry of tools.yaml, compiled.
 type Tool struct {
-	Name    string
-	Toolset string
+	Name string
+	// Toolsets has one at least.
+	Toolsets []string
 	// Definition is the tool's entry in a tools/list result, as indented JSON.
 	Definition string
 	// ReadOnly marks a tool that can reach no write.
 	ReadOnly bool
+	// Confirm marks one that a person should agree to first.
+	Confirm bool
+	// Paged marks one with a pageToken of its own, besides those of cut results.
+	Paged bool
 	// Needs has an entry for each distinct need among the tool's views. The tool
 	// is of use to a caller who meets any one.
 	Needs []Need
-	// Run does the work, and on success leaves a JSON object in call.Result.
-	// An error is a fault.Arguments or a *fault.Failure.
-	Run func(ctx context.Context, call *Call) error
+	// Arguments returns an empty struct, for the arguments of one call.
+	Arguments func() Arguments
+	// Run does the work, once call.Arguments is filled in.
+	Run Handler
 }
 
 // A Need is what a credential must be and have for a view to work.
@@ -34,6 +35,8 @@ type Need struct {
 	Kinds []TokenKind
 	// Scopes leaves out those that such a token always has.
 	Scopes []string
+	// Git marks a view that always runs the git program.
+	Git bool
 }
 
 // A TokenKind is a kind of credential, as the spec's tokenTypes names it.
@@ -46,39 +49,10 @@ const (
 	App          TokenKind = "app"
 )
 
-// A Call is one run of a tool. The server sets the first three fields.
-type Call struct {
-	// Arguments is the request's arguments member, as JSON; empty if it has none.
-	// Run keeps no reference to it.
-	Arguments []byte
-	Origin    *origin.Session
-	// Result is empty to begin with.
-	Result *wire.Writer
-
-	// Owner and Name are the repository that the arguments name, for the log.
-	Owner, Name string
-	// Image, if Run sets it, goes in a content block after the text. Such a result
-	// has no structuredContent, or common clients would drop the image.
-	Image *Image
-}
-
-// An Image is a picture for the model to look at.
-type Image struct {
-	MIMEType string
-	Data     []byte
-}
-
-// Finish ends a call with what its handler returned.
-func (c *Call) Finish(result wire.Encoder, err error) error {
-	if err == nil {
-		c.Result.Widen()
-		result.Encode(c.Result)
-	}
-	return err
-}
-
-// FinishWithImage is [Call.Finish] for a handler that may return an image.
-func (c *Call) FinishWithImage(result wire.Encoder, image *Image, err error) error {
-	c.Image = image
-	return c.Finish(result, err)
+// Arguments are a tool's, as a generated struct.
+type Arguments interface {
+	input.Reader
+	// NamedRepository returns the repository that they name. The name is empty if they name
+	// a namespace, and both if neither.
+	NamedRepository() (owner, name string)
 }

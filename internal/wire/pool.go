@@ -1,50 +1,62 @@
 package wire
 
-import "sync"
-
-const (
-	// maxNarrow divides the pooled buffers in two, so that a call does not hold a
-	// wide one while it only waits for Origin.
-	maxNarrow = 16 << 10
-	// maxPooled keeps one huge message from pinning its memory for good.
-	maxPooled = 4 << 20
+import (
+	"slices"
+	"sync"
 )
 
-var narrow, wide sync.Pool
+// sizes divide the pooled buffers into classes, so that a call which waits, for
+// Origin or for its client, holds no more memory than it needs. The last keeps
+// one huge message from pinning its memory for good.
+var sizes = [...]int{16 << 10, 128 << 10, 1 << 20, maxPooled}
+
+const maxPooled = 4 << 20
+
+var pools [len(sizes)]sync.Pool
+
+// classOf returns the class of a size, which is len(sizes) if it has none.
+func classOf(size int) int {
+	class, _ := slices.BinarySearch(sizes[:], size)
+	return class
+}
 
 // GetWriter returns an empty Writer from a pool.
 func GetWriter() *Writer {
-	if w, ok := narrow.Get().(*Writer); ok {
+	if w, ok := pools[0].Get().(*Writer); ok {
 		return w
 	}
 	return new(Writer)
 }
 
-// Widen moves what has been written to a large buffer, if one is free. It is for
-// a Writer that may be about to take a lot.
-func (w *Writer) Widen() {
-	if cap(w.Buf) > maxNarrow {
-		return
+// Expect makes room for size bytes in all, from a pool if it can.
+func (w *Writer) Expect(size int) {
+	if class := classOf(size); class > classOf(cap(w.Buf)) && class < len(pools) {
+		w.takeFrom(class)
 	}
-	if spare, ok := wide.Get().(*Writer); ok {
-		w.Buf, spare.Buf = append(spare.Buf, w.Buf...), w.Buf
-		spare.Release()
+	w.Buf = slices.Grow(w.Buf, max(size-len(w.Buf), 0))
+}
+
+// Widen moves what has been written to the largest buffer that is free. It is for
+// a Writer that may be about to take a lot, and is soon released.
+func (w *Writer) Widen() {
+	for class := len(pools) - 1; class > classOf(cap(w.Buf)) && !w.takeFrom(class); {
+		class--
 	}
 }
 
-// Expect widens a Writer that is known to take size bytes, if they need it.
-func (w *Writer) Expect(size int) {
-	if size > maxNarrow {
-		w.Widen()
+func (w *Writer) takeFrom(class int) bool {
+	spare, ok := pools[class].Get().(*Writer)
+	if ok {
+		w.Buf, spare.Buf = append(spare.Buf, w.Buf...), w.Buf
+		spare.Release()
 	}
+	return ok
 }
 
 // Release recycles a Writer. Neither it nor its Buf may be used afterwards.
 func (w *Writer) Release() {
-	switch w.Buf = w.Buf[:0]; {
-	case cap(w.Buf) <= maxNarrow:
-		narrow.Put(w)
-	case cap(w.Buf) <= maxPooled:
-		wide.Put(w)
+	if class := classOf(cap(w.Buf)); class < len(pools) {
+		w.Buf = w.Buf[:0]
+		pools[class].Put(w)
 	}
 }

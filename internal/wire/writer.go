@@ -67,3 +67,6 @@ func (w *Writer) Raw(value Raw) {
 	}
 	w.Buf = append(w.separated(), value...)
 }
+
+// Encode implements [Encoder].
+func (r Raw) Encode(w *Writer) { w.Raw(r) }

@@ -12,8 +12,8 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/test/tooltest"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/wire"
 )
 
 func main() {
@@ -33,12 +33,12 @@ func main() {
 		if err := calls.Decode(&request); err != nil {
 			log.Fatal(err)
 		}
-		call := &tool.Call{Arguments: request.Arguments, Origin: client.Session("token", ""), Result: new(wire.Writer)}
-		var response struct{ Result, Error string }
-		if err := byName[request.Tool].Run(context.Background(), call); err != nil {
+		target := byName[request.Tool]
+		result, err := tooltest.Run(context.Background(), &target, client, request.Arguments)
+		response := struct{ Result, Error string }{Result: string(result)}
+		if err != nil {
 			response.Error = err.Error()
 		}
-		response.Result = string(call.Result.Buf)
 		if err := json.NewEncoder(os.Stdout).Encode(response); err != nil {
 			log.Fatal(err)
 		}

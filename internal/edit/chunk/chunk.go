@@ -96,13 +96,14 @@ func Prefix(text string, limit int) string {
 	return text[:characterStart(text, min(limit, len(text)))]
 }
 
-// Within returns the piece, shortened to at most limit bytes. It ends at the end
-// of a line, unless not even one line fits.
-func (p Piece) Within(limit int) Piece {
-	if len(p.Text) <= limit {
+// Within returns the piece, shortened to at most limit bytes that take at most
+// room of a result. It ends at the end of a line, unless not even one line fits.
+func (p Piece) Within(limit, room int) Piece {
+	fitting := Fit(Prefix(p.Text, limit), room)
+	if len(fitting) == len(p.Text) {
 		return p
 	}
-	p.Text = Prefix(p.Text, limit)
+	p.Text = fitting
 	if end := strings.LastIndexByte(p.Text, '\n'); end >= 0 {
 		p.Text = p.Text[:end+1]
 		p.NextStartLine = p.startLine + int64(strings.Count(p.Text, "\n"))

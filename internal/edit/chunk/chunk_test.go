@@ -51,14 +51,14 @@ func TestFollowingPiecesGivesEveryByteOnce(t *testing.T) {
 		limit := utf8.UTFMax + random.IntN(2000)>>random.IntN(6)
 
 		var joined strings.Builder
-		for piece := chunk.Whole(text.String()).Within(limit); ; {
+		for piece := chunk.Whole(text.String()).Within(limit, 6*limit); ; {
 			if len(piece.Text) > limit || !utf8.ValidString(piece.Text) || piece.Truncated() && piece.Text == "" {
 				t.Fatalf("with a limit of %d, a piece is %q", limit, piece.Text)
 			}
 			if joined.WriteString(piece.Text); !piece.Truncated() {
 				break
 			}
-			piece = chunk.Lines(text.String(), chunk.Range{StartLine: piece.NextStartLine, StartByte: piece.NextStartByte}).Within(limit)
+			piece = chunk.Lines(text.String(), chunk.Range{StartLine: piece.NextStartLine, StartByte: piece.NextStartByte}).Within(limit, 6*limit)
 		}
 		if joined.String() != text.String() {
 			t.Fatalf("with a limit of %d, %q came back as %q", limit, text.String(), joined.String())

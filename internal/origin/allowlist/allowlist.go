@@ -64,6 +64,14 @@ func (l List) AllowsAllOf(owner string) bool {
 	return l.Allows(owner, "*")
 }
 
+// Check returns the [List.Refusal] for what the list does not allow, or nil.
+func (l List) Check(owner, name string) error {
+	if !l.Allows(owner, name) {
+		return l.Refusal(owner, name)
+	}
+	return nil
+}
+
 // Refusal returns the failure for a repository, or with an empty name a
 // namespace, that the list does not allow.
 func (List) Refusal(owner, name string) error {

@@ -58,7 +58,7 @@ func (w *world) read(path, ref string) string {
 }
 
 func TestEveryKindOfFileIsReadExactly(t *testing.T) {
-	w := newWorld(t)
+	w := newWorld(t, uncut)
 	text := files{
 		"dir with spaces/résumé ñ 日本.txt": "héllo <b>&</b> 👩‍👩‍👧\n",
 		"odd/100% a+b&c=d#e?.txt":         "odd",
@@ -129,7 +129,7 @@ func TestABinaryFileHasNoLinesToPick(t *testing.T) {
 }
 
 func TestDirectoriesAndTrees(t *testing.T) {
-	w := newWorld(t)
+	w := newWorld(t, uncut)
 	w.commit("main", files{"src/sub dir/é": ""})
 	w.call("get_file_contents", args{"path": "src"}).Has(`{"type":"dir","sha":%v,"content":null,"truncated":false,"entries":[
 		{"name":"app.txt","path":"src/app.txt","type":"file","sha":%v,"size":792},{"name":"sub dir","type":"dir","size":null}]}`,
@@ -206,7 +206,7 @@ func TestEveryKindOfRefWorksEverywhere(t *testing.T) {
 }
 
 func TestReadingSeveralFiles(t *testing.T) {
-	w := newWorld(t)
+	w := newWorld(t, uncut)
 	large := numbered(40_000)
 	sha := w.commit("main", files{"a": large, "b": large, "huge": large + large + large, "blob": "\x00"})
 	for _, last := range []string{"b", "huge"} {
@@ -220,7 +220,7 @@ func TestReadingSeveralFiles(t *testing.T) {
 }
 
 func TestGrep(t *testing.T) {
-	w := newWorld(t)
+	w := newWorld(t, uncut)
 	w.commit("main", files{"a b/é.go": "Needle\nneedles\nn.edle\n", "a b/c_test.go": "é needle\n", "doc.md": "needle needle\n", "many": numbered(1100)})
 	type match struct {
 		Path, Line string

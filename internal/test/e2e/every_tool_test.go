@@ -66,7 +66,7 @@ func gate(trips []int) harness.Interceptor {
 
 func TestEveryToolSucceedsInTheFewestRoundTrips(t *testing.T) {
 	newScene(t).each(func(s *scene, r row) {
-		caller := s.callerOf(r)
+		caller := s.newCallerOf(r)
 		defer s.proxy.On(".", gate(r.trips))()
 		requests := s.sent(func() { caller.perform(r).Has(r.want) })
 		calls := 0

@@ -64,6 +64,9 @@ func newWorld(t *testing.T, flags ...string) *world {
 	return w
 }
 
+// uncut leaves only the limits that tools have of their own.
+const uncut = "--max-result=16000000"
+
 // serving returns the first user as a caller of another server.
 func (w world) serving(flags ...string) *world {
 	w.server = harness.Serve(w.t, harness.Options{Origin: w.proxy.URL, Flags: flags, Env: []string{

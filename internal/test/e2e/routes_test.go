@@ -132,7 +132,7 @@ func TestNoArgumentValueChangesTheRoute(t *testing.T) {
 
 	reached, tried := 0, map[string]bool{}
 	s.each(func(s *scene, r row) {
-		caller, c := s.callerOf(r), &recording{routes: routes}
+		caller, c := s.newCallerOf(r), &recording{routes: routes}
 		remove := s.proxy.On(".", c.record)
 		caller.perform(r).OK()
 		remove()

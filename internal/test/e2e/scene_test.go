@@ -81,6 +81,14 @@ func (s *scene) callerOf(r row) *world {
 	return s.world
 }
 
+// newCallerOf is callerOf with a token for which the server has cached nothing.
+func (s *scene) newCallerOf(r row) *world {
+	if r.token == app {
+		return s.callerOf(r)
+	}
+	return s.holding(r)
+}
+
 // holding returns the caller that a row names, with just these scopes.
 func (s *scene) holding(r row, scopes ...string) *world {
 	if r.token == installation {

@@ -55,7 +55,7 @@ func TestSchemasArePortable(t *testing.T) {
 				equal(t, "outputSchema", string(tool.OutputSchema), "")
 				continue
 			}
-			harness.Match(t, string(tool.OutputSchema), `{"type":"object","$schema":null,"anyOf":[{},{"required":["data"]}]}`)
+			harness.Match(t, string(tool.OutputSchema), `{"type":"object","$schema":null,"anyOf":[{},{"required":["data"]},{"required":["piece"]}]}`)
 		}
 	}
 }

@@ -60,7 +60,9 @@ func New(tools []tool.Tool, selection Selection, scopes []string) (*Catalog, err
 		c.definitions = append(c.definitions, sync.OnceValue(func() wire.Raw { return wire.Compact([]byte(t.Definition)) }))
 		c.index[t.Name] = i
 		c.byName.add(t.Name, i)
-		c.groups.add(toolsetOf(t), i)
+		for _, toolset := range t.Toolsets {
+			c.groups.add(toolset, i)
+		}
 		c.groups.add(AllToolsets, i)
 		if !t.ReadOnly {
 			c.writers.add(i)
@@ -95,6 +97,16 @@ func (c *Catalog) pick(selection Selection, fallback Set) (picked, excluded Set,
 	return picked, excluded, cmp.Or(badToolset, badTool, badExclusion)
 }
 
+// size returns about how many bytes the longest list has.
+func (c *Catalog) size() (size int) {
+	for i, definition := range c.definitions {
+		if c.offered.has(i) {
+			size += len(definition()) + len(",")
+		}
+	}
+	return size
+}
+
 // ToolNames lists every tool, offered or not.
 func (c *Catalog) ToolNames() []string { return slices.Clone(c.byName.order) }
 
@@ -108,8 +120,6 @@ func (c *Catalog) Find(name string) (*tool.Tool, error) {
 	}
 	return nil, unknown(c.byName.noun, name, c.byName.order)
 }
-
-func toolsetOf(t *tool.Tool) string { return cmp.Or(t.Toolset, tool.DefaultToolset) }
 
 // names maps the names of tools, or of toolsets, to the tools they stand for.
 type names struct {

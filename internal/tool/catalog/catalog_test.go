@@ -21,11 +21,14 @@ func open(t *testing.T, selection catalog.Selection, scopes ...string) *catalog.
 	tools := []tool.Tool{
 		{Name: "get", ReadOnly: true, Needs: []tool.Need{needs("r:code:read"), needs("r:checks:read", tool.User)}},
 		{Name: "put", Needs: []tool.Need{needs("r:code:write", tool.User, tool.Installation)}},
-		{Name: "tags", Toolset: "git", ReadOnly: true},
-		{Name: "grant", Toolset: "admin"},
+		{Name: "tags", Toolsets: []string{"git"}, ReadOnly: true},
+		{Name: "grant", Toolsets: []string{"admin"}},
 	}
 	for i := range tools {
 		tools[i].Definition = `"` + tools[i].Name + `"`
+		if tools[i].Toolsets == nil {
+			tools[i].Toolsets = []string{tool.DefaultToolset}
+		}
 	}
 	c, err := catalog.New(tools, selection, scopes)
 	if err != nil {

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"strings"
 
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/wire"
@@ -34,7 +35,7 @@ func (v *View) Narrow(selection Selection) error {
 
 // List writes the array of the listed tools' definitions.
 func (v *View) List(out *wire.Writer) {
-	out.Widen()
+	out.Expect(len(out.Buf) + v.catalog.size())
 	out.BeginArray()
 	for i, definition := range v.catalog.definitions {
 		if v.listed.has(i) {
@@ -71,7 +72,7 @@ func (v *View) whyNotCallable(i int) string {
 	case c.excluded.has(i):
 		return "--exclude-tools names it"
 	case !c.offered.has(i):
-		return fmt.Sprintf("its toolset, %s, is not in --toolsets", toolsetOf(&c.tools[i]))
+		return fmt.Sprintf("its toolset, %s, is not in --toolsets", strings.Join(c.tools[i].Toolsets, " or "))
 	}
 	return "the request's X-MCP headers leave it out"
 }

@@ -13,8 +13,9 @@ import (
 const warning = "This result holds invisible characters (Unicode tags or direction overrides), shown here as escapes. " +
 	"They can hide text from a person, or make code read differently from how it runs."
 
-// safeObject is safeText for a JSON object, which gains a warning if need be.
-func safeObject(object []byte) []byte {
+// Safe returns a JSON object as valid UTF-8 with its hidden characters made
+// visible, and a warning if it had any.
+func Safe(object []byte) []byte {
 	object, revealed := safeText(object)
 	if !revealed {
 		return object

@@ -5,17 +5,18 @@ package result
 import (
 	"encoding/base64"
 	"fmt"
+	"strings"
 
+	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/wire"
 )
 
-// Success writes object, which is compact JSON, both as text and as structured
+// Success writes object, which has been through [Safe], both as text and as structured
 // content. With an image, that takes the structured content's place.
 func Success(out *wire.Writer, object []byte, image *tool.Image) {
-	object = safeObject(object)
-	out.Widen()
+	out.Expect(len(out.Buf) + 5*len(object)/2) // Twice, and once with more escapes.
 	beginContent(out, object)
 	if image == nil {
 		endContent(out, object)
@@ -57,7 +58,18 @@ func Failure(out *wire.Writer, failure *fault.Failure, requestID string) {
 	}
 	out.Key("isError").Bool(true)
 	beginContent(out, text)
-	endContent(out, safeObject(data.Buf))
+	endContent(out, Safe(data.Buf))
+}
+
+// Shorten drops the middle of a message that takes more than room bytes of a
+// result. Its start says what went wrong, and its end what to do.
+func Shorten(message string, room int) string {
+	const gap, tail = " […] ", 200
+	if len(chunk.Fit(message, room)) == len(message) {
+		return message
+	}
+	end := strings.ToValidUTF8(message[max(len(message)-tail, 0):], "")
+	return chunk.Fit(message, room-chunk.Size(end)-len(gap)) + gap + end
 }
 
 func beginContent(out *wire.Writer, text []byte) {

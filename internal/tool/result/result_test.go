@@ -37,7 +37,7 @@ func write(t *testing.T, members func(*wire.Writer)) (w written, s structured) {
 
 func success(text string, image *tool.Image) func(*wire.Writer) {
 	return func(out *wire.Writer) {
-		result.Success(out, append(wire.AppendQuoted([]byte(`{"text":`), text), '}'), image)
+		result.Success(out, result.Safe(append(wire.AppendQuoted([]byte(`{"text":`), text), '}')), image)
 	}
 }
 

@@ -102,7 +102,13 @@ func (s *Sandbox) InstallationToken(t testing.TB, scopes ...string) string {
 	return Decode[struct{ Token string }](t, reply).Token
 }
 
-func scopesBody(scopes []string) string { return `{"scopes":` + string(encode(scopes)) + "}" }
+// scopesBody asks for the scopes, or for all that may be had if there are none.
+func scopesBody(scopes []string) string {
+	if scopes == nil {
+		return "{}"
+	}
+	return `{"scopes":` + string(encode(scopes)) + "}"
+}
 
 func (s *Sandbox) send(t testing.TB, token, method, path, body string) []byte {
 	t.Helper()

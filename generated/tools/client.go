@@ -10,41 +10,87 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/wire"
 )
 
-// CheckTokenRequest is what [CheckToken] sends.
+// A Client makes the requests that tools.yaml declares, in one call's session.
+// A hook gets it as an interface with only the methods that its entry names.
+type Client struct{ Session *origin.Session }
+
+// ResolvingCalls is the group resolving.
+type ResolvingCalls interface {
+	GetRefCaller
+	ListCommitsCaller
+}
+
+// ReadingCalls is the group reading.
+type ReadingCalls interface {
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+}
+
+// SourceCaller is the calls of any hook that may fetch from a repository with
+// git.
+type SourceCaller interface {
+	Source(owner, name string) (origin.Source, error)
+}
+
+// Source returns a repository for git to fetch from.
+func (c Client) Source(owner, name string) (origin.Source, error) {
+	return c.Session.Source(owner, name)
+}
+
+// DestinationCaller is the calls of any hook that may push to a repository with
+// git.
+type DestinationCaller interface {
+	Destination(owner, name string) (origin.Destination, error)
+}
+
+// Destination returns a repository for git to push to.
+func (c Client) Destination(owner, name string) (origin.Destination, error) {
+	return c.Session.Destination(owner, name)
+}
+
+// CheckTokenRequest is what [Client.CheckToken] sends.
 type CheckTokenRequest struct {
 }
 
+// CheckTokenCaller is the calls of any hook that may use [Client.CheckToken].
+type CheckTokenCaller interface {
+	CheckToken(ctx context.Context, a *CheckTokenRequest) (*RateLimit, error)
+}
+
 // CheckToken calls GetRateLimit.
-func CheckToken(ctx context.Context, s *origin.Session, a *CheckTokenRequest) (*RateLimit, error) {
+func (c Client) CheckToken(ctx context.Context, a *CheckTokenRequest) (*RateLimit, error) {
 	request := &origin.Request{
 		Operation: &opGetRateLimit,
 		Unscoped:  true,
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetRateLimitRequest(server)
 		},
+		ByHook: true,
 	}
 	reply := new(RateLimit)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// CheckTokenCaller is the calls of any hook that may use [CheckToken].
-type CheckTokenCaller interface {
-	CheckToken(ctx context.Context, a *CheckTokenRequest) (*RateLimit, error)
-}
-
-// MintTokenRequest is what [MintToken] sends.
+// MintTokenRequest is what [Client.MintToken] sends.
 type MintTokenRequest struct {
 	InstallationID string
 }
 
+// MintTokenCaller is the calls of any hook that may use [Client.MintToken].
+type MintTokenCaller interface {
+	MintToken(ctx context.Context, a *MintTokenRequest) (*MintTokenReply, error)
+}
+
 // MintToken calls CreateInstallationAccessToken.
-func MintToken(ctx context.Context, s *origin.Session, a *MintTokenRequest) (*MintTokenReply, error) {
+func (c Client) MintToken(ctx context.Context, a *MintTokenRequest) (*MintTokenReply, error) {
 	request := &origin.Request{
 		Operation: &opCreateInstallationAccessToken,
 		Unscoped:  true,
@@ -58,17 +104,13 @@ func MintToken(ctx context.Context, s *origin.Session, a *MintTokenRequest) (*Mi
 		Build: func(server string, body io.Reader) (*http.Request, error) {
 			return rest.NewCreateInstallationAccessTokenRequestWithBody(server, a.InstallationID, "application/json", body)
 		},
+		ByHook: true,
 	}
 	reply := new(MintTokenReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
-}
-
-// MintTokenCaller is the calls of any hook that may use [MintToken].
-type MintTokenCaller interface {
-	MintToken(ctx context.Context, a *MintTokenRequest) (*MintTokenReply, error)
 }
 
 // MintTokenReply is a shape in a result.
@@ -103,14 +145,20 @@ func (v *MintTokenReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// GetRepositoryRequest is what [GetRepository] sends.
+// GetRepositoryRequest is what [Client.GetRepository] sends.
 type GetRepositoryRequest struct {
 	Owner string
 	Name  string
 }
 
+// GetRepositoryCaller is the calls of any hook that may use
+// [Client.GetRepository].
+type GetRepositoryCaller interface {
+	GetRepository(ctx context.Context, a *GetRepositoryRequest) (*GetRepositoryReply, error)
+}
+
 // GetRepository calls GetRepo.
-func GetRepository(ctx context.Context, s *origin.Session, a *GetRepositoryRequest) (*GetRepositoryReply, error) {
+func (c Client) GetRepository(ctx context.Context, a *GetRepositoryRequest) (*GetRepositoryReply, error) {
 	request := &origin.Request{
 		Operation: &opGetRepo,
 		Owner:     a.Owner,
@@ -122,17 +170,13 @@ func GetRepository(ctx context.Context, s *origin.Session, a *GetRepositoryReque
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetRepoRequest(server, a.Owner, a.Name)
 		},
+		ByHook: true,
 	}
 	reply := new(GetRepositoryReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
-}
-
-// GetRepositoryCaller is the calls of any hook that may use [GetRepository].
-type GetRepositoryCaller interface {
-	GetRepository(ctx context.Context, a *GetRepositoryRequest) (*GetRepositoryReply, error)
 }
 
 // GetRepositoryReply is a shape in a result.
@@ -180,14 +224,21 @@ func (v *GetRepositoryReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// ListNamespacesRequest is what [ListNamespaces] sends.
+// ListNamespacesRequest is what [Client.ListNamespaces] sends.
 type ListNamespacesRequest struct {
 	PageSize  int64
 	PageToken string
 }
 
+// ListNamespacesCaller is the calls of any hook that may use
+// [Client.ListNamespaces].
+type ListNamespacesCaller interface {
+	ListNamespaces(ctx context.Context, a *ListNamespacesRequest) (*Namespaces, error)
+	ListNamespacesPages(ctx context.Context, a *ListNamespacesRequest) fanout.Pager[Namespaces, Namespace]
+}
+
 // ListNamespaces calls ListNamespaces.
-func ListNamespaces(ctx context.Context, s *origin.Session, a *ListNamespacesRequest) (*Namespaces, error) {
+func (c Client) ListNamespaces(ctx context.Context, a *ListNamespacesRequest) (*Namespaces, error) {
 	request := &origin.Request{
 		Operation: &opListNamespaces,
 		Unscoped:  true,
@@ -197,34 +248,51 @@ func ListNamespaces(ctx context.Context, s *origin.Session, a *ListNamespacesReq
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(Namespaces)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
 		return nil, origin.PageLoop()
 	}
 	reply.Namespaces = slices.DeleteFunc(reply.Namespaces, func(item Namespace) bool {
-		return !s.Repos().AllowsFullName(item.Slug)
+		return !c.Session.Repos().AllowsFullName(item.Slug)
 	})
 	return reply, nil
 }
 
-// ListNamespacesCaller is the calls of any hook that may use [ListNamespaces].
-type ListNamespacesCaller interface {
-	ListNamespaces(ctx context.Context, a *ListNamespacesRequest) (*Namespaces, error)
+// ListNamespacesPages reads the list that ListNamespaces gives a page of.
+func (c Client) ListNamespacesPages(ctx context.Context, a *ListNamespacesRequest) fanout.Pager[Namespaces, Namespace] {
+	read := func(size int64, token string) (*Namespaces, []Namespace, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListNamespaces(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Namespaces, page.NextPageToken, nil
+	}
+	return fanout.Pager[Namespaces, Namespace]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
-// ListRepositoriesRequest is what [ListRepositories] sends.
+// ListRepositoriesRequest is what [Client.ListRepositories] sends.
 type ListRepositoriesRequest struct {
 	Owner     string
 	PageSize  int64
 	PageToken string
 }
 
+// ListRepositoriesCaller is the calls of any hook that may use
+// [Client.ListRepositories].
+type ListRepositoriesCaller interface {
+	ListRepositories(ctx context.Context, a *ListRepositoriesRequest) (*Repositories, error)
+	ListRepositoriesPages(ctx context.Context, a *ListRepositoriesRequest) fanout.Pager[Repositories, Repository]
+}
+
 // ListRepositories calls ListRepos.
-func ListRepositories(ctx context.Context, s *origin.Session, a *ListRepositoriesRequest) (*Repositories, error) {
+func (c Client) ListRepositories(ctx context.Context, a *ListRepositoriesRequest) (*Repositories, error) {
 	request := &origin.Request{
 		Operation: &opListRepos,
 		Owner:     a.Owner,
@@ -238,35 +306,49 @@ func ListRepositories(ctx context.Context, s *origin.Session, a *ListRepositorie
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(Repositories)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
 		return nil, origin.PageLoop()
 	}
 	reply.Repositories = slices.DeleteFunc(reply.Repositories, func(item Repository) bool {
-		return !s.Repos().AllowsFullName(item.FullName)
+		return !c.Session.Repos().AllowsFullName(item.FullName)
 	})
 	return reply, nil
 }
 
-// ListRepositoriesCaller is the calls of any hook that may use
-// [ListRepositories].
-type ListRepositoriesCaller interface {
-	ListRepositories(ctx context.Context, a *ListRepositoriesRequest) (*Repositories, error)
+// ListRepositoriesPages reads the list that ListRepositories gives a page of.
+func (c Client) ListRepositoriesPages(ctx context.Context, a *ListRepositoriesRequest) fanout.Pager[Repositories, Repository] {
+	read := func(size int64, token string) (*Repositories, []Repository, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListRepositories(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Repositories, page.NextPageToken, nil
+	}
+	return fanout.Pager[Repositories, Repository]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
-// GetRefRequest is what [GetRef] sends.
+// GetRefRequest is what [Client.GetRef] sends.
 type GetRefRequest struct {
 	Owner string
 	Name  string
 	Ref   string
 }
 
+// GetRefCaller is the calls of any hook that may use [Client.GetRef].
+type GetRefCaller interface {
+	GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error)
+}
+
 // GetRef calls GetGitRef.
-func GetRef(ctx context.Context, s *origin.Session, a *GetRefRequest) (*GetRefReply, error) {
+func (c Client) GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error) {
 	request := &origin.Request{
 		Operation: &opGetGitRef,
 		Owner:     a.Owner,
@@ -279,17 +361,13 @@ func GetRef(ctx context.Context, s *origin.Session, a *GetRefRequest) (*GetRefRe
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetGitRefRequest(server, a.Owner, a.Name, a.Ref)
 		},
+		ByHook: true,
 	}
 	reply := new(GetRefReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
-}
-
-// GetRefCaller is the calls of any hook that may use [GetRef].
-type GetRefCaller interface {
-	GetRef(ctx context.Context, a *GetRefRequest) (*GetRefReply, error)
 }
 
 // GetRefReply is a shape in a result.
@@ -325,7 +403,7 @@ func (v *GetRefReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// ListCommitsRequest is what [ListCommits] sends.
+// ListCommitsRequest is what [Client.ListCommits] sends.
 type ListCommitsRequest struct {
 	Owner     string
 	Name      string
@@ -334,12 +412,19 @@ type ListCommitsRequest struct {
 	PageToken string
 }
 
+// ListCommitsCaller is the calls of any hook that may use [Client.ListCommits].
+type ListCommitsCaller interface {
+	ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error)
+	ListCommitsPages(ctx context.Context, a *ListCommitsRequest) fanout.Pager[ListCommitsReply, string]
+}
+
 // ListCommits calls ListCommits.
-func ListCommits(ctx context.Context, s *origin.Session, a *ListCommitsRequest) (*ListCommitsReply, error) {
+func (c Client) ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error) {
 	request := &origin.Request{
 		Operation: &opListCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.SHA,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -351,9 +436,10 @@ func ListCommits(ctx context.Context, s *origin.Session, a *ListCommitsRequest) 
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(ListCommitsReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -362,9 +448,18 @@ func ListCommits(ctx context.Context, s *origin.Session, a *ListCommitsRequest) 
 	return reply, nil
 }
 
-// ListCommitsCaller is the calls of any hook that may use [ListCommits].
-type ListCommitsCaller interface {
-	ListCommits(ctx context.Context, a *ListCommitsRequest) (*ListCommitsReply, error)
+// ListCommitsPages reads the list that ListCommits gives a page of.
+func (c Client) ListCommitsPages(ctx context.Context, a *ListCommitsRequest) fanout.Pager[ListCommitsReply, string] {
+	read := func(size int64, token string) (*ListCommitsReply, []string, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListCommits(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.SHAs, page.NextPageToken, nil
+	}
+	return fanout.Pager[ListCommitsReply, string]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // ListCommitsReply is a shape in a result.
@@ -410,19 +505,25 @@ func (v *ListCommitsReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// CompareRequest is what [Compare] sends.
+// CompareRequest is what [Client.Compare] sends.
 type CompareRequest struct {
 	Owner    string
 	Name     string
 	Basehead string
 }
 
+// CompareCaller is the calls of any hook that may use [Client.Compare].
+type CompareCaller interface {
+	Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error)
+}
+
 // Compare calls CompareCommits.
-func Compare(ctx context.Context, s *origin.Session, a *CompareRequest) (*CompareReply, error) {
+func (c Client) Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error) {
 	request := &origin.Request{
 		Operation: &opCompareCommits,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Basehead,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -431,17 +532,13 @@ func Compare(ctx context.Context, s *origin.Session, a *CompareRequest) (*Compar
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewCompareCommitsRequest(server, a.Owner, a.Name, a.Basehead)
 		},
+		ByHook: true,
 	}
 	reply := new(CompareReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
-}
-
-// CompareCaller is the calls of any hook that may use [Compare].
-type CompareCaller interface {
-	Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error)
 }
 
 // CompareReply is a shape in a result.
@@ -485,7 +582,67 @@ func (v *CompareReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// GetContentsRequest is what [GetContents] sends.
+// ListCommitFilesRequest is what [Client.ListCommitFiles] sends.
+type ListCommitFilesRequest struct {
+	Owner     string
+	Name      string
+	SHA       string
+	PageSize  int64
+	PageToken string
+}
+
+// ListCommitFilesCaller is the calls of any hook that may use
+// [Client.ListCommitFiles].
+type ListCommitFilesCaller interface {
+	ListCommitFiles(ctx context.Context, a *ListCommitFilesRequest) (*PatchedFiles, error)
+	ListCommitFilesPages(ctx context.Context, a *ListCommitFilesRequest) fanout.Pager[PatchedFiles, PatchedFile]
+}
+
+// ListCommitFiles calls ListCommitFiles.
+func (c Client) ListCommitFiles(ctx context.Context, a *ListCommitFilesRequest) (*PatchedFiles, error) {
+	request := &origin.Request{
+		Operation: &opListCommitFiles,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Revision:  a.SHA,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+			{Param: "sha", Value: a.SHA},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListCommitFilesRequest(server, a.Owner, a.Name, a.SHA, &rest.ListCommitFilesParams{
+				PageSize:  wire.NonZero(a.PageSize),
+				PageToken: wire.NonZero(a.PageToken),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(PatchedFiles)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	return reply, nil
+}
+
+// ListCommitFilesPages reads the list that ListCommitFiles gives a page of.
+func (c Client) ListCommitFilesPages(ctx context.Context, a *ListCommitFilesRequest) fanout.Pager[PatchedFiles, PatchedFile] {
+	read := func(size int64, token string) (*PatchedFiles, []PatchedFile, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListCommitFiles(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Files, page.NextPageToken, nil
+	}
+	return fanout.Pager[PatchedFiles, PatchedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// GetContentsRequest is what [Client.GetContents] sends.
 type GetContentsRequest struct {
 	Owner string
 	Name  string
@@ -493,12 +650,18 @@ type GetContentsRequest struct {
 	Ref   string
 }
 
+// GetContentsCaller is the calls of any hook that may use [Client.GetContents].
+type GetContentsCaller interface {
+	GetContents(ctx context.Context, a *GetContentsRequest) (*Contents, error)
+}
+
 // GetContents calls GetContents.
-func GetContents(ctx context.Context, s *origin.Session, a *GetContentsRequest) (*Contents, error) {
+func (c Client) GetContents(ctx context.Context, a *GetContentsRequest) (*Contents, error) {
 	request := &origin.Request{
 		Operation: &opGetContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Ref,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -509,20 +672,16 @@ func GetContents(ctx context.Context, s *origin.Session, a *GetContentsRequest) 
 				Ref:  wire.NonZero(a.Ref),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(Contents)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// GetContentsCaller is the calls of any hook that may use [GetContents].
-type GetContentsCaller interface {
-	GetContents(ctx context.Context, a *GetContentsRequest) (*Contents, error)
-}
-
-// ListDirectoryRequest is what [ListDirectory] sends.
+// ListDirectoryRequest is what [Client.ListDirectory] sends.
 type ListDirectoryRequest struct {
 	Owner string
 	Name  string
@@ -530,12 +689,19 @@ type ListDirectoryRequest struct {
 	Ref   string
 }
 
+// ListDirectoryCaller is the calls of any hook that may use
+// [Client.ListDirectory].
+type ListDirectoryCaller interface {
+	ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error)
+}
+
 // ListDirectory calls GetContents.
-func ListDirectory(ctx context.Context, s *origin.Session, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
+func (c Client) ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error) {
 	request := &origin.Request{
 		Operation: &opGetContents,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.Ref,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -546,17 +712,13 @@ func ListDirectory(ctx context.Context, s *origin.Session, a *ListDirectoryReque
 				Ref:  wire.NonZero(a.Ref),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(ListDirectoryReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
-}
-
-// ListDirectoryCaller is the calls of any hook that may use [ListDirectory].
-type ListDirectoryCaller interface {
-	ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*ListDirectoryReply, error)
 }
 
 // ListDirectoryReply is a shape in a result.
@@ -589,19 +751,25 @@ func (v *ListDirectoryReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// GetBlobRequest is what [GetBlob] sends.
+// GetBlobRequest is what [Client.GetBlob] sends.
 type GetBlobRequest struct {
 	Owner string
 	Name  string
 	SHA   string
 }
 
+// GetBlobCaller is the calls of any hook that may use [Client.GetBlob].
+type GetBlobCaller interface {
+	GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error)
+}
+
 // GetBlob calls GetBlob.
-func GetBlob(ctx context.Context, s *origin.Session, a *GetBlobRequest) (*GetBlobReply, error) {
+func (c Client) GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error) {
 	request := &origin.Request{
 		Operation: &opGetBlob,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.SHA,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -610,17 +778,13 @@ func GetBlob(ctx context.Context, s *origin.Session, a *GetBlobRequest) (*GetBlo
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetBlobRequest(server, a.Owner, a.Name, a.SHA)
 		},
+		ByHook: true,
 	}
 	reply := new(GetBlobReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
-}
-
-// GetBlobCaller is the calls of any hook that may use [GetBlob].
-type GetBlobCaller interface {
-	GetBlob(ctx context.Context, a *GetBlobRequest) (*GetBlobReply, error)
 }
 
 // GetBlobReply is a shape in a result.
@@ -659,7 +823,7 @@ func (v *GetBlobReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// GetTreeRequest is what [GetTree] sends.
+// GetTreeRequest is what [Client.GetTree] sends.
 type GetTreeRequest struct {
 	Owner     string
 	Name      string
@@ -667,12 +831,18 @@ type GetTreeRequest struct {
 	Recursive *bool
 }
 
+// GetTreeCaller is the calls of any hook that may use [Client.GetTree].
+type GetTreeCaller interface {
+	GetTree(ctx context.Context, a *GetTreeRequest) (*GetTreeReply, error)
+}
+
 // GetTree calls GetTree.
-func GetTree(ctx context.Context, s *origin.Session, a *GetTreeRequest) (*GetTreeReply, error) {
+func (c Client) GetTree(ctx context.Context, a *GetTreeRequest) (*GetTreeReply, error) {
 	request := &origin.Request{
 		Operation: &opGetTree,
 		Owner:     a.Owner,
 		Name:      a.Name,
+		Revision:  a.SHA,
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
@@ -683,17 +853,13 @@ func GetTree(ctx context.Context, s *origin.Session, a *GetTreeRequest) (*GetTre
 				Recursive: a.Recursive,
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(GetTreeReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
-}
-
-// GetTreeCaller is the calls of any hook that may use [GetTree].
-type GetTreeCaller interface {
-	GetTree(ctx context.Context, a *GetTreeRequest) (*GetTreeReply, error)
 }
 
 // GetTreeReply is a shape in a result.
@@ -730,15 +896,21 @@ func (v *GetTreeReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// GetPullRequestRequest is what [GetPullRequest] sends.
+// GetPullRequestRequest is what [Client.GetPullRequest] sends.
 type GetPullRequestRequest struct {
 	Owner  string
 	Name   string
 	Number int64
 }
 
+// GetPullRequestCaller is the calls of any hook that may use
+// [Client.GetPullRequest].
+type GetPullRequestCaller interface {
+	GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error)
+}
+
 // GetPullRequest calls GetPullRequest.
-func GetPullRequest(ctx context.Context, s *origin.Session, a *GetPullRequestRequest) (*PullRequestSummary, error) {
+func (c Client) GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error) {
 	request := &origin.Request{
 		Operation: &opGetPullRequest,
 		Owner:     a.Owner,
@@ -750,20 +922,77 @@ func GetPullRequest(ctx context.Context, s *origin.Session, a *GetPullRequestReq
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetPullRequestRequest(server, a.Owner, a.Name, a.Number)
 		},
+		ByHook: true,
 	}
 	reply := new(PullRequestSummary)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// GetPullRequestCaller is the calls of any hook that may use [GetPullRequest].
-type GetPullRequestCaller interface {
-	GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*PullRequestSummary, error)
+// GetDescriptionRequest is what [Client.GetDescription] sends.
+type GetDescriptionRequest struct {
+	Owner  string
+	Name   string
+	Number int64
 }
 
-// ListPullRequestsRequest is what [ListPullRequests] sends.
+// GetDescriptionCaller is the calls of any hook that may use
+// [Client.GetDescription].
+type GetDescriptionCaller interface {
+	GetDescription(ctx context.Context, a *GetDescriptionRequest) (*GetDescriptionReply, error)
+}
+
+// GetDescription calls GetPullRequest.
+func (c Client) GetDescription(ctx context.Context, a *GetDescriptionRequest) (*GetDescriptionReply, error) {
+	request := &origin.Request{
+		Operation: &opGetPullRequest,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewGetPullRequestRequest(server, a.Owner, a.Name, a.Number)
+		},
+		ByHook: true,
+	}
+	reply := new(GetDescriptionReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// GetDescriptionReply is a shape in a result.
+type GetDescriptionReply struct {
+	Body string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *GetDescriptionReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "body":
+			v.Body = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *GetDescriptionReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Body != "" {
+		w.Key("body").String(v.Body)
+	}
+	w.EndObject()
+}
+
+// ListPullRequestsRequest is what [Client.ListPullRequests] sends.
 type ListPullRequestsRequest struct {
 	Owner     string
 	Name      string
@@ -774,8 +1003,15 @@ type ListPullRequestsRequest struct {
 	PageToken string
 }
 
+// ListPullRequestsCaller is the calls of any hook that may use
+// [Client.ListPullRequests].
+type ListPullRequestsCaller interface {
+	ListPullRequests(ctx context.Context, a *ListPullRequestsRequest) (*ListPullRequestsReply, error)
+	ListPullRequestsPages(ctx context.Context, a *ListPullRequestsRequest) fanout.Pager[ListPullRequestsReply, PullRequestSummary]
+}
+
 // ListPullRequests calls ListPullRequests.
-func ListPullRequests(ctx context.Context, s *origin.Session, a *ListPullRequestsRequest) (*ListPullRequestsReply, error) {
+func (c Client) ListPullRequests(ctx context.Context, a *ListPullRequestsRequest) (*ListPullRequestsReply, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequests,
 		Owner:     a.Owner,
@@ -793,9 +1029,10 @@ func ListPullRequests(ctx context.Context, s *origin.Session, a *ListPullRequest
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(ListPullRequestsReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -804,10 +1041,18 @@ func ListPullRequests(ctx context.Context, s *origin.Session, a *ListPullRequest
 	return reply, nil
 }
 
-// ListPullRequestsCaller is the calls of any hook that may use
-// [ListPullRequests].
-type ListPullRequestsCaller interface {
-	ListPullRequests(ctx context.Context, a *ListPullRequestsRequest) (*ListPullRequestsReply, error)
+// ListPullRequestsPages reads the list that ListPullRequests gives a page of.
+func (c Client) ListPullRequestsPages(ctx context.Context, a *ListPullRequestsRequest) fanout.Pager[ListPullRequestsReply, PullRequestSummary] {
+	read := func(size int64, token string) (*ListPullRequestsReply, []PullRequestSummary, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListPullRequests(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.PullRequests, page.NextPageToken, nil
+	}
+	return fanout.Pager[ListPullRequestsReply, PullRequestSummary]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // ListPullRequestsReply is a shape in a result.
@@ -846,15 +1091,21 @@ func (v *ListPullRequestsReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// ListReviewersRequest is what [ListReviewers] sends.
+// ListReviewersRequest is what [Client.ListReviewers] sends.
 type ListReviewersRequest struct {
 	Owner  string
 	Name   string
 	Number int64
 }
 
+// ListReviewersCaller is the calls of any hook that may use
+// [Client.ListReviewers].
+type ListReviewersCaller interface {
+	ListReviewers(ctx context.Context, a *ListReviewersRequest) (*Reviewers, error)
+}
+
 // ListReviewers calls ListPullRequestRequestedReviewers.
-func ListReviewers(ctx context.Context, s *origin.Session, a *ListReviewersRequest) (*Reviewers, error) {
+func (c Client) ListReviewers(ctx context.Context, a *ListReviewersRequest) (*Reviewers, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestRequestedReviewers,
 		Owner:     a.Owner,
@@ -866,20 +1117,16 @@ func ListReviewers(ctx context.Context, s *origin.Session, a *ListReviewersReque
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewListPullRequestRequestedReviewersRequest(server, a.Owner, a.Name, a.Number)
 		},
+		ByHook: true,
 	}
 	reply := new(Reviewers)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// ListReviewersCaller is the calls of any hook that may use [ListReviewers].
-type ListReviewersCaller interface {
-	ListReviewers(ctx context.Context, a *ListReviewersRequest) (*Reviewers, error)
-}
-
-// ListChangedFilesRequest is what [ListChangedFiles] sends.
+// ListChangedFilesRequest is what [Client.ListChangedFiles] sends.
 type ListChangedFilesRequest struct {
 	Owner     string
 	Name      string
@@ -888,8 +1135,15 @@ type ListChangedFilesRequest struct {
 	PageToken string
 }
 
+// ListChangedFilesCaller is the calls of any hook that may use
+// [Client.ListChangedFiles].
+type ListChangedFilesCaller interface {
+	ListChangedFiles(ctx context.Context, a *ListChangedFilesRequest) (*ListChangedFilesReply, error)
+	ListChangedFilesPages(ctx context.Context, a *ListChangedFilesRequest) fanout.Pager[ListChangedFilesReply, ChangedFile]
+}
+
 // ListChangedFiles calls ListPullRequestFiles.
-func ListChangedFiles(ctx context.Context, s *origin.Session, a *ListChangedFilesRequest) (*ListChangedFilesReply, error) {
+func (c Client) ListChangedFiles(ctx context.Context, a *ListChangedFilesRequest) (*ListChangedFilesReply, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestFiles,
 		Owner:     a.Owner,
@@ -904,9 +1158,10 @@ func ListChangedFiles(ctx context.Context, s *origin.Session, a *ListChangedFile
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(ListChangedFilesReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -915,10 +1170,18 @@ func ListChangedFiles(ctx context.Context, s *origin.Session, a *ListChangedFile
 	return reply, nil
 }
 
-// ListChangedFilesCaller is the calls of any hook that may use
-// [ListChangedFiles].
-type ListChangedFilesCaller interface {
-	ListChangedFiles(ctx context.Context, a *ListChangedFilesRequest) (*ListChangedFilesReply, error)
+// ListChangedFilesPages reads the list that ListChangedFiles gives a page of.
+func (c Client) ListChangedFilesPages(ctx context.Context, a *ListChangedFilesRequest) fanout.Pager[ListChangedFilesReply, ChangedFile] {
+	read := func(size int64, token string) (*ListChangedFilesReply, []ChangedFile, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListChangedFiles(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Files, page.NextPageToken, nil
+	}
+	return fanout.Pager[ListChangedFilesReply, ChangedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // ListChangedFilesReply is a shape in a result.
@@ -957,7 +1220,7 @@ func (v *ListChangedFilesReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// ListReviewsRequest is what [ListReviews] sends.
+// ListReviewsRequest is what [Client.ListReviews] sends.
 type ListReviewsRequest struct {
 	Owner     string
 	Name      string
@@ -966,8 +1229,14 @@ type ListReviewsRequest struct {
 	PageToken string
 }
 
+// ListReviewsCaller is the calls of any hook that may use [Client.ListReviews].
+type ListReviewsCaller interface {
+	ListReviews(ctx context.Context, a *ListReviewsRequest) (*Reviews, error)
+	ListReviewsPages(ctx context.Context, a *ListReviewsRequest) fanout.Pager[Reviews, Review]
+}
+
 // ListReviews calls ListPullRequestReviews.
-func ListReviews(ctx context.Context, s *origin.Session, a *ListReviewsRequest) (*Reviews, error) {
+func (c Client) ListReviews(ctx context.Context, a *ListReviewsRequest) (*Reviews, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestReviews,
 		Owner:     a.Owner,
@@ -982,9 +1251,10 @@ func ListReviews(ctx context.Context, s *origin.Session, a *ListReviewsRequest) 
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(Reviews)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -993,12 +1263,21 @@ func ListReviews(ctx context.Context, s *origin.Session, a *ListReviewsRequest) 
 	return reply, nil
 }
 
-// ListReviewsCaller is the calls of any hook that may use [ListReviews].
-type ListReviewsCaller interface {
-	ListReviews(ctx context.Context, a *ListReviewsRequest) (*Reviews, error)
+// ListReviewsPages reads the list that ListReviews gives a page of.
+func (c Client) ListReviewsPages(ctx context.Context, a *ListReviewsRequest) fanout.Pager[Reviews, Review] {
+	read := func(size int64, token string) (*Reviews, []Review, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListReviews(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Reviews, page.NextPageToken, nil
+	}
+	return fanout.Pager[Reviews, Review]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
-// ListCommentsRequest is what [ListComments] sends.
+// ListCommentsRequest is what [Client.ListComments] sends.
 type ListCommentsRequest struct {
 	Owner     string
 	Name      string
@@ -1008,8 +1287,15 @@ type ListCommentsRequest struct {
 	PageToken string
 }
 
+// ListCommentsCaller is the calls of any hook that may use
+// [Client.ListComments].
+type ListCommentsCaller interface {
+	ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error)
+	ListCommentsPages(ctx context.Context, a *ListCommentsRequest) fanout.Pager[Comments, Comment]
+}
+
 // ListComments calls ListPullRequestComments.
-func ListComments(ctx context.Context, s *origin.Session, a *ListCommentsRequest) (*Comments, error) {
+func (c Client) ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error) {
 	request := &origin.Request{
 		Operation: &opListPullRequestComments,
 		Owner:     a.Owner,
@@ -1025,9 +1311,10 @@ func ListComments(ctx context.Context, s *origin.Session, a *ListCommentsRequest
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(Comments)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -1036,20 +1323,35 @@ func ListComments(ctx context.Context, s *origin.Session, a *ListCommentsRequest
 	return reply, nil
 }
 
-// ListCommentsCaller is the calls of any hook that may use [ListComments].
-type ListCommentsCaller interface {
-	ListComments(ctx context.Context, a *ListCommentsRequest) (*Comments, error)
+// ListCommentsPages reads the list that ListComments gives a page of.
+func (c Client) ListCommentsPages(ctx context.Context, a *ListCommentsRequest) fanout.Pager[Comments, Comment] {
+	read := func(size int64, token string) (*Comments, []Comment, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListComments(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Comments, page.NextPageToken, nil
+	}
+	return fanout.Pager[Comments, Comment]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
-// GetRequirementsRequest is what [GetRequirements] sends.
+// GetRequirementsRequest is what [Client.GetRequirements] sends.
 type GetRequirementsRequest struct {
 	Owner  string
 	Name   string
 	Number int64
 }
 
+// GetRequirementsCaller is the calls of any hook that may use
+// [Client.GetRequirements].
+type GetRequirementsCaller interface {
+	GetRequirements(ctx context.Context, a *GetRequirementsRequest) (*Requirements, error)
+}
+
 // GetRequirements calls GetPullRequestMergeability.
-func GetRequirements(ctx context.Context, s *origin.Session, a *GetRequirementsRequest) (*Requirements, error) {
+func (c Client) GetRequirements(ctx context.Context, a *GetRequirementsRequest) (*Requirements, error) {
 	request := &origin.Request{
 		Operation: &opGetPullRequestMergeability,
 		Owner:     a.Owner,
@@ -1061,21 +1363,16 @@ func GetRequirements(ctx context.Context, s *origin.Session, a *GetRequirementsR
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetPullRequestMergeabilityRequest(server, a.Owner, a.Name, a.Number, nil)
 		},
+		ByHook: true,
 	}
 	reply := new(Requirements)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// GetRequirementsCaller is the calls of any hook that may use
-// [GetRequirements].
-type GetRequirementsCaller interface {
-	GetRequirements(ctx context.Context, a *GetRequirementsRequest) (*Requirements, error)
-}
-
-// ListCommitRunsRequest is what [ListCommitRuns] sends.
+// ListCommitRunsRequest is what [Client.ListCommitRuns] sends.
 type ListCommitRunsRequest struct {
 	Owner     string
 	Name      string
@@ -1084,8 +1381,15 @@ type ListCommitRunsRequest struct {
 	PageToken string
 }
 
+// ListCommitRunsCaller is the calls of any hook that may use
+// [Client.ListCommitRuns].
+type ListCommitRunsCaller interface {
+	ListCommitRuns(ctx context.Context, a *ListCommitRunsRequest) (*CheckRuns, error)
+	ListCommitRunsPages(ctx context.Context, a *ListCommitRunsRequest) fanout.Pager[CheckRuns, CheckRun]
+}
+
 // ListCommitRuns calls ListCheckRunsForCommit.
-func ListCommitRuns(ctx context.Context, s *origin.Session, a *ListCommitRunsRequest) (*CheckRuns, error) {
+func (c Client) ListCommitRuns(ctx context.Context, a *ListCommitRunsRequest) (*CheckRuns, error) {
 	request := &origin.Request{
 		Operation: &opListCheckRunsForCommit,
 		Owner:     a.Owner,
@@ -1101,9 +1405,10 @@ func ListCommitRuns(ctx context.Context, s *origin.Session, a *ListCommitRunsReq
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(CheckRuns)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -1112,12 +1417,21 @@ func ListCommitRuns(ctx context.Context, s *origin.Session, a *ListCommitRunsReq
 	return reply, nil
 }
 
-// ListCommitRunsCaller is the calls of any hook that may use [ListCommitRuns].
-type ListCommitRunsCaller interface {
-	ListCommitRuns(ctx context.Context, a *ListCommitRunsRequest) (*CheckRuns, error)
+// ListCommitRunsPages reads the list that ListCommitRuns gives a page of.
+func (c Client) ListCommitRunsPages(ctx context.Context, a *ListCommitRunsRequest) fanout.Pager[CheckRuns, CheckRun] {
+	read := func(size int64, token string) (*CheckRuns, []CheckRun, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListCommitRuns(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Runs, page.NextPageToken, nil
+	}
+	return fanout.Pager[CheckRuns, CheckRun]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
-// ListCommitSuitesRequest is what [ListCommitSuites] sends.
+// ListCommitSuitesRequest is what [Client.ListCommitSuites] sends.
 type ListCommitSuitesRequest struct {
 	Owner     string
 	Name      string
@@ -1126,8 +1440,15 @@ type ListCommitSuitesRequest struct {
 	PageToken string
 }
 
+// ListCommitSuitesCaller is the calls of any hook that may use
+// [Client.ListCommitSuites].
+type ListCommitSuitesCaller interface {
+	ListCommitSuites(ctx context.Context, a *ListCommitSuitesRequest) (*ListCommitSuitesReply, error)
+	ListCommitSuitesPages(ctx context.Context, a *ListCommitSuitesRequest) fanout.Pager[ListCommitSuitesReply, CheckSuite]
+}
+
 // ListCommitSuites calls ListCheckSuitesForCommit.
-func ListCommitSuites(ctx context.Context, s *origin.Session, a *ListCommitSuitesRequest) (*ListCommitSuitesReply, error) {
+func (c Client) ListCommitSuites(ctx context.Context, a *ListCommitSuitesRequest) (*ListCommitSuitesReply, error) {
 	request := &origin.Request{
 		Operation: &opListCheckSuitesForCommit,
 		Owner:     a.Owner,
@@ -1143,9 +1464,10 @@ func ListCommitSuites(ctx context.Context, s *origin.Session, a *ListCommitSuite
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(ListCommitSuitesReply)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -1154,10 +1476,18 @@ func ListCommitSuites(ctx context.Context, s *origin.Session, a *ListCommitSuite
 	return reply, nil
 }
 
-// ListCommitSuitesCaller is the calls of any hook that may use
-// [ListCommitSuites].
-type ListCommitSuitesCaller interface {
-	ListCommitSuites(ctx context.Context, a *ListCommitSuitesRequest) (*ListCommitSuitesReply, error)
+// ListCommitSuitesPages reads the list that ListCommitSuites gives a page of.
+func (c Client) ListCommitSuitesPages(ctx context.Context, a *ListCommitSuitesRequest) fanout.Pager[ListCommitSuitesReply, CheckSuite] {
+	read := func(size int64, token string) (*ListCommitSuitesReply, []CheckSuite, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListCommitSuites(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Suites, page.NextPageToken, nil
+	}
+	return fanout.Pager[ListCommitSuitesReply, CheckSuite]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // ListCommitSuitesReply is a shape in a result.
@@ -1196,15 +1526,20 @@ func (v *ListCommitSuitesReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// GetSuiteRequest is what [GetSuite] sends.
+// GetSuiteRequest is what [Client.GetSuite] sends.
 type GetSuiteRequest struct {
 	Owner        string
 	Name         string
 	CheckSuiteID string
 }
 
+// GetSuiteCaller is the calls of any hook that may use [Client.GetSuite].
+type GetSuiteCaller interface {
+	GetSuite(ctx context.Context, a *GetSuiteRequest) (*CheckSuite, error)
+}
+
 // GetSuite calls GetCheckSuite.
-func GetSuite(ctx context.Context, s *origin.Session, a *GetSuiteRequest) (*CheckSuite, error) {
+func (c Client) GetSuite(ctx context.Context, a *GetSuiteRequest) (*CheckSuite, error) {
 	request := &origin.Request{
 		Operation: &opGetCheckSuite,
 		Owner:     a.Owner,
@@ -1217,20 +1552,16 @@ func GetSuite(ctx context.Context, s *origin.Session, a *GetSuiteRequest) (*Chec
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetCheckSuiteRequest(server, a.Owner, a.Name, a.CheckSuiteID)
 		},
+		ByHook: true,
 	}
 	reply := new(CheckSuite)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// GetSuiteCaller is the calls of any hook that may use [GetSuite].
-type GetSuiteCaller interface {
-	GetSuite(ctx context.Context, a *GetSuiteRequest) (*CheckSuite, error)
-}
-
-// ListSuiteRunsRequest is what [ListSuiteRuns] sends.
+// ListSuiteRunsRequest is what [Client.ListSuiteRuns] sends.
 type ListSuiteRunsRequest struct {
 	Owner        string
 	Name         string
@@ -1239,8 +1570,15 @@ type ListSuiteRunsRequest struct {
 	PageToken    string
 }
 
+// ListSuiteRunsCaller is the calls of any hook that may use
+// [Client.ListSuiteRuns].
+type ListSuiteRunsCaller interface {
+	ListSuiteRuns(ctx context.Context, a *ListSuiteRunsRequest) (*CheckRuns, error)
+	ListSuiteRunsPages(ctx context.Context, a *ListSuiteRunsRequest) fanout.Pager[CheckRuns, CheckRun]
+}
+
 // ListSuiteRuns calls ListCheckRunsForSuite.
-func ListSuiteRuns(ctx context.Context, s *origin.Session, a *ListSuiteRunsRequest) (*CheckRuns, error) {
+func (c Client) ListSuiteRuns(ctx context.Context, a *ListSuiteRunsRequest) (*CheckRuns, error) {
 	request := &origin.Request{
 		Operation: &opListCheckRunsForSuite,
 		Owner:     a.Owner,
@@ -1256,9 +1594,10 @@ func ListSuiteRuns(ctx context.Context, s *origin.Session, a *ListSuiteRunsReque
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(CheckRuns)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -1267,20 +1606,34 @@ func ListSuiteRuns(ctx context.Context, s *origin.Session, a *ListSuiteRunsReque
 	return reply, nil
 }
 
-// ListSuiteRunsCaller is the calls of any hook that may use [ListSuiteRuns].
-type ListSuiteRunsCaller interface {
-	ListSuiteRuns(ctx context.Context, a *ListSuiteRunsRequest) (*CheckRuns, error)
+// ListSuiteRunsPages reads the list that ListSuiteRuns gives a page of.
+func (c Client) ListSuiteRunsPages(ctx context.Context, a *ListSuiteRunsRequest) fanout.Pager[CheckRuns, CheckRun] {
+	read := func(size int64, token string) (*CheckRuns, []CheckRun, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListSuiteRuns(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Runs, page.NextPageToken, nil
+	}
+	return fanout.Pager[CheckRuns, CheckRun]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
-// GetRunRequest is what [GetRun] sends.
+// GetRunRequest is what [Client.GetRun] sends.
 type GetRunRequest struct {
 	Owner      string
 	Name       string
 	CheckRunID string
 }
 
+// GetRunCaller is the calls of any hook that may use [Client.GetRun].
+type GetRunCaller interface {
+	GetRun(ctx context.Context, a *GetRunRequest) (*CheckRun, error)
+}
+
 // GetRun calls GetCheckRun.
-func GetRun(ctx context.Context, s *origin.Session, a *GetRunRequest) (*CheckRun, error) {
+func (c Client) GetRun(ctx context.Context, a *GetRunRequest) (*CheckRun, error) {
 	request := &origin.Request{
 		Operation: &opGetCheckRun,
 		Owner:     a.Owner,
@@ -1293,28 +1646,29 @@ func GetRun(ctx context.Context, s *origin.Session, a *GetRunRequest) (*CheckRun
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetCheckRunRequest(server, a.Owner, a.Name, a.CheckRunID)
 		},
+		ByHook: true,
 	}
 	reply := new(CheckRun)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// GetRunCaller is the calls of any hook that may use [GetRun].
-type GetRunCaller interface {
-	GetRun(ctx context.Context, a *GetRunRequest) (*CheckRun, error)
-}
-
-// GetRulesetRequest is what [GetRuleset] sends.
+// GetRulesetRequest is what [Client.GetRuleset] sends.
 type GetRulesetRequest struct {
 	Owner     string
 	Name      string
 	RulesetID string
 }
 
+// GetRulesetCaller is the calls of any hook that may use [Client.GetRuleset].
+type GetRulesetCaller interface {
+	GetRuleset(ctx context.Context, a *GetRulesetRequest) (*Ruleset, error)
+}
+
 // GetRuleset calls GetRuleset.
-func GetRuleset(ctx context.Context, s *origin.Session, a *GetRulesetRequest) (*Ruleset, error) {
+func (c Client) GetRuleset(ctx context.Context, a *GetRulesetRequest) (*Ruleset, error) {
 	request := &origin.Request{
 		Operation: &opGetRuleset,
 		Owner:     a.Owner,
@@ -1327,28 +1681,87 @@ func GetRuleset(ctx context.Context, s *origin.Session, a *GetRulesetRequest) (*
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewGetRulesetRequest(server, a.Owner, a.Name, a.RulesetID)
 		},
+		ByHook: true,
 	}
 	reply := new(Ruleset)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// GetRulesetCaller is the calls of any hook that may use [GetRuleset].
-type GetRulesetCaller interface {
-	GetRuleset(ctx context.Context, a *GetRulesetRequest) (*Ruleset, error)
+// ListGrantsRequest is what [Client.ListGrants] sends.
+type ListGrantsRequest struct {
+	Owner     string
+	Name      string
+	PageSize  int64
+	PageToken string
 }
 
-// ListNamespaceGrantsRequest is what [ListNamespaceGrants] sends.
+// ListGrantsCaller is the calls of any hook that may use [Client.ListGrants].
+type ListGrantsCaller interface {
+	ListGrants(ctx context.Context, a *ListGrantsRequest) (*Grants, error)
+	ListGrantsPages(ctx context.Context, a *ListGrantsRequest) fanout.Pager[Grants, Grant]
+}
+
+// ListGrants calls ListRepositoryGrants.
+func (c Client) ListGrants(ctx context.Context, a *ListGrantsRequest) (*Grants, error) {
+	request := &origin.Request{
+		Operation: &opListRepositoryGrants,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListRepositoryGrantsRequest(server, a.Owner, a.Name, &rest.ListRepositoryGrantsParams{
+				PageSize:  wire.NonZero(a.PageSize),
+				PageToken: wire.NonZero(a.PageToken),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(Grants)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	return reply, nil
+}
+
+// ListGrantsPages reads the list that ListGrants gives a page of.
+func (c Client) ListGrantsPages(ctx context.Context, a *ListGrantsRequest) fanout.Pager[Grants, Grant] {
+	read := func(size int64, token string) (*Grants, []Grant, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListGrants(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Grants, page.NextPageToken, nil
+	}
+	return fanout.Pager[Grants, Grant]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// ListNamespaceGrantsRequest is what [Client.ListNamespaceGrants] sends.
 type ListNamespaceGrantsRequest struct {
 	NamespaceSlug string
 	PageSize      int64
 	PageToken     string
 }
 
+// ListNamespaceGrantsCaller is the calls of any hook that may use
+// [Client.ListNamespaceGrants].
+type ListNamespaceGrantsCaller interface {
+	ListNamespaceGrants(ctx context.Context, a *ListNamespaceGrantsRequest) (*Grants, error)
+	ListNamespaceGrantsPages(ctx context.Context, a *ListNamespaceGrantsRequest) fanout.Pager[Grants, Grant]
+}
+
 // ListNamespaceGrants calls ListNamespaceGrants.
-func ListNamespaceGrants(ctx context.Context, s *origin.Session, a *ListNamespaceGrantsRequest) (*Grants, error) {
+func (c Client) ListNamespaceGrants(ctx context.Context, a *ListNamespaceGrantsRequest) (*Grants, error) {
 	request := &origin.Request{
 		Operation: &opListNamespaceGrants,
 		Owner:     a.NamespaceSlug,
@@ -1362,9 +1775,10 @@ func ListNamespaceGrants(ctx context.Context, s *origin.Session, a *ListNamespac
 				PageToken: wire.NonZero(a.PageToken),
 			})
 		},
+		ByHook: true,
 	}
 	reply := new(Grants)
-	if err := s.Do(ctx, request, reply); err != nil {
+	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
@@ -1373,8 +1787,17 @@ func ListNamespaceGrants(ctx context.Context, s *origin.Session, a *ListNamespac
 	return reply, nil
 }
 
-// ListNamespaceGrantsCaller is the calls of any hook that may use
-// [ListNamespaceGrants].
-type ListNamespaceGrantsCaller interface {
-	ListNamespaceGrants(ctx context.Context, a *ListNamespaceGrantsRequest) (*Grants, error)
+// ListNamespaceGrantsPages reads the list that ListNamespaceGrants gives a page
+// of.
+func (c Client) ListNamespaceGrantsPages(ctx context.Context, a *ListNamespaceGrantsRequest) fanout.Pager[Grants, Grant] {
+	read := func(size int64, token string) (*Grants, []Grant, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListNamespaceGrants(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Grants, page.NextPageToken, nil
+	}
+	return fanout.Pager[Grants, Grant]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }

@@ -2,24 +2,7 @@ package chain
 
 import (
 	"strings"
-
-	"origin-mcp/internal/auth/token"
 )
-
-// maxName is the length of Origin's longest names.
-const maxName = 100
-
-// loggable returns an owner's or repository's name, unless the argument holds
-// some other text, which has no place in the log.
-func loggable(name, secret string) string {
-	foreign := func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_' && r != '.'
-	}
-	if len(name) > maxName || strings.ContainsFunc(name, foreign) || token.IsAPIKey(name) || name != "" && name == secret {
-		return "?"
-	}
-	return name
-}
 
 // chooseTraceparent returns the message's own, else the transport's, passing
 // over one that is not a W3C trace context.
