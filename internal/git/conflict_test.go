@@ -1,0 +1,156 @@
+package git
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"origin-mcp/internal/edit"
+)
+
+const filler = "1\n2\n3\n4\n5\n6\n7\n8\n9\n"
+
+func wantError(t *testing.T, err error, phrase string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), phrase) {
+		t.Errorf("got %v; want an error with %q", err, phrase)
+	}
+}
+
+func TestResolutions(t *testing.T) {
+	gitlink := func(digit string) string { return "160000 " + strings.Repeat(digit, 40) }
+	for name, c := range map[string]struct {
+		base, ours, theirs, want files
+		// resolution is given for every conflict, one of which has note.
+		resolution Resolution
+		note       string
+	}{
+		"take keeps what merged cleanly": {
+			files{"f": "a\n" + filler + "z\n"}, files{"f": "A\n" + filler + "Z\n"}, files{"f": "b\n" + filler + "z\n"},
+			files{"f": "b\n" + filler + "Z\n"}, Resolution{Take: Theirs}, "",
+		},
+		"lines that look like markers": {
+			files{"f": "Heading\n"}, files{"f": "Our one\n=======\n"}, files{"f": "Theirs!\n=======\n>>>>>>> x\n"},
+			files{"f": "Our one\n=======\n"}, Resolution{Take: Ours}, "",
+		},
+		"replacements keep CRLF and the mode": {
+			files{"f": "a\r\n"}, files{"f": "100755 b\r\n"}, files{"f": "c\r\n"}, files{"f": "100755 bc\r\n"},
+			Resolution{Replacements: []edit.Replacement{{Old: "<<<<<<< ours: feature\nb\n||||||| base\na\n=======\nc\n>>>>>>> theirs: main\n", New: "bc\n"}}}, "",
+		},
+		"binary": {
+			files{"f": "\x00a"}, files{"f": "\x00b"}, files{"f": "\x00c"}, files{"f": "\x00c"}, Resolution{Take: Theirs}, "binary",
+		},
+		"take a deletion": {
+			files{"f": "a\n", "g": ""}, files{"f": "b\n", "g": ""}, files{"g": ""}, files{"g": ""}, Resolution{Take: Theirs}, "deleted in theirs",
+		},
+		"edit what the other side deleted": {
+			files{"f": "a\n"}, files{}, files{"f": "b\n"}, files{"f": "c\n"},
+			Resolution{Replacements: []edit.Replacement{{Old: "b", New: "c"}}}, "deleted in ours",
+		},
+		"two renames": {
+			files{"f": filler}, files{"g": filler}, files{"h": filler + "10\n"}, files{"g": filler + "10\n"}, Resolution{Take: Ours}, "rename/rename",
+		},
+		"two modes": {
+			files{}, files{"f": "a\n"}, files{"f": "100755 a\n"}, files{"f": "100755 a\n"}, Resolution{Take: Theirs}, "mode",
+		},
+		"links": {
+			files{"f": "120000 a"}, files{"f": "120000 b"}, files{"f": "120000 c"}, files{"f": "120000 c"}, Resolution{Take: Theirs}, "",
+		},
+		"submodules": {
+			files{"f": gitlink("1")}, files{"f": gitlink("2")}, files{"f": gitlink("3")}, files{"f": gitlink("3")}, Resolution{Take: Theirs}, "submodule",
+		},
+		"a file and a folder": {
+			files{}, files{"f": "a\n"}, files{"f/g": "b\n"}, files{"f/g": "b\n"}, Resolution{Delete: true}, "file/directory",
+		},
+		"a folder that was split": {
+			files{"d/a": "a\n", "d/b": "b\n"}, files{"d/a": "a\n", "d/b": "b\n", "d/c": "c\n"}, files{"x/a": "a\n", "y/b": "b\n"},
+			files{"x/a": "a\n", "y/b": "b\n", "d/c": "c\n"}, Resolution{Take: Ours}, "split",
+		},
+		"the repository's attributes do not apply": {
+			files{".gitattributes": "* merge=union\n", "f": "a\n"}, files{".gitattributes": "* merge=union\n", "f": "b\n"}, files{".gitattributes": "* merge=union\n", "f": "c\n"},
+			files{".gitattributes": "* merge=union\n", "f": "d\n"}, Resolution{Content: new("d\n")}, "",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			o := newOrigin(t, dialect{})
+			o.fork(c.base, c.ours, c.theirs)
+			var resolutions []Resolution
+			notes := ""
+			for _, conflict := range must(o.merge()).Stop.Conflicts {
+				c.resolution.Path, c.resolution.ID = conflict.Path, conflict.ID
+				resolutions, notes = append(resolutions, c.resolution), notes+strings.Join(conflict.Notes, " ")
+			}
+			if !strings.Contains(notes, c.note) || len(o.writes) > 0 {
+				t.Errorf("notes: %q; writes: %q", notes, o.writes)
+			}
+			must(o.merge(resolutions...))
+			if diff := cmp.Diff(c.want, o.files("feature")); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestHunksAreLabelled(t *testing.T) {
+	o := newOrigin(t, dialect{})
+	o.fork(files{"f": filler + "a\n" + filler}, files{"f": filler + "b\n" + filler}, files{"f": filler + "c\n" + filler})
+	want := []Hunk{{7, "7\n8\n9\n<<<<<<< ours: feature\nb\n||||||| base\na\n=======\nc\n>>>>>>> theirs: main\n1\n2\n3\n"}}
+	if diff := cmp.Diff(want, must(o.merge()).Stop.Conflicts[0].Hunks); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAResolutionFitsOnlyItsConflict(t *testing.T) {
+	o := newOrigin(t, dialect{})
+	o.fork(files{"f": "a\n"}, files{"f": "b\n"}, files{"f": "c\n"})
+	good := Resolution{Path: "f", ID: must(o.merge()).Stop.Conflicts[0].ID, Content: new("bc\n")}
+	for phrase, bad := range map[string][]Resolution{
+		"line 2 is still a conflict marker": {{Path: "f", ID: good.ID, Content: new("b\n=======\nc\n")}},
+		"line 1 is still a conflict marker": {{Path: "f", ID: good.ID, Replacements: []edit.Replacement{{Old: "||||||| base\na\n", New: ""}}}},
+		"exactly one":                       {{Path: "f", ID: good.ID, Take: Ours, Delete: true}},
+		"the second":                        {good, good},
+		`no conflict "x" in "g"`:            {good, {Path: "g", ID: "x", Delete: true}},
+	} {
+		_, err := o.merge(bad...)
+		wantError(t, err, phrase)
+	}
+
+	o.commit(snapshot{"main", files{"f": "d\n"}, []string{"main"}})
+	if notes := must(o.merge(good)).Stop.Conflicts[0].Notes; len(notes) != 1 || !strings.Contains(notes[0], "changed since") {
+		t.Errorf("notes: %q", notes)
+	}
+	if len(o.writes) > 0 {
+		t.Fatalf("pushed: %q", o.writes)
+	}
+	// The same conflict, though the branch has moved.
+	o.commit(snapshot{"main", files{"f": "c\n", "g": "new\n"}, []string{"main"}})
+	must(o.merge(good))
+	if diff := cmp.Diff(files{"f": "bc\n", "g": "new\n"}, o.files("feature")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func FuzzParsers(f *testing.F) {
+	marker := func(sign string) string { return strings.Repeat(sign, longMarker) + "\n" }
+	sha := strings.Repeat("a", 40)
+	f.Add("a\n" + marker("<") + "b\n" + marker("|") + marker("=") + "c\n" + marker(">"))
+	f.Add(sha + "\x00100644 " + sha + " 2\tf\x00\x001\x00f\x00CONFLICT (contents)\x00text\x00")
+	f.Add("tree " + sha + "\nauthor A <a> 1 +0100\n\nSubject\n")
+	f.Add(sha + " 1 1 2\nfilename \"a\\tb\"\n")
+	f.Fuzz(func(t *testing.T, input string) {
+		text := parseMarked(input, longMarker, &Stop{})
+		if !text.isMarked() && (text.String() != input || text.take(Ours) != input || text.leftover(input) != 0) {
+			t.Error("a text with no markers was changed or refused")
+		}
+		for _, hunk := range text.hunks() {
+			if !strings.Contains(text.String(), hunk.Text) {
+				t.Errorf("%q is not in the marked text", hunk.Text)
+			}
+		}
+		_, _, _ = parseMerge(input, false)
+		parseCommit(sha, input).Subject()
+		parseBlame(input)
+	})
+}

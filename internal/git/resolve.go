@@ -1,0 +1,137 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"origin-mcp/internal/edit"
+	"origin-mcp/internal/fault"
+)
+
+// A Resolution settles one conflict, in one of four ways.
+type Resolution struct {
+	// Path and ID are the conflict's.
+	Path, ID string
+	// Content is the whole file.
+	Content *string
+	// Replacements are made in the text with markers.
+	Replacements []edit.Replacement
+	// Take is [Ours] or [Theirs]. Where there are hunks it settles just those,
+	// and keeps what merged cleanly.
+	Take   string
+	Delete bool
+}
+
+// A resolver hands out a call's resolutions, and remembers which it has.
+type resolver struct {
+	resolutions []Resolution
+	used        []bool
+}
+
+func newResolver(resolutions []Resolution) (*resolver, error) {
+	var problems fault.Arguments
+	seen := map[string]bool{}
+	for i, r := range resolutions {
+		ways := 0
+		for _, given := range []bool{r.Content != nil, len(r.Replacements) > 0, r.Take != "", r.Delete} {
+			if given {
+				ways++
+			}
+		}
+		switch {
+		case ways != 1:
+			problems = append(problems, fmt.Sprintf("resolutions[%d] needs exactly one of content, replacements, take and delete", i))
+		case r.Take != "" && r.Take != Ours && r.Take != Theirs:
+			problems = append(problems, fmt.Sprintf("resolutions[%d].take must be ours or theirs", i))
+		case seen[r.ID+r.Path]:
+			problems = append(problems, fmt.Sprintf("resolutions[%d] is the second for its conflict", i))
+		}
+		seen[r.ID+r.Path] = true
+	}
+	if problems != nil {
+		return nil, problems
+	}
+	return &resolver{resolutions, make([]bool, len(resolutions))}, nil
+}
+
+// find returns the resolution that was written for c.
+func (r *resolver) find(c *Conflict) (Resolution, bool) {
+	stale := false
+	for i, resolution := range r.resolutions {
+		if resolution.Path == c.Path && resolution.ID == c.ID {
+			r.used[i] = true
+			return resolution, true
+		}
+		stale = stale || resolution.Path == c.Path && !r.used[i]
+	}
+	if stale {
+		c.Notes = append(c.Notes, "The resolution given for this path has another id: the file has changed since. Replace it.")
+	}
+	return Resolution{}, false
+}
+
+// finish returns outcome unless a resolution met no conflict, since then the
+// result would not be what the caller believes.
+func (r *resolver) finish(outcome *Outcome) (*Outcome, error) {
+	for i, resolution := range r.resolutions {
+		if !r.used[i] {
+			return nil, fault.New(fault.Aborted, "nothing was pushed: there is no conflict %q in %q, perhaps because a branch has moved. Call again without resolutions[%d]", resolution.ID, resolution.Path, i)
+		}
+	}
+	return outcome, nil
+}
+
+// resolve returns what a resolution puts at a conflict's path.
+func (s *Scratch) resolve(ctx context.Context, c *Conflict, r Resolution) (entry, error) {
+	side := map[string]entry{Ours: c.ours, Theirs: c.theirs}[r.Take]
+	resolved := c.merged
+	if r.Take != "" && c.modesClash() {
+		resolved.mode = side.mode
+	}
+	var content string
+	var err error
+	switch {
+	case r.Delete:
+		return entry{}, nil
+	case r.Take != "" && (len(c.Hunks) == 0 || !side.exists()):
+		return side, nil
+	case r.Take != "":
+		content = c.text.take(r.Take)
+	case !c.merged.isFile():
+		err = errors.New("it is not a regular file; use take or delete")
+	default:
+		content, err = s.rewrite(ctx, c, r)
+	}
+	if _, failed := errors.AsType[*fault.Failure](err); failed {
+		return entry{}, err
+	} else if err != nil {
+		return entry{}, fault.Argument("the resolution of %q: %v", c.Path, err)
+	}
+	resolved.sha, err = s.write(ctx, "blob", content)
+	return resolved, err
+}
+
+// rewrite returns a file's content after a resolution's content or replacements.
+func (s *Scratch) rewrite(ctx context.Context, c *Conflict, r Resolution) (content string, err error) {
+	text := c.text
+	if text == nil {
+		if err := s.fetchBlobs(ctx, []string{c.merged.sha}); err != nil {
+			return "", err
+		}
+		blobs, err := s.read(ctx, "blob", c.merged.sha)
+		if err != nil {
+			return "", err
+		}
+		text = parseMarked(blobs[0], longMarker, &Stop{})
+	}
+	if r.Content != nil {
+		content, err = edit.Overwrite(text.String(), *r.Content)
+	} else {
+		content, err = edit.Replace(text.String(), r.Replacements)
+	}
+	if line := text.leftover(content); err == nil && line > 0 {
+		err = fmt.Errorf("line %d is still a conflict marker", line)
+	}
+	return content, err
+}
