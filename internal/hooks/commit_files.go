@@ -27,8 +27,11 @@ const (
 // modes, and keeps commits off the default branch.
 func (h *Hooks) CommitFiles(ctx context.Context, origin tools.CommitFilesCalls, args *tools.CommitFilesArgs) (*tools.CommitFilesResult, error) {
 	problems := prepareFiles(args.Files)
-	if args.Author = cmp.Or(args.Author, h.commitAuthor); args.Author == nil {
-		problems = append(problems, "author: is required (an object with name and email), since this server has no --commit-author")
+	if author := h.defaultAuthor(ctx); args.Author == nil && author != nil {
+		args.Author = &tools.AuthorArg{Name: author.Name, Email: author.Email}
+	}
+	if args.Author == nil {
+		problems = append(problems, "author: is required (an object with name and email), since "+authorAdvice)
 	}
 	if problems != nil {
 		return nil, problems

@@ -11,6 +11,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/hooks/attachment"
+	"origin-mcp/internal/tool"
 )
 
 // Config holds the server's settings that hooks depend on.
@@ -25,7 +26,7 @@ type Config struct {
 
 // Hooks implements [tools.Hooks].
 type Hooks struct {
-	commitAuthor          *tools.AuthorArg
+	commitAuthor          *tool.Identity
 	commitToDefaultBranch bool
 	attachments           *attachment.Fetcher
 }
@@ -48,7 +49,7 @@ func New(config Config) (*Hooks, error) {
 		if parts == nil {
 			return nil, fmt.Errorf(`--commit-author: %q is not of the form "Name <email>"`, config.CommitAuthor)
 		}
-		h.commitAuthor = &tools.AuthorArg{Name: parts[1], Email: parts[2]}
+		h.commitAuthor = &tool.Identity{Name: parts[1], Email: parts[2]}
 	}
 	return h, nil
 }

@@ -160,7 +160,7 @@ func (s *Server) Credential(getenv func(string) string) (*credential.Source, err
 func (s *Server) ToolsFor(source *credential.Source) func() mcp.Tools {
 	view := s.Catalog.View(s.Catalog.Usable(source.Info))
 	return func() mcp.Tools {
-		return &chain.Request{Dispatcher: s.dispatcher, View: view, Credential: source}
+		return &chain.Request{Dispatcher: s.dispatcher, View: view, Credential: source, Author: s.localAuthor()}
 	}
 }
 
