@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
+	"golang.org/x/net/http2"
 
 	"origin-mcp/internal/origin/allowlist"
 )
@@ -59,11 +60,10 @@ func New(config Config) (*Client, error) {
 // gzip, and honours the proxy variables. Used directly, rather than through an
 // [http.Client], it follows no redirect.
 func NewTransport() http.RoundTripper {
-	return gzhttp.Transport(&http.Transport{
+	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
-		ForceAttemptHTTP2:   true,
 		HTTP2: &http.HTTP2Config{
 			SendPingTimeout: 30 * time.Second,
 			// This much of a reply arrives even while it waits for a lane.
@@ -74,7 +74,12 @@ func NewTransport() http.RoundTripper {
 		// connection as it closes cannot be sent again.
 		IdleConnTimeout:        50 * time.Second,
 		MaxResponseHeaderBytes: 1 << 20,
-	}, gzhttp.TransportEnableZstd(false))
+	}
+	//nolint:staticcheck // Go 1.26's own client never calls HTTP2Config.CountError for a reset.
+	if h2, err := http2.ConfigureTransports(transport); err == nil {
+		h2.CountError = countHTTP2Error
+	}
+	return gzhttp.Transport(transport, gzhttp.TransportEnableZstd(false))
 }
 
 // CheckURL reports whether address is fit to receive credentials.

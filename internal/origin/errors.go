@@ -49,7 +49,7 @@ func (a answer) refusal() *fault.Failure {
 	var body status
 	// The code decides: a detail of an unfamiliar shape must not hide it.
 	_ = json.Unmarshal(a.body.Buf, &body)
-	if body.Code == 0 || a.status < http.StatusBadRequest {
+	if body.Code <= 0 || body.Code > fault.Unauthenticated { // A gateway's JSON may repeat the HTTP status.
 		return a.foreign()
 	}
 
@@ -74,19 +74,6 @@ func (a answer) refusal() *fault.Failure {
 	return failure
 }
 
-// foreign describes an answer that did not come from Origin's API, such as a
-// proxy's error page, whose text is of no use to a caller.
-func (a answer) foreign() *fault.Failure {
-	if a.status/100 == 3 {
-		return unreadable("Origin answered with a redirect (HTTP %d), which is never followed; check --origin-url", a.status)
-	}
-	failure := unreadable("Origin answered HTTP %d without one of its error bodies", a.status)
-	if a.status == http.StatusServiceUnavailable {
-		failure.Code = fault.Unavailable
-	}
-	return failure
-}
-
 // addRateLimit says how long to wait, unless the failure is a full quota, which
 // waiting does not cure.
 func (a answer) addRateLimit(failure *fault.Failure) {
@@ -96,7 +83,9 @@ func (a answer) addRateLimit(failure *fault.Failure) {
 		Reset:     a.header.Get("X-Ratelimit-Reset"),
 	}
 	wait, err := strconv.ParseInt(a.header.Get("Retry-After"), 10, 64)
-	if err != nil {
+	if date, dateErr := http.ParseTime(a.header.Get("Retry-After")); dateErr == nil {
+		wait = int64(time.Until(date).Seconds()) + 1
+	} else if err != nil {
 		reset, err := strconv.ParseInt(limit.Reset, 10, 64)
 		if err != nil || limit.Remaining != "0" {
 			return

@@ -1,6 +1,7 @@
 package origin_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -91,6 +92,14 @@ func TestRefusalsKeepOriginsReason(t *testing.T) {
 			answering(429, `{"code":8,"message":"too many annotations"}`, "X-RateLimit-Remaining", "590", "X-RateLimit-Reset", "1793000060"),
 			fault.Failure{Code: fault.ResourceExhausted, Message: "too many annotations"},
 		},
+		"a gateway's rate limit": {
+			answering(429, `{"code":429,"message":"slow down"}`, "Retry-After", "7"),
+			fault.Failure{Code: fault.ResourceExhausted, Message: "Origin answered HTTP 429 without one of its error bodies; retry in 7 seconds", RetryAfterSeconds: 7},
+		},
+		"a gateway's rate limit that has ended": {
+			answering(429, `<html>`, "Retry-After", "Mon, 02 Nov 2026 12:00:00 GMT"),
+			fault.Failure{Code: fault.ResourceExhausted, Message: "Origin answered HTTP 429 without one of its error bodies; retry in 1 seconds", RetryAfterSeconds: 1},
+		},
 		"a quoted token": {
 			answering(401, `{"code":16,"message":"bad token `+token+`"}`),
 			fault.Failure{Code: fault.Unauthenticated, Message: "bad token [token]"},
@@ -111,6 +120,8 @@ func TestRefusalsKeepOriginsReason(t *testing.T) {
 func TestOnlyReadsAreRetried(t *testing.T) {
 	for name, failing := range map[string]http.HandlerFunc{
 		"503":               answering(503, `{"code":14,"message":"unavailable"}`),
+		"a gateway's 502":   answering(502, `<html>`),
+		"a gateway's 504":   answering(504, ``),
 		"a lost connection": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 	} {
 		for method, wantRequests := range map[string]int64{http.MethodGet: 2, http.MethodPost: 1} {
@@ -127,6 +138,24 @@ func TestOnlyReadsAreRetried(t *testing.T) {
 			if requests.Load() != wantRequests || s.Wrote() != writes || strings.Contains(fmt.Sprint(err), "may have been applied") != writes || (err != nil) != writes {
 				t.Errorf("%s after %s: %d requests, wrote %t, error %v", method, name, requests.Load(), s.Wrote(), err)
 			}
+		}
+	}
+}
+
+func TestAWriteThatWasNeverSentSaysSo(t *testing.T) {
+	// The handshake fails, so the request never has a connection.
+	plain := httptest.NewServer(answering(200, `{}`))
+	defer plain.Close()
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for address, ctx := range map[string]context.Context{plain.URL: ended, strings.Replace(plain.URL, "http", "https", 1): t.Context()} {
+		client, err := origin.New(origin.Config{URL: address, Transport: origin.NewTransport()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := client.Session(token, "")
+		if err := s.Do(ctx, request(http.MethodPost), ignored{}); err == nil || s.Wrote() || strings.Contains(err.Error(), "may have") {
+			t.Errorf("%s: wrote %t, error %v", address, s.Wrote(), err)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (s *Session) RequestID() string { return s.requestID[0] }
 func (s *Session) Repos() allowlist.List { return s.client.repos }
 
 // Do sends the request and decodes Origin's answer into reply. A read is
-// retried after a lost connection or a 503, and comes from the cache if it cannot
+// retried after a lost connection or a 502, 503 or 504, and comes from the cache if it cannot
 // have changed; a write is sent at most once. The error is a [fault.Arguments] or
 // a [*fault.Failure].
 func (s *Session) Do(ctx context.Context, request *Request, reply wire.Decoder) error {
@@ -158,11 +158,25 @@ func (s *Session) exchange(ctx context.Context, request *Request) (answer, error
 	if err != nil {
 		return answer{}, err
 	}
+	var write *delivery
+	if !request.Operation.Safe {
+		if ctx.Err() != nil {
+			return answer{}, unsent(ctx)
+		}
+		req, write = follow(req)
+		defer write.stop(nil)
+	}
 	response, err := s.client.transport.RoundTrip(req)
-	if err != nil {
+	switch {
+	case err != nil && write != nil:
+		return answer{}, write.failure(ctx, err)
+	case err != nil:
 		return answer{}, connectionFailure(ctx, err)
 	}
 	defer response.Body.Close()
+	if response.StatusCode/100 == 3 {
+		return answer{}, s.client.redirected(request, response)
+	}
 	return s.receive(ctx, response)
 }
 
@@ -178,9 +192,6 @@ func (s *Session) build(ctx context.Context, request *Request) (*http.Request, e
 	for _, p := range request.Path {
 		p.respell(req.URL)
 	}
-	if !request.Operation.Safe {
-		forbidReplay(req)
-	}
 	req.Header["Authorization"] = s.authorization[:]
 	req.Header["X-Request-Id"] = s.requestID[:]
 	req.Header["Accept"] = acceptJSON
@@ -189,13 +200,4 @@ func (s *Session) build(ctx context.Context, request *Request) (*http.Request, e
 		req.Header["Traceparent"] = s.traceparent[:]
 	}
 	return req.WithContext(ctx), nil
-}
-
-// forbidReplay gives a request a body that cannot be read twice. Otherwise
-// net/http sends it again after an HTTP/2 reset, which does not promise that the
-// first went unprocessed.
-func forbidReplay(req *http.Request) {
-	if req.GetBody = nil; req.Body == nil {
-		req.Body = io.NopCloser(http.NoBody)
-	}
 }

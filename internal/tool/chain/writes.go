@@ -15,7 +15,8 @@ func guardWrites(next handler) handler {
 	return func(ctx context.Context, c *call) error {
 		c.Origin.BeforeWrite = c.beforeWrite
 		err := next(ctx, c)
-		c.record.Wrote = c.Origin.Wrote()
+		// A hook may know that a write which Origin refused was applied in part.
+		c.record.Wrote = c.Origin.Wrote() || err != nil && !c.Tool.ReadOnly && failureOf(err).MayHaveApplied
 		c.request.wrote = c.request.wrote || c.record.Wrote
 		if err == nil || c.Origin.Written() == nil {
 			return err

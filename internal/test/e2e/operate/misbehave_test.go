@@ -149,7 +149,7 @@ func TestOriginMisbehaves(t *testing.T) {
 		{"reset", plain(reset), lost},
 		{"reset in the body", plain(func(w http.ResponseWriter) { begin(w); reset(w) }), lost},
 	}
-	for _, status := range []int{200, 201, 400, 401, 403, 404, 409, 429, 500, 502, 503, 504} {
+	for _, status := range []int{200, 201, 400, 401, 403, 404, 409, 500, 502, 503, 504} {
 		cases = append(cases, misbehaviour{fmt.Sprint("HTML with ", status), html(status), fmt.Sprint("HTTP ", status)})
 	}
 	elsewhere := harness.NewProxy(t, harness.SharedSandbox(t).URL)

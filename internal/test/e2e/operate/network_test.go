@@ -3,6 +3,7 @@ package operate
 import (
 	"compress/gzip"
 	"crypto/tls"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -177,19 +178,42 @@ func TestProxyVariables(t *testing.T) {
 		Connect(t, "crsr_a-key").Call(t, "get_repository", web).Has(`{"name":"web"}`)
 }
 
+// writes are one with a body and one without.
+var writes = map[string]harness.Args{
+	"create_pull_request_comment": comment,
+	"delete_label":                {"owner": "acme", "name": "web", "label": "bug"},
+}
+
+// speak makes o take HTTP/2 frame by frame, and give answer the last of each request.
+func (o *secureOrigin) speak(answer func(*http2.Framer, http2.Frame) error) {
+	o.Config.TLSNextProto = map[string]func(*http.Server, *tls.Conn, http.Handler){
+		http2.NextProtoTLS: func(_ *http.Server, conn *tls.Conn, _ http.Handler) {
+			framer := http2.NewFramer(conn, conn)
+			_, _ = io.CopyN(io.Discard, conn, int64(len(http2.ClientPreface)))
+			for err := framer.WriteSettings(); err == nil; {
+				var frame http2.Frame
+				frame, err = framer.ReadFrame()
+				if part, ok := frame.(interface{ StreamEnded() bool }); ok && part.StreamEnded() {
+					err = answer(framer, frame)
+				}
+			}
+		},
+	}
+}
+
 // Gateways reset a stream in these ways after they have passed its request on.
 func TestWriteIsSentOnceWhenItsStreamIsReset(t *testing.T) {
 	t.Parallel()
 	for _, code := range []http2.ErrCode{http2.ErrCodeInternal, http2.ErrCodeCancel, http2.ErrCodeProtocol} {
-		for tool, args := range map[string]harness.Args{
-			"create_pull_request_comment": comment,
-			"delete_label":                {"owner": "acme", "name": "web", "label": "bug"},
-		} {
+		for tool, args := range writes {
 			t.Run(code.String()+"/"+tool, func(t *testing.T) {
 				origin := newSecureOrigin(t, "localhost")
-				origin.Config.TLSNextProto = map[string]func(*http.Server, *tls.Conn, http.Handler){
-					http2.NextProtoTLS: func(_ *http.Server, conn *tls.Conn, _ http.Handler) { resetStreams(conn, code, &origin.requests) },
-				}
+				origin.speak(func(framer *http2.Framer, last http2.Frame) error {
+					if origin.requests.Add(1) > 1 { // Once is enough to show a repeat.
+						return framer.WriteRSTStream(last.Header().StreamID, http2.ErrCodeInternal)
+					}
+					return framer.WriteRSTStream(last.Header().StreamID, code)
+				})
 				result := stdio(t, origin.start(), origin.trust()).Call(t, tool, args)
 				result.Fails("upstream_failure", mayHaveApplied)
 				if sent := origin.requests.Load(); sent != 1 {
@@ -200,18 +224,34 @@ func TestWriteIsSentOnceWhenItsStreamIsReset(t *testing.T) {
 	}
 }
 
-// resetStreams speaks enough HTTP/2 to take each whole request, and reset it.
-func resetStreams(conn net.Conn, code http2.ErrCode, taken *atomic.Int32) {
-	framer := http2.NewFramer(conn, conn)
-	_, _ = io.CopyN(io.Discard, conn, int64(len(http2.ClientPreface)))
-	for err := framer.WriteSettings(); err == nil; {
-		var frame http2.Frame
-		frame, err = framer.ReadFrame()
-		if part, ok := frame.(interface{ StreamEnded() bool }); ok && part.StreamEnded() {
-			if taken.Add(1) > 1 {
-				code = http2.ErrCodeInternal // Once is enough to show a repeat.
-			}
-			err = framer.WriteRSTStream(frame.Header().StreamID, code)
+func TestAWriteThatHTTP2DidNotProcessIsSentAgain(t *testing.T) {
+	t.Parallel()
+	for name, refuse := range map[string]func(*http2.Framer, uint32) error{
+		"refused":    func(f *http2.Framer, id uint32) error { return f.WriteRSTStream(id, http2.ErrCodeRefusedStream) },
+		"going away": func(f *http2.Framer, _ uint32) error { return f.WriteGoAway(0, http2.ErrCodeNo, nil) },
+	} {
+		for tool, args := range writes {
+			t.Run(name+"/"+tool, func(t *testing.T) {
+				origin := newSecureOrigin(t, "localhost")
+				origin.speak(func(framer *http2.Framer, last http2.Frame) error {
+					id := last.Header().StreamID
+					// A gateway passes on a body of unknown length, even if it proves empty.
+					if _, bodiless := last.(*http2.HeadersFrame); bodiless != (tool == "delete_label") {
+						t.Errorf("the request ended in %v", last)
+					}
+					if origin.requests.Add(1) == 1 {
+						return refuse(framer, id)
+					}
+					const status200 = 0x88 // in HPACK's static table
+					return errors.Join(
+						framer.WriteHeaders(http2.HeadersFrameParam{StreamID: id, BlockFragment: []byte{status200}, EndHeaders: true}),
+						framer.WriteData(id, true, []byte("{}")))
+				})
+				stdio(t, origin.start(), origin.trust()).Call(t, tool, args).OK()
+				if sent := origin.requests.Load(); sent != 2 {
+					t.Errorf("the write was sent %d times", sent)
+				}
+			})
 		}
 	}
 }
