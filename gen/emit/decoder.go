@@ -90,6 +90,9 @@ func (s *source) visit(shape *model.Shape, v *visit) {
 		})
 	case len(v.readers) == 0:
 		s.members(shape, v.children)
+	case v.readers[0].Sources[0].ThroughList() && v.readers[0].Type.Innermost().Kind == api.Object:
+		m := v.readers[0]
+		s.block("if !r.Null()", func() { s.limited(shape, m, "\nr.Skip()", func() { s.item(shape, m, m.Type.Items, "v."+m.Field) }) })
 	case v.readers[0].Type.Kind.IsScalar() || v.readers[0].Sources[0].ThroughList():
 		s.scalar(shape, v.readers)
 	default:
@@ -170,6 +173,9 @@ func (s *source) limited(shape *model.Shape, m *model.Member, skip string, add f
 
 // converted applies a member's changes to the expression for its value.
 func converted(m *model.Member, value string) string {
+	if m.Enum {
+		value = fmt.Sprintf("wire.Enum(%s)", value)
+	}
 	if m.TrimPrefix != "" {
 		value = fmt.Sprintf("strings.TrimPrefix(%s, %q)", value, m.TrimPrefix)
 	}

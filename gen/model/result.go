@@ -36,6 +36,8 @@ type Member struct {
 	// Sources is empty if a hook fills the member.
 	Sources []Source
 	Mode    Mode
+	// Enum marks text that the spec gives a list of values, so that it can be unset.
+	Enum bool
 	// TrimPrefix, Table and Equals change text as it is read, in that order.
 	TrimPrefix string
 	Table      *Table

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"origin-mcp/gen/api"
 	"origin-mcp/gen/model"
 )
 
@@ -16,7 +17,11 @@ type read struct {
 
 // consumes reports whether the value is read whole, by a decoder of its own.
 func (r read) consumes() bool {
-	return r.member.Mode == model.Value && !r.member.Type.Kind.IsScalar() && !r.source.ThroughList()
+	t := r.member.Type
+	if r.member.Mode == model.Value && r.source.ThroughList() && t.Kind == api.List {
+		t = t.Items
+	}
+	return r.member.Mode == model.Value && !t.Kind.IsScalar()
 }
 
 // hides reports whether r takes the bytes that other needs. To see whether a

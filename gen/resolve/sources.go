@@ -31,10 +31,11 @@ func (r *resolver) read(m *model.Member, source manifest.Member, schema *api.Sch
 		}
 		found := model.Source{Steps: steps, Label: path.Value}
 		m.Sources = append(m.Sources, found)
+		m.Enum = m.Enum || m.Mode == model.Value && isEnum(leaf)
 		throughList := found.ThroughList()
 		switch {
-		case throughList && (m.Mode != model.Value || !leaf.Kind.IsScalar() || len(paths) > 1):
-			r.problems.Addf(path.Pos, "a path through a list must be a member's only one, and end at a single value; give the list a shape instead")
+		case throughList && (m.Mode != model.Value || !leaf.Kind.IsScalar() && leaf.Kind != api.Object || len(paths) > 1):
+			r.problems.Addf(path.Pos, "a path through a list must be a member's only one, and end at a single value or an object; give the list a shape instead")
 			return nil
 		case len(paths) > 1 && m.Mode == model.Value && leaf.Kind != api.String:
 			r.problems.Addf(path.Pos, "alternative paths must all lead to strings, and %s has type %s", path.Value, leaf.Kind)
@@ -45,12 +46,21 @@ func (r *resolver) read(m *model.Member, source manifest.Member, schema *api.Sch
 		case m.Mode != model.Value:
 			t = &model.Type{Kind: map[model.Mode]api.Kind{model.Which: api.String, model.Present: api.Boolean, model.Count: api.Integer}[m.Mode]}
 		case throughList:
-			t = &model.Type{Kind: api.List, Items: &model.Type{Kind: leaf.Kind}}
+			if t = r.resultType(leaf, shapeOf); t != nil {
+				t = &model.Type{Kind: api.List, Items: t}
+			}
 		default:
 			t = r.resultType(leaf, shapeOf)
 		}
 	}
 	return t
+}
+
+func isEnum(schema *api.Schema) bool {
+	if schema.Kind == api.List {
+		return isEnum(schema.Items)
+	}
+	return schema.Kind == api.String && schema.Limits.Enum != nil
 }
 
 // walk follows a dotted path. The schema is nil if the path leads nowhere.

@@ -202,7 +202,7 @@ func (v *GetRepositoryReply) Decode(r *wire.Reader) {
 		case "defaultBranch":
 			v.DefaultBranch = r.String()
 		case "visibility":
-			v.Visibility = r.String()
+			v.Visibility = wire.Enum(r.String())
 		default:
 			r.Skip()
 		}

@@ -149,7 +149,7 @@ func (v *CompareCommitsSummaryResult) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
 		case "status":
-			v.Status = r.String()
+			v.Status = wire.Enum(r.String())
 		case "aheadBy":
 			v.AheadBy = r.Int()
 		case "behindBy":

@@ -108,7 +108,7 @@ func (v *DismissPullRequestReviewResult) Decode(r *wire.Reader) {
 		case "id":
 			v.ID = r.String()
 		case "verdict":
-			v.State = r.String()
+			v.State = wire.Enum(r.String())
 		case "dismissal":
 			if !r.Null() {
 				wire.Fresh(&v.Dismissal).Decode(r)

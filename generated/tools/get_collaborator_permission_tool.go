@@ -101,7 +101,7 @@ func (v *GetCollaboratorPermissionResult) Decode(r *wire.Reader) {
 				wire.Fresh(&v.User).Decode(r)
 			}
 		case "permission":
-			v.Permission = r.String()
+			v.Permission = wire.Enum(r.String())
 		default:
 			r.Skip()
 		}

@@ -218,7 +218,7 @@ func (v *GrepContentsMatch) Decode(r *wire.Reader) {
 		case "line":
 			v.Line = r.String()
 		case "kind":
-			v.Kind = r.String()
+			v.Kind = wire.Enum(r.String())
 		case "submatches":
 			for items := r.Array(); items.Next(); {
 				wire.Extend(&v.Submatches).Decode(r)

@@ -142,7 +142,7 @@ func (v *ListAppInstallationsInstallation) Decode(r *wire.Reader) {
 				}
 			}
 		case "repoSelectionMode":
-			v.RepoSelectionMode = r.String()
+			v.RepoSelectionMode = wire.Enum(r.String())
 		case "scopes":
 			for items := r.Array(); items.Next(); {
 				v.Scopes = append(v.Scopes, r.String())

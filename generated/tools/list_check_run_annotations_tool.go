@@ -145,7 +145,7 @@ func (v *ListCheckRunAnnotationsAnnotation) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
 		case "annotationLevel":
-			v.Level = r.String()
+			v.Level = wire.Enum(r.String())
 		case "title":
 			v.Title = r.String()
 		case "message":

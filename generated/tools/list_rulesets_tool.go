@@ -142,9 +142,9 @@ func (v *ListRulesetsRuleset) Decode(r *wire.Reader) {
 		case "name":
 			v.Name = r.String()
 		case "kind":
-			v.Kind = r.String()
+			v.Kind = wire.Enum(r.String())
 		case "enforcement":
-			v.Enforcement = r.String()
+			v.Enforcement = wire.Enum(r.String())
 		case "includedRefNames":
 			for items := r.Array(); items.Next(); {
 				v.IncludedRefNames = append(v.IncludedRefNames, r.String())

@@ -108,7 +108,7 @@ func (v *PostCheckRunResult) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
 		case "outcome":
-			v.Outcome = r.String()
+			v.Outcome = wire.Enum(r.String())
 		case "checkRun":
 			if !r.Null() {
 				wire.Fresh(&v.Run).Decode(r)

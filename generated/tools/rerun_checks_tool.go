@@ -104,7 +104,7 @@ func (v *RerunChecksResult) Decode(r *wire.Reader) {
 		case "name":
 			v.Name = r.String()
 		case "status":
-			v.Status = r.String()
+			v.Status = wire.Enum(r.String())
 		case "rerequestedAt":
 			v.RerequestedAt = r.String()
 		default:

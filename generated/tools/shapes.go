@@ -112,7 +112,7 @@ func (v *Namespace) Decode(r *wire.Reader) {
 				case "slug":
 					v.Slug = r.String()
 				case "type":
-					v.Type = r.String()
+					v.Type = wire.Enum(r.String())
 				default:
 					r.Skip()
 				}
@@ -217,7 +217,7 @@ func (v *Repository) Decode(r *wire.Reader) {
 				wire.Fresh(&v.Mirror).Decode(r)
 			}
 		case "visibility":
-			v.Visibility = r.String()
+			v.Visibility = wire.Enum(r.String())
 		case "allowMergeCommit":
 			v.AllowMergeCommit = r.Bool()
 		case "allowSquashMerge":
@@ -275,11 +275,11 @@ func (v *RepositoryMirror) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
 		case "source":
-			v.Source = r.String()
+			v.Source = wire.Enum(r.String())
 		case "sourceId":
 			v.SourceID = r.String()
 		case "status":
-			v.Status = r.String()
+			v.Status = wire.Enum(r.String())
 		default:
 			r.Skip()
 		}
@@ -1058,7 +1058,7 @@ func (v *Review) Decode(r *wire.Reader) {
 		case "id":
 			v.ID = r.String()
 		case "verdict":
-			v.Verdict = r.String()
+			v.Verdict = wire.Enum(r.String())
 		case "body":
 			v.Body = r.String()
 		case "author":
@@ -1252,7 +1252,7 @@ func (v *Comment) Decode(r *wire.Reader) {
 				case "path":
 					v.Path = r.String()
 				case "side":
-					v.Side = r.String()
+					v.Side = wire.Enum(r.String())
 				case "startLine":
 					v.StartLine = r.Int()
 				case "endLine":
@@ -1364,7 +1364,7 @@ func (v *Requirements) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
 		case "verdict":
-			v.Mergeable = r.String() == "mergeable"
+			v.Mergeable = wire.Enum(r.String()) == "mergeable"
 		case "headSha":
 			v.HeadSHA = r.String()
 		case "baseRef":
@@ -1435,8 +1435,8 @@ func (v *Blocker) Decode(r *wire.Reader) {
 		switch string(m.Key()) {
 		case "kind":
 			value := r.String()
-			v.Kind = value
-			v.Fix = cmp.Or(tableOfFix[value], "Do as the message says.")
+			v.Kind = wire.Enum(value)
+			v.Fix = cmp.Or(tableOfFix[wire.Enum(value)], "Do as the message says.")
 		case "pullRequest":
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
@@ -1452,7 +1452,7 @@ func (v *Blocker) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "state":
-					v.ChecksState = r.String()
+					v.ChecksState = wire.Enum(r.String())
 				case "checks":
 					for items := r.Array(); items.Next(); {
 						wire.Extend(&v.Checks).Decode(r)
@@ -1502,7 +1502,7 @@ func (v *Blocker) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "reason":
-					v.Reason = r.String()
+					v.Reason = wire.Enum(r.String())
 				default:
 					r.Skip()
 				}
@@ -1708,9 +1708,9 @@ func (v *CheckRun) Decode(r *wire.Reader) {
 		case "name":
 			v.Name = r.String()
 		case "status":
-			v.Status = r.String()
+			v.Status = wire.Enum(r.String())
 		case "conclusion":
-			v.Conclusion = r.String()
+			v.Conclusion = wire.Enum(r.String())
 		case "output":
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
@@ -1856,9 +1856,9 @@ func (v *Ruleset) Decode(r *wire.Reader) {
 		case "description":
 			v.Description = r.String()
 		case "kind":
-			v.Kind = r.String()
+			v.Kind = wire.Enum(r.String())
 		case "enforcement":
-			v.Enforcement = r.String()
+			v.Enforcement = wire.Enum(r.String())
 		case "includedRefNames":
 			for items := r.Array(); items.Next(); {
 				v.IncludedRefNames = append(v.IncludedRefNames, r.String())
@@ -1970,7 +1970,7 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "id":
-					v.ID = cmp.Or(v.ID, r.String())
+					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
 					r.Skip()
 				}
@@ -1982,7 +1982,7 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "id":
-					v.ID = cmp.Or(v.ID, r.String())
+					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
 					r.Skip()
 				}
@@ -1994,7 +1994,7 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "groupPublicId":
-					v.ID = cmp.Or(v.ID, r.String())
+					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
 					r.Skip()
 				}
@@ -2006,7 +2006,7 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "id":
-					v.ID = cmp.Or(v.ID, r.String())
+					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
 					r.Skip()
 				}
@@ -2018,13 +2018,13 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "role":
-					v.ID = cmp.Or(v.ID, r.String())
+					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
 					r.Skip()
 				}
 			}
 		case "bypassMode":
-			v.BypassMode = r.String()
+			v.BypassMode = wire.Enum(r.String())
 		default:
 			r.Skip()
 		}
@@ -2102,7 +2102,7 @@ func (v *Grant) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "id":
-					v.ID = cmp.Or(v.ID, r.String())
+					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				case "displayName":
 					v.DisplayName = r.String()
 				case "email":
@@ -2118,7 +2118,7 @@ func (v *Grant) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "id":
-					v.ID = cmp.Or(v.ID, r.String())
+					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
 					r.Skip()
 				}
@@ -2130,13 +2130,13 @@ func (v *Grant) Decode(r *wire.Reader) {
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
 				case "kind":
-					v.ID = cmp.Or(v.ID, r.String())
+					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
 					r.Skip()
 				}
 			}
 		case "permission":
-			v.Permission = wire.Translate(tableOfPermission, r.String())
+			v.Permission = wire.Translate(tableOfPermission, wire.Enum(r.String()))
 		default:
 			r.Skip()
 		}
@@ -2650,7 +2650,7 @@ func (v *AutoMerge) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
 		case "mergeMethod":
-			v.MergeMethod = r.String()
+			v.MergeMethod = wire.Enum(r.String())
 		case "enabledBy":
 			if !r.Null() {
 				wire.Fresh(&v.EnabledBy).Decode(r)
@@ -2692,7 +2692,7 @@ func (v *SubmittedReview) Decode(r *wire.Reader) {
 		case "id":
 			v.ID = r.String()
 		case "verdict":
-			v.State = r.String()
+			v.State = wire.Enum(r.String())
 		case "body":
 			v.Body = r.String()
 		default:

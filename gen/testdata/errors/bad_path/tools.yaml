@@ -3,7 +3,7 @@ tools:
     description: Does a thing.
     operation: ListLabels
     result:
-      - styles: labels.style
+      - styles: {from: [labels.style, nextPageToken]}
       - either: {from: [nextPageToken, labels]}
       - length: {count: nextPageToken}
       - last: {from: nextPageToken, equals: ""}
