@@ -307,8 +307,16 @@ calls:
   # The server's own.
   checkToken: {operation: GetRateLimit, unscoped: true, result: rateLimit}
   mintToken: {operation: CreateInstallationAccessToken, unscoped: true, params: [], result: [token, expiresAt]}
+  mintUserToken: {operation: CreateInstallationUserToken, unscoped: true, params: [userId, scopes], result: [token, expiresAt]}
+  getInstallation: {operation: GetAppInstallation, unscoped: true, result: [slug: target.slug, type: target.type, scopes]}
+  listInstalled:
+    operation: ListAppInstallationRepositories
+    unscoped: true
+    params: [filter]
+    result: [repositories: {shape: [name, fullName], onlyAllowed: fullName}]
 
   getRepository: {operation: GetRepo, result: [owner: owner.slug, defaultBranch, visibility]}
+  readRepository: {operation: GetRepo, result: repository}
   listNamespaces: {operation: ListNamespaces, unscoped: true, result: namespaces}
   listRepositories: {operation: ListRepos, unscoped: true, params: [], result: repositories}
   getRef: {operation: GetGitRef, result: [sha: object.sha]}
@@ -360,6 +368,7 @@ tools:
     readonly: true
     unscoped: true
     hook: true
+    mayUse: [readRepository]
     params:
       - filter: {description: "Substring of the name, in any case."}
     result: repositories
@@ -370,6 +379,7 @@ tools:
     scopes: [namespace:repositories:read]
     readonly: true
     unscoped: true
+    hook: true
     result: namespaces
 
   - name: create_repository

@@ -271,9 +271,16 @@ type ClientInterface interface {
 	// ListAppInstallations performs a GET /v1/origin/app/installations (the `ListAppInstallations` operationId) request.
 	ListAppInstallations(ctx context.Context, params *ListAppInstallationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetAppInstallation performs a GET /v1/origin/app/installations/{theInstallationID} (the `GetAppInstallation` operationId) request.
+	GetAppInstallation(ctx context.Context, theInstallationID string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// CreateInstallationAccessTokenWithBody performs a POST /v1/origin/app/installations/{theInstallationID}/access_tokens (the `CreateInstallationAccessToken` operationId) request,
 	// with any type of body and a specified content type.
 	CreateInstallationAccessTokenWithBody(ctx context.Context, theInstallationID string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateInstallationUserTokenWithBody performs a POST /v1/origin/app/installations/{theInstallationID}/user_access_tokens (the `CreateInstallationUserToken` operationId) request,
+	// with any type of body and a specified content type.
+	CreateInstallationUserTokenWithBody(ctx context.Context, theInstallationID string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListAppInstallationRepositories performs a GET /v1/origin/installation/repos (the `ListAppInstallationRepositories` operationId) request.
 	ListAppInstallationRepositories(ctx context.Context, params *ListAppInstallationRepositoriesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -554,10 +561,37 @@ func (c *Client) ListAppInstallations(ctx context.Context, params *ListAppInstal
 	return c.Client.Do(req)
 }
 
+// GetAppInstallation performs a GET /v1/origin/app/installations/{theInstallationID} (the `GetAppInstallation` operationId) request.
+func (c *Client) GetAppInstallation(ctx context.Context, theInstallationID string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetAppInstallationRequest(c.Server, theInstallationID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // CreateInstallationAccessTokenWithBody performs a POST /v1/origin/app/installations/{theInstallationID}/access_tokens (the `CreateInstallationAccessToken` operationId) request,
 // with any type of body and a specified content type.
 func (c *Client) CreateInstallationAccessTokenWithBody(ctx context.Context, theInstallationID string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateInstallationAccessTokenRequestWithBody(c.Server, theInstallationID, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateInstallationUserTokenWithBody performs a POST /v1/origin/app/installations/{theInstallationID}/user_access_tokens (the `CreateInstallationUserToken` operationId) request,
+// with any type of body and a specified content type.
+func (c *Client) CreateInstallationUserTokenWithBody(ctx context.Context, theInstallationID string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateInstallationUserTokenRequestWithBody(c.Server, theInstallationID, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1653,6 +1687,40 @@ func NewListAppInstallationsRequest(server string, params *ListAppInstallationsP
 	return req, nil
 }
 
+// NewGetAppInstallationRequest constructs an http.Request for the GetAppInstallation method
+func NewGetAppInstallationRequest(server string, theInstallationID string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "theInstallationID", theInstallationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/origin/app/installations/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewCreateInstallationAccessTokenRequestWithBody constructs an http.Request for the CreateInstallationAccessToken method, with any body, and a specified content type
 func NewCreateInstallationAccessTokenRequestWithBody(server string, theInstallationID string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -1670,6 +1738,42 @@ func NewCreateInstallationAccessTokenRequestWithBody(server string, theInstallat
 	}
 
 	operationPath := "/v1/origin/app/installations/" + pathParam0 + "/access_tokens"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewCreateInstallationUserTokenRequestWithBody constructs an http.Request for the CreateInstallationUserToken method, with any body, and a specified content type
+func NewCreateInstallationUserTokenRequestWithBody(server string, theInstallationID string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "theInstallationID", theInstallationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/origin/app/installations/" + pathParam0 + "/user_access_tokens"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}

@@ -145,6 +145,288 @@ func (v *MintTokenReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// MintUserTokenRequest is what [Client.MintUserToken] sends.
+type MintUserTokenRequest struct {
+	InstallationID string
+	UserID         *string
+	Scopes         []string
+}
+
+// MintUserTokenCaller is the calls of any hook that may use
+// [Client.MintUserToken].
+type MintUserTokenCaller interface {
+	MintUserToken(ctx context.Context, a *MintUserTokenRequest) (*MintUserTokenReply, error)
+}
+
+// MintUserToken calls CreateInstallationUserToken.
+func (c Client) MintUserToken(ctx context.Context, a *MintUserTokenRequest) (*MintUserTokenReply, error) {
+	request := &origin.Request{
+		Operation: &opCreateInstallationUserToken,
+		Unscoped:  true,
+		Path: []origin.PathValue{
+			{Param: "installationId", Value: a.InstallationID},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			if a.UserID != nil {
+				w.Key("userId").String(*a.UserID)
+			}
+			if a.Scopes != nil {
+				w.Key("scopes").BeginArray()
+				for i := range a.Scopes {
+					w.String(a.Scopes[i])
+				}
+				w.EndArray()
+			}
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewCreateInstallationUserTokenRequestWithBody(server, a.InstallationID, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(MintUserTokenReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// MintUserTokenReply is a shape in a result.
+type MintUserTokenReply struct {
+	Token     string
+	ExpiresAt string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *MintUserTokenReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "token":
+			v.Token = r.String()
+		case "expiresAt":
+			v.ExpiresAt = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *MintUserTokenReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Token != "" {
+		w.Key("token").String(v.Token)
+	}
+	if v.ExpiresAt != "" {
+		w.Key("expiresAt").String(v.ExpiresAt)
+	}
+	w.EndObject()
+}
+
+// GetInstallationRequest is what [Client.GetInstallation] sends.
+type GetInstallationRequest struct {
+	InstallationID string
+}
+
+// GetInstallationCaller is the calls of any hook that may use
+// [Client.GetInstallation].
+type GetInstallationCaller interface {
+	GetInstallation(ctx context.Context, a *GetInstallationRequest) (*GetInstallationReply, error)
+}
+
+// GetInstallation calls GetAppInstallation.
+func (c Client) GetInstallation(ctx context.Context, a *GetInstallationRequest) (*GetInstallationReply, error) {
+	request := &origin.Request{
+		Operation: &opGetAppInstallation,
+		Unscoped:  true,
+		Path: []origin.PathValue{
+			{Param: "installationId", Value: a.InstallationID},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewGetAppInstallationRequest(server, a.InstallationID)
+		},
+		ByHook: true,
+	}
+	reply := new(GetInstallationReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// GetInstallationReply is a shape in a result.
+type GetInstallationReply struct {
+	Slug   string
+	Type   string
+	Scopes []string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *GetInstallationReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "target":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "slug":
+					v.Slug = r.String()
+				case "type":
+					v.Type = wire.Enum(r.String())
+				default:
+					r.Skip()
+				}
+			}
+		case "scopes":
+			for items := r.Array(); items.Next(); {
+				v.Scopes = append(v.Scopes, r.String())
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *GetInstallationReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Slug != "" {
+		w.Key("slug").String(v.Slug)
+	}
+	if v.Type != "" {
+		w.Key("type").String(v.Type)
+	}
+	w.Key("scopes").BeginArray()
+	for i := range v.Scopes {
+		w.String(v.Scopes[i])
+	}
+	w.EndArray()
+	w.EndObject()
+}
+
+// ListInstalledRequest is what [Client.ListInstalled] sends.
+type ListInstalledRequest struct {
+	Filter    string
+	PageSize  int64
+	PageToken string
+}
+
+// ListInstalledCaller is the calls of any hook that may use
+// [Client.ListInstalled].
+type ListInstalledCaller interface {
+	ListInstalled(ctx context.Context, a *ListInstalledRequest) (*ListInstalledReply, error)
+	ListInstalledPages(ctx context.Context, a *ListInstalledRequest) fanout.Pager[ListInstalledReply, ListInstalledReplyRepository]
+}
+
+// ListInstalled calls ListAppInstallationRepositories.
+func (c Client) ListInstalled(ctx context.Context, a *ListInstalledRequest) (*ListInstalledReply, error) {
+	request := &origin.Request{
+		Operation: &opListAppInstallationRepositories,
+		Unscoped:  true,
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListAppInstallationRepositoriesRequest(server, &rest.ListAppInstallationRepositoriesParams{
+				Filter:    wire.NonZero(a.Filter),
+				PageSize:  wire.NonZero(a.PageSize),
+				PageToken: wire.NonZero(a.PageToken),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(ListInstalledReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	reply.Repositories = slices.DeleteFunc(reply.Repositories, func(item ListInstalledReplyRepository) bool {
+		return !c.Session.Repos().AllowsFullName(item.FullName)
+	})
+	return reply, nil
+}
+
+// ListInstalledPages reads the list that ListInstalled gives a page of.
+func (c Client) ListInstalledPages(ctx context.Context, a *ListInstalledRequest) fanout.Pager[ListInstalledReply, ListInstalledReplyRepository] {
+	read := func(size int64, token string) (*ListInstalledReply, []ListInstalledReplyRepository, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListInstalled(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Repositories, page.NextPageToken, nil
+	}
+	return fanout.Pager[ListInstalledReply, ListInstalledReplyRepository]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// ListInstalledReply is a shape in a result.
+type ListInstalledReply struct {
+	Repositories  []ListInstalledReplyRepository
+	NextPageToken string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *ListInstalledReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "repositories":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Repositories).Decode(r)
+			}
+		case "nextPageToken":
+			v.NextPageToken = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *ListInstalledReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("repositories").BeginArray()
+	for i := range v.Repositories {
+		v.Repositories[i].Encode(w)
+	}
+	w.EndArray()
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
+}
+
+// ListInstalledReplyRepository is a shape in a result.
+type ListInstalledReplyRepository struct {
+	Name     string
+	FullName string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *ListInstalledReplyRepository) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "name":
+			v.Name = r.String()
+		case "fullName":
+			v.FullName = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *ListInstalledReplyRepository) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
+	}
+	if v.FullName != "" {
+		w.Key("fullName").String(v.FullName)
+	}
+	w.EndObject()
+}
+
 // GetRepositoryRequest is what [Client.GetRepository] sends.
 type GetRepositoryRequest struct {
 	Owner string
@@ -222,6 +504,40 @@ func (v *GetRepositoryReply) Encode(w *wire.Writer) {
 		w.Key("visibility").String(v.Visibility)
 	}
 	w.EndObject()
+}
+
+// ReadRepositoryRequest is what [Client.ReadRepository] sends.
+type ReadRepositoryRequest struct {
+	Owner string
+	Name  string
+}
+
+// ReadRepositoryCaller is the calls of any hook that may use
+// [Client.ReadRepository].
+type ReadRepositoryCaller interface {
+	ReadRepository(ctx context.Context, a *ReadRepositoryRequest) (*Repository, error)
+}
+
+// ReadRepository calls GetRepo.
+func (c Client) ReadRepository(ctx context.Context, a *ReadRepositoryRequest) (*Repository, error) {
+	request := &origin.Request{
+		Operation: &opGetRepo,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewGetRepoRequest(server, a.Owner, a.Name)
+		},
+		ByHook: true,
+	}
+	reply := new(Repository)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
 }
 
 // ListNamespacesRequest is what [Client.ListNamespaces] sends.

@@ -14,6 +14,8 @@ import (
 type Hooks interface {
 	// ListRepositories serves list_repositories.
 	ListRepositories(ctx context.Context, origin ListRepositoriesCalls, args *ListRepositoriesArgs) (*Repositories, error)
+	// ListNamespaces serves list_namespaces.
+	ListNamespaces(ctx context.Context, origin ListNamespacesCalls, args *ListNamespacesArgs) (*Namespaces, error)
 	// CreateRepository serves create_repository.
 	CreateRepository(ctx context.Context, origin CreateRepositoryCalls, args *CreateRepositoryArgs) (*Repository, error)
 	// GetFileContents serves get_file_contents.

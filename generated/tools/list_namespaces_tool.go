@@ -11,6 +11,8 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/allowlist"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -22,7 +24,7 @@ var definitionOfListNamespaces string
 // newListNamespaces returns list_namespaces: List the users and teams whose
 // repositories you can read. Each slug is an `owner` for the other tools; start
 // here if you know none.
-func newListNamespaces() tool.Tool {
+func newListNamespaces(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "list_namespaces",
 		Toolsets:   []string{"default"},
@@ -36,7 +38,7 @@ func newListNamespaces() tool.Tool {
 		Arguments: func() tool.Arguments { return new(ListNamespacesArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*ListNamespacesArgs)
-			return tool.Value(client.sendListNamespaces(ctx, args))
+			return tool.Value(hooks.ListNamespaces(ctx, clientOfListNamespaces{client}, args))
 		},
 	}
 }
@@ -80,3 +82,35 @@ func (c Client) sendListNamespaces(ctx context.Context, a *ListNamespacesArgs) (
 	})
 	return reply, nil
 }
+
+// ListNamespacesCalls is all that the hook for list_namespaces can ask of
+// Origin.
+type ListNamespacesCalls interface {
+	// Send calls ListNamespaces, as the tool would without a hook.
+	Send(ctx context.Context, a *ListNamespacesArgs) (*Namespaces, error)
+	Pages(ctx context.Context, a *ListNamespacesArgs) fanout.Pager[Namespaces, Namespace]
+	// Repos returns the repositories that the result may show.
+	Repos() allowlist.List
+}
+
+type clientOfListNamespaces struct{ Client }
+
+func (c clientOfListNamespaces) Send(ctx context.Context, a *ListNamespacesArgs) (*Namespaces, error) {
+	return c.sendListNamespaces(ctx, a)
+}
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfListNamespaces) Pages(ctx context.Context, a *ListNamespacesArgs) fanout.Pager[Namespaces, Namespace] {
+	read := func(size int64, token string) (*Namespaces, []Namespace, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Namespaces, page.NextPageToken, nil
+	}
+	return fanout.Pager[Namespaces, Namespace]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+func (c clientOfListNamespaces) Repos() allowlist.List { return c.Session.Repos() }

@@ -99,6 +99,7 @@ type ListRepositoriesCalls interface {
 	Pages(ctx context.Context, a *ListRepositoriesArgs) fanout.Pager[Repositories, Repository]
 	// Repos returns the repositories that the result may show.
 	Repos() allowlist.List
+	ReadRepositoryCaller
 }
 
 type clientOfListRepositories struct{ Client }

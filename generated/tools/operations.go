@@ -21,6 +21,30 @@ var opCreateInstallationAccessToken = origin.Operation{
 	Scopes: []string{"app:metadata:read"},
 }
 
+// opCreateInstallationUserToken is POST
+// /v1/origin/app/installations/{installationId}/user_access_tokens.
+var opCreateInstallationUserToken = origin.Operation{
+	ID:     "CreateInstallationUserToken",
+	Points: 5,
+	Scopes: []string{"app:metadata:read"},
+}
+
+// opGetAppInstallation is GET /v1/origin/app/installations/{installationId}.
+var opGetAppInstallation = origin.Operation{
+	ID:     "GetAppInstallation",
+	Points: 1,
+	Scopes: []string{"app:metadata:read"},
+	Safe:   true,
+}
+
+// opListAppInstallationRepositories is GET /v1/origin/installation/repos.
+var opListAppInstallationRepositories = origin.Operation{
+	ID:     "ListAppInstallationRepositories",
+	Points: 1,
+	Scopes: []string{"installation:metadata:read"},
+	Safe:   true,
+}
+
 // opGetRepo is GET /v1/origin/repos/{ownerSlug}/{repoName}.
 var opGetRepo = origin.Operation{
 	ID:     "GetRepo",
@@ -429,14 +453,6 @@ var opListLabels = origin.Operation{
 	ID:     "ListLabels",
 	Points: 1,
 	Scopes: []string{"repository:labels:read"},
-	Safe:   true,
-}
-
-// opListAppInstallationRepositories is GET /v1/origin/installation/repos.
-var opListAppInstallationRepositories = origin.Operation{
-	ID:     "ListAppInstallationRepositories",
-	Points: 1,
-	Scopes: []string{"installation:metadata:read"},
 	Safe:   true,
 }
 

@@ -59,121 +59,6 @@ func (v *RateLimit) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// Namespaces is a shape in a result.
-type Namespaces struct {
-	Namespaces    []Namespace
-	NextPageToken string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *Namespaces) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "namespaces":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Namespaces).Decode(r)
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *Namespaces) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("namespaces").BeginArray()
-	for i := range v.Namespaces {
-		v.Namespaces[i].Encode(w)
-	}
-	w.EndArray()
-	if v.NextPageToken != "" {
-		w.Key("nextPageToken").String(v.NextPageToken)
-	}
-	w.EndObject()
-}
-
-// Namespace is a shape in a result.
-type Namespace struct {
-	Slug                        string
-	Type                        string
-	ViewerCanCreateRepositories bool
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *Namespace) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "namespace":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "slug":
-					v.Slug = r.String()
-				case "type":
-					v.Type = wire.Enum(r.String())
-				default:
-					r.Skip()
-				}
-			}
-		case "viewerCanCreateRepositories":
-			v.ViewerCanCreateRepositories = r.Bool()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *Namespace) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.Slug != "" {
-		w.Key("slug").String(v.Slug)
-	}
-	if v.Type != "" {
-		w.Key("type").String(v.Type)
-	}
-	w.Key("viewerCanCreateRepositories").Bool(v.ViewerCanCreateRepositories)
-	w.EndObject()
-}
-
-// Repositories is a shape in a result.
-type Repositories struct {
-	Repositories  []Repository
-	NextPageToken string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *Repositories) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "repositories":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Repositories).Decode(r)
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *Repositories) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("repositories").BeginArray()
-	for i := range v.Repositories {
-		v.Repositories[i].Encode(w)
-	}
-	w.EndArray()
-	if v.NextPageToken != "" {
-		w.Key("nextPageToken").String(v.NextPageToken)
-	}
-	w.EndObject()
-}
-
 // Repository is a shape in a result.
 type Repository struct {
 	ID                  string
@@ -297,6 +182,121 @@ func (v *RepositoryMirror) Encode(w *wire.Writer) {
 	}
 	if v.Status != "" {
 		w.Key("status").String(v.Status)
+	}
+	w.EndObject()
+}
+
+// Namespaces is a shape in a result.
+type Namespaces struct {
+	Namespaces    []Namespace
+	NextPageToken string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Namespaces) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "namespaces":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Namespaces).Decode(r)
+			}
+		case "nextPageToken":
+			v.NextPageToken = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Namespaces) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("namespaces").BeginArray()
+	for i := range v.Namespaces {
+		v.Namespaces[i].Encode(w)
+	}
+	w.EndArray()
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
+}
+
+// Namespace is a shape in a result.
+type Namespace struct {
+	Slug                        string
+	Type                        string
+	ViewerCanCreateRepositories bool
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Namespace) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "namespace":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "slug":
+					v.Slug = r.String()
+				case "type":
+					v.Type = wire.Enum(r.String())
+				default:
+					r.Skip()
+				}
+			}
+		case "viewerCanCreateRepositories":
+			v.ViewerCanCreateRepositories = r.Bool()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Namespace) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Slug != "" {
+		w.Key("slug").String(v.Slug)
+	}
+	if v.Type != "" {
+		w.Key("type").String(v.Type)
+	}
+	w.Key("viewerCanCreateRepositories").Bool(v.ViewerCanCreateRepositories)
+	w.EndObject()
+}
+
+// Repositories is a shape in a result.
+type Repositories struct {
+	Repositories  []Repository
+	NextPageToken string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Repositories) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "repositories":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Repositories).Decode(r)
+			}
+		case "nextPageToken":
+			v.NextPageToken = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Repositories) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("repositories").BeginArray()
+	for i := range v.Repositories {
+		v.Repositories[i].Encode(w)
+	}
+	w.EndArray()
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
 	}
 	w.EndObject()
 }

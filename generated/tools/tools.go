@@ -12,7 +12,7 @@ func All(hooks Hooks) []tool.Tool {
 	return []tool.Tool{
 		newGetRepository(),
 		newListRepositories(hooks),
-		newListNamespaces(),
+		newListNamespaces(hooks),
 		newCreateRepository(hooks),
 		newGetFileContents(hooks),
 		newGetGitTree(hooks),

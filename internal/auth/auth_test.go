@@ -21,7 +21,7 @@ const proxy = "192.0.2.1:1"
 // withLapsedPass returns a Verifier whose pass for "alice" has run out. Origin
 // is slow to refuse tokens that start with "bad", and gives the rest *verdict.
 func withLapsedPass(t *testing.T, verdict *error) *Verifier {
-	tools, err := catalog.New([]tool.Tool{{Name: "read"}}, catalog.Selection{}, nil)
+	tools, err := catalog.New([]tool.Tool{{Name: "read", Toolsets: []string{tool.DefaultToolset}}}, catalog.Selection{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

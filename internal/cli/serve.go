@@ -2,29 +2,43 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"os"
 
+	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/server"
 )
 
 type serveCommand struct {
 	server.ListenFlags `group:"HTTP"`
 	server.HTTPFlags   `group:"HTTP"`
+	server.OAuthFlags  `group:"OAuth"`
 	Server             serverFlags `embed:""`
 	server.LogFlags
 }
 
 func (*serveCommand) Help() string {
-	return `Each request carries its caller's Origin token or Cursor API key as a bearer token. The endpoints are /mcp and /mcp/readonly.
+	return `Each request carries its caller's Origin token or Cursor API key as a bearer token, or with --public-url, people sign in through their browser. The endpoints are /mcp and /mcp/readonly.
 
 Examples:
 
 	origin-mcp serve
 	origin-mcp serve --read-only --repos 'acme/web,acme/tools-*'
-	origin-mcp serve --listen :8443 --tls-cert cert.pem --tls-key key.pem`
+	origin-mcp serve --listen :8443 --tls-cert cert.pem --tls-key key.pem
+	origin-mcp serve --public-url https://mcp.example.com`
 }
 
 func (c *serveCommand) Run(ctx context.Context, system System) error {
+	var app *credential.App
+	if c.PublicURL != "" {
+		found, err := credential.AppFromEnvironment(os.Getenv)
+		if err != nil {
+			return usageError{fmt.Errorf("--public-url: %w", err)}
+		}
+		app = &found
+	}
 	s, err := c.Server.open(func(config *server.Config) {
+		config.OAuthFlags, config.App = c.OAuthFlags, app
 		config.HTTPFlags, config.LogFlags, config.LogTo = c.HTTPFlags, c.LogFlags, system.Stderr
 	})
 	if err != nil {

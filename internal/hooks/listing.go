@@ -17,12 +17,7 @@ const (
 	maxListingPages = 30
 )
 
-// ListRepositories does its own paging under --repos.
-func (*Hooks) ListRepositories(ctx context.Context, origin tools.ListRepositoriesCalls, args *tools.ListRepositoriesArgs) (*tools.Repositories, error) {
-	return pageOfAllowed(origin.Repos(), origin.Pages(ctx, args))
-}
-
-// ListInstallationRepositories does the same.
+// ListInstallationRepositories does its own paging under --repos.
 func (*Hooks) ListInstallationRepositories(ctx context.Context, origin tools.ListInstallationRepositoriesCalls, args *tools.ListInstallationRepositoriesArgs) (*tools.Repositories, error) {
 	return pageOfAllowed(origin.Repos(), origin.Pages(ctx, args))
 }

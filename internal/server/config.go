@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/cut"
@@ -22,7 +23,10 @@ type Config struct {
 	OriginFlags
 	ToolFlags
 	HTTPFlags
+	OAuthFlags
 	LogFlags
+	// App signs people in, at PublicURL. It is nil otherwise.
+	App *credential.App
 	// LogTo receives the log. Nil discards it.
 	LogTo io.Writer
 	// Catalog, unless nil, takes the place of the generated tools.
@@ -78,7 +82,7 @@ type ListenFlags struct {
 // Defaults returns the configuration of a server that is given no flags.
 func Defaults() Config {
 	var config Config
-	for _, flags := range []any{&config.OriginFlags, &config.ToolFlags, &config.HTTPFlags, &config.LogFlags} {
+	for _, flags := range []any{&config.OriginFlags, &config.ToolFlags, &config.HTTPFlags, &config.OAuthFlags, &config.LogFlags} {
 		if err := kong.ApplyDefaults(flags); err != nil {
 			panic(err) // A tag above is malformed.
 		}

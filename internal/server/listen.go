@@ -11,6 +11,7 @@ import (
 	"os"
 	"time"
 
+	"origin-mcp/internal/auth/oauth"
 	"origin-mcp/internal/server/streamable"
 	"origin-mcp/internal/server/telemetry"
 )
@@ -35,6 +36,11 @@ func (s *Server) ListenAndServe(ctx context.Context, flags ListenFlags) error {
 	if err != nil {
 		return err
 	}
+	if s.oauth != nil {
+		if err := s.oauth.Check(ctx); err != nil {
+			return err
+		}
+	}
 	var plain net.ListenConfig
 	plain.SetMultipathTCP(false) // Such a socket takes no filter, and drain needs one.
 	listener, err := plain.Listen(context.WithoutCancel(ctx), "tcp", flags.Listen)
@@ -49,6 +55,9 @@ func (s *Server) ListenAndServe(ctx context.Context, flags ListenFlags) error {
 	}
 	address := listener.Addr().String()
 	about := []string{"address", address, "url", scheme + "://" + address + streamable.Path, "version", Version()}
+	if public := s.config.PublicURL; public != "" {
+		about = append(about, "public_url", public+streamable.Path, "callback", public+oauth.CallbackPath)
+	}
 	if flags.MetricsListen != "" {
 		metrics, err := s.serveMetrics(flags.MetricsListen)
 		if err != nil {

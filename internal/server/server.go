@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"origin-mcp/internal/auth"
 	"origin-mcp/internal/auth/credential"
+	"origin-mcp/internal/auth/oauth"
 	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/origin"
@@ -45,6 +47,7 @@ type Server struct {
 	protocol   *mcp.Server
 	dispatcher *chain.Dispatcher
 	issuers    credential.Issuers
+	oauth      *oauth.Server
 	verifier   *auth.Verifier
 	calls      *limit.Limiter[token.Hash]
 	handler    *streamable.Handler
@@ -72,6 +75,9 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	if err := s.buildCatalog(transport); err != nil {
+		return nil, err
+	}
+	if err := s.buildOAuth(transport); err != nil {
 		return nil, err
 	}
 	if err := s.buildHandler(); err != nil {
@@ -129,19 +135,24 @@ func (s *Server) buildHandler() (err error) {
 	if err != nil {
 		return err
 	}
+	hosts := config.AllowHost
+	if _, public, ok := strings.Cut(config.PublicURL, "://"); ok {
+		hosts = append([]string{public}, hosts...)
+	}
 	s.handler, err = streamable.New(streamable.Config{
 		Protocol:     s.protocol,
 		Catalog:      s.Catalog,
 		Dispatcher:   s.dispatcher,
 		Verifier:     s.verifier,
+		OAuth:        s.oauth,
 		Calls:        s.calls,
 		AllowOrigins: config.AllowOrigin,
-		AllowHosts:   config.AllowHost,
+		AllowHosts:   hosts,
 	})
 	return err
 }
 
-// Handler serves /mcp, /mcp/readonly, /healthz and /readyz.
+// Handler serves /mcp, /mcp/readonly, /healthz, /readyz and OAuth's paths.
 func (s *Server) Handler() http.Handler { return s.handler }
 
 // Close writes what is left of the log.

@@ -11,6 +11,8 @@ type Caller struct {
 	MaxResult int
 	// Author is the caller's own identity for commits, or nil if it is unknown.
 	Author func() *Identity
+	// Team is that of a person who has signed in with OAuth, and otherwise nil.
+	Team *Team
 	// Progress tells a client that listens what a long call is waiting for, or is nil.
 	Progress func(message string)
 }

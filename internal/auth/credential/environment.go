@@ -52,13 +52,18 @@ func (i Issuers) FromEnvironment(getenv func(string) string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	return i.FromApp(app), nil
+}
+
+// FromApp returns a Source of the installation's own tokens.
+func (i Issuers) FromApp(app App) *Source {
 	return &Source{
 		Variable:    AppIDVariable,
 		Info:        token.Info{Kind: tool.Installation},
 		fingerprint: token.HashOf(app.Installation).Fingerprint(),
 		obtain:      func(ctx context.Context) (Grant, error) { return app.obtain(ctx, i) },
 		timeout:     i.Timeout,
-	}, nil
+	}
 }
 
 // AppFromEnvironment returns the app that its three variables describe.

@@ -3,15 +3,27 @@ package oauth
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/tool"
 )
 
 // A Person is the bearer of an access token.
 type Person struct {
 	*Member
-	// Email is the account's, as it was at sign-in.
-	Email string
+	// email is the account's, as it was at sign-in.
+	email string
+}
+
+// Author returns the person's identity for commits, or nil if it is unknown. Origin
+// tells an app no name, so the email's first part stands for one.
+func (p Person) Author() *tool.Identity {
+	name, _, _ := strings.Cut(p.email, "@")
+	if name == "" {
+		return nil
+	}
+	return &tool.Identity{Name: name, Email: p.email}
 }
 
 // Authenticate returns the bearer of an access token that was sent to the

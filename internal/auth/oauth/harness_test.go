@@ -30,6 +30,7 @@ import (
 	"origin-mcp/internal/auth/oauth/client"
 	"origin-mcp/internal/auth/oauth/store"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/tool"
 )
 
 // No host here is ever dialled: every transport is a function.
@@ -135,7 +136,7 @@ func (o *fakeOrigin) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func (o *fakeOrigin) Installation(context.Context, string, string) (oauth.Installation, error) {
-	return oauth.Installation{Namespace: "acme", Scopes: o.scopes}, nil
+	return oauth.Installation{Team: &tool.Team{Slug: "acme", Scopes: o.scopes}}, nil
 }
 
 func (o *fakeOrigin) MintUserToken(_ context.Context, _, _, user string, scopes []string) (string, time.Time, error) {

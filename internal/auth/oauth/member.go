@@ -13,6 +13,8 @@ import (
 	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/tool"
+	"origin-mcp/internal/tool/catalog"
 )
 
 const (
@@ -30,8 +32,9 @@ type Origin interface {
 
 // An Installation is where the app is installed, and what it may do there.
 type Installation struct {
-	Namespace, NamespaceType string
-	Scopes                   []string
+	Team *tool.Team
+	// Usable are the tools that are of use to a member.
+	Usable catalog.Set
 }
 
 // A Member is the source of one person's Origin tokens, at one level of access.
@@ -46,7 +49,7 @@ type Member struct {
 }
 
 // Installation returns it as it was when the member's token was minted.
-func (m *Member) Installation() Installation { return *m.installation.Load() }
+func (m *Member) Installation() *Installation { return m.installation.Load() }
 
 type memberKey struct {
 	user     string
@@ -87,42 +90,52 @@ func (ms *members) newMember(key memberKey) *Member {
 	return m
 }
 
-func (ms *members) mint(ctx context.Context, user string, m *Member) (minted string, expires time.Time, err error) {
-	app, origin := ms.config.App, ms.config.Origin
-	appJWT, err := app.JWT()
-	if err != nil {
-		return "", expires, err
+var errCannotMint = errors.New("the installation lacks the scope " + mintingScope)
+
+// installation returns the app's installation, and the JWT that Origin took for it.
+func (ms *members) installation(ctx context.Context) (i Installation, appJWT string, err error) {
+	if appJWT, err = ms.config.App.JWT(); err != nil {
+		return i, "", err
 	}
+	i, err = ms.config.Origin.Installation(ctx, appJWT, ms.config.App.Installation)
+	if err == nil && !slices.Contains(i.Team.Scopes, mintingScope) {
+		err = errCannotMint
+	}
+	return i, appJWT, err
+}
+
+func (ms *members) mint(ctx context.Context, user string, m *Member) (minted string, expires time.Time, err error) {
 	// Read anew each time: with a scope that has since been taken away, the mint
 	// would be refused just as if the person had left.
-	installation, err := origin.Installation(ctx, appJWT, app.Installation)
-	if err == nil && !slices.Contains(installation.Scopes, mintingScope) {
-		err = errors.New("it lacks the scope " + mintingScope)
-	}
+	installation, appJWT, err := ms.installation(ctx)
 	if err != nil {
-		return "", expires, ms.appFailure(err)
+		return "", expires, ms.mintFailure(err)
 	}
 	m.installation.Store(&installation)
 
 	var scopes []string
 	if m.ReadOnly {
-		scopes = readScopes(installation.Scopes)
+		scopes = readScopes(installation.Team.Scopes)
 	}
-	minted, expires, err = origin.MintUserToken(ctx, appJWT, app.Installation, user, scopes)
+	minted, expires, err = ms.config.Origin.MintUserToken(ctx, appJWT, ms.config.App.Installation, user, scopes)
 	switch {
 	case fault.Is(err, fault.PermissionDenied):
 		return "", expires, fault.New(fault.Unauthenticated, "Origin no longer lets the server act for you")
 	case err != nil:
-		return "", expires, ms.appFailure(err)
+		return "", expires, ms.mintFailure(err)
 	}
 	return minted, expires, nil
 }
 
-// appFailure reports what is wrong with the app or with Origin, in such a way
-// that no client takes it for a reason to sign in again.
-func (ms *members) appFailure(err error) error {
+func (ms *members) mintFailure(err error) error {
 	ms.config.Log("minting failed", "reason", err.Error())
-	failure := &fault.Failure{Code: fault.Unavailable, Message: "Origin gave the server's app no token for its installation: " + err.Error()}
+	return AppFailure(err)
+}
+
+// AppFailure reports the failure of a request that the app made in its own name,
+// in such a way that no client takes it for a reason to sign in again.
+func AppFailure(err error) error {
+	failure := &fault.Failure{Code: fault.Unavailable, Message: "Origin did not serve this server's app: " + err.Error()}
 	if cause, ok := errors.AsType[*fault.Failure](err); ok {
 		failure.RequestID, failure.RetryAfterSeconds = cause.RequestID, cause.RetryAfterSeconds
 	}

@@ -6,12 +6,12 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/labstack/echo/v4"
 
 	"origin-mcp/internal/auth"
+	"origin-mcp/internal/auth/oauth"
 	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/server/limit"
@@ -31,7 +31,10 @@ type Config struct {
 	Protocol   *mcp.Server
 	Catalog    *catalog.Catalog
 	Dispatcher *chain.Dispatcher
-	Verifier   *auth.Verifier
+	// Verifier checks the tokens that callers bring, unless OAuth is set: then
+	// only those that it has issued pass.
+	Verifier *auth.Verifier
+	OAuth    *oauth.Server
 	// Calls bounds the requests in flight, by token.
 	Calls *limit.Limiter[token.Hash]
 	// AllowOrigins are the browser origins admitted, and AllowHosts the names,
@@ -39,8 +42,8 @@ type Config struct {
 	AllowOrigins, AllowHosts []string
 }
 
-// A Handler serves the MCP endpoints, /healthz and /readyz. Any other path is a
-// 404 without a challenge, which tells clients that there is no OAuth to try.
+// A Handler serves the MCP endpoints, /healthz, /readyz and OAuth's paths. Any other
+// is a 404 without a challenge, which tells clients when there is no OAuth to try.
 type Handler struct {
 	*echo.Echo
 	config   Config
@@ -57,12 +60,17 @@ func New(config Config) (*Handler, error) {
 	h := &Handler{Echo: echo.New(), config: config, gate: gate}
 	h.Logger.SetOutput(config.Dispatcher.Log.Standard().Writer())
 
+	authenticate := h.checkOriginToken
+	if config.OAuth != nil {
+		authenticate = h.checkAccessToken
+		config.OAuth.Mount(h.Echo)
+	}
 	endpoint := compose(h.respond,
 		h.begin,
 		h.admitHostAndOrigin,
 		h.answerPreflight,
 		checkEnvelope,
-		h.authenticate,
+		authenticate,
 		h.limitCalls,
 	)
 	for _, path := range []string{Path, ReadOnlyPath} {
@@ -115,14 +123,8 @@ func (h *Handler) respond(c echo.Context) error {
 // answer writes the reply to a packet, and returns its status.
 func (h *Handler) answer(x *exchange, body []byte, out *wire.Writer) int {
 	r, packet := x.Request(), mcp.Parse(body)
-	x.tools = chain.Request{
-		Dispatcher:  h.config.Dispatcher,
-		View:        h.config.Catalog.View(x.bearer.Usable()),
-		Credential:  &x.bearer,
-		Traceparent: field(r, "Traceparent"),
-		Challenge:   true,
-	}
-	if refusal := narrow(&x.tools.View, r, strings.HasPrefix(x.Path(), ReadOnlyPath)); refusal != nil {
+	x.tools.Traceparent = field(r, "Traceparent")
+	if refusal := narrow(&x.tools.View, r, x.readOnly); refusal != nil {
 		refusal.Write(out, packet.ID())
 		return refusal.Status
 	}
@@ -138,7 +140,7 @@ func (h *Handler) send(c echo.Context, status int, body []byte) {
 	header := w.Header()
 	switch status {
 	case http.StatusUnauthorized:
-		header.Set("WWW-Authenticate", `Bearer realm="mcp"`)
+		header.Set("WWW-Authenticate", h.challenge(c))
 	case http.StatusMethodNotAllowed:
 		header.Set("Allow", http.MethodPost)
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:

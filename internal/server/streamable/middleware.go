@@ -3,14 +3,12 @@ package streamable
 import (
 	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"origin-mcp/internal/auth"
 	"origin-mcp/internal/auth/token"
-	"origin-mcp/internal/fault"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/server/limit"
 	"origin-mcp/internal/tool/chain"
@@ -21,16 +19,23 @@ import (
 // the middleware finds out, in one allocation.
 type exchange struct {
 	echo.Context
-	bearer auth.Bearer
-	ticket limit.Ticket[token.Hash]
-	tools  chain.Request
+	// caller is whose slots the request takes.
+	caller   token.Hash
+	bearer   auth.Bearer
+	readOnly bool
+	ticket   limit.Ticket[token.Hash]
+	tools    chain.Request
 }
 
 // begin gives the request its exchange, and sends the *mcp.Error by which any
 // later step refuses it.
 func (h *Handler) begin(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		err := next(&exchange{Context: c})
+		err := next(&exchange{
+			Context:  c,
+			readOnly: strings.HasPrefix(c.Path(), ReadOnlyPath),
+			tools:    chain.Request{Dispatcher: h.config.Dispatcher, Challenge: true},
+		})
 		refusal, refused := errors.AsType[*mcp.Error](err)
 		if !refused {
 			return err
@@ -85,42 +90,12 @@ func checkEnvelope(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// authenticate finds out who is calling.
-func (h *Handler) authenticate(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) (err error) {
-		x, r := c.(*exchange), c.Request()
-		scheme, secret, _ := strings.Cut(field(r, "Authorization"), " ")
-		if secret = strings.TrimLeft(secret, " "); !strings.EqualFold(scheme, "Bearer") || secret == "" {
-			return mcp.Refusal(http.StatusUnauthorized, `send an Origin token or a Cursor API key in the header "Authorization: Bearer …"`)
-		}
-		if x.bearer, err = h.config.Verifier.Verify(r.Context(), secret, r.RemoteAddr); err != nil {
-			return refuseCredential(c.Response().Header(), err)
-		}
-		return next(c)
-	}
-}
-
-func refuseCredential(reply http.Header, err error) *mcp.Error {
-	failure, judged := errors.AsType[*fault.Failure](err)
-	switch {
-	case !judged:
-		return mcp.Refusal(http.StatusServiceUnavailable, "too many new tokens are being checked; try again shortly")
-	case failure.Code == fault.Unauthenticated:
-		return mcp.Refusal(http.StatusUnauthorized, "the credential is invalid or has expired: %v", err)
-	case failure.Code == fault.PermissionDenied:
-		return mcp.Refusal(http.StatusForbidden, "this caller may not use Origin: %v", err)
-	case failure.RetryAfterSeconds > 0:
-		reply.Set("Retry-After", strconv.FormatInt(failure.RetryAfterSeconds, 10))
-	}
-	return mcp.Refusal(http.StatusServiceUnavailable, "the credential cannot be checked just now: %v", err)
-}
-
 // limitCalls takes the request's slots, and holds them until the reply is sent,
 // so that they bound the memory of a client that does not read it.
 func (h *Handler) limitCalls(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		x := c.(*exchange)
-		x.ticket = h.config.Calls.Ticket(x.bearer.Hash)
+		x.ticket = h.config.Calls.Ticket(x.caller)
 		defer x.ticket.Release()
 		if refusal := cover(&x.ticket, int(c.Request().ContentLength)); refusal != nil {
 			return refusal

@@ -23,6 +23,8 @@ type Request struct {
 	Credential Credential
 	// Author returns the caller's own identity for commits. It may be, or return, nil.
 	Author func() *tool.Identity
+	// Team is nil unless the caller has signed in with OAuth.
+	Team *tool.Team
 	// Traceparent is the transport's, unchecked.
 	Traceparent string
 	// Challenge says that the client can renew its token and send the request
@@ -39,7 +41,7 @@ func (r *Request) Call(ctx context.Context, request mcp.Call, out *wire.Writer) 
 	c := &call{
 		Call:        tool.Call{Tool: t, JSON: request.Arguments},
 		request:     r,
-		caller:      tool.Caller{MaxResult: r.Dispatcher.MaxResult, Author: r.Author},
+		caller:      tool.Caller{MaxResult: r.Dispatcher.MaxResult, Author: r.Author, Team: r.Team},
 		traceparent: chooseTraceparent(string(request.Traceparent), r.Traceparent),
 		record:      telemetry.Call{Tool: "unknown", Caller: r.Credential.Fingerprint(), Start: time.Now()},
 		piece:       wire.GetWriter(),
