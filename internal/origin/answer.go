@@ -71,14 +71,20 @@ func fill(body *wire.Writer, response *http.Response, limit int) error {
 	if response.ContentLength > int64(limit) {
 		return errTooLarge
 	}
-	// With room to spare, the read that finds the end needs no more.
-	body.Expect(max(int(response.ContentLength), 2*len(body.Buf)) + 1 + bytes.MinRead)
-	buffer := bytes.NewBuffer(body.Buf)
-	_, err := buffer.ReadFrom(io.LimitReader(response.Body, int64(limit+1-len(body.Buf))))
-	if body.Buf = buffer.Bytes(); len(body.Buf) > limit {
-		return errTooLarge
+	// With a byte to spare, the read that finds the end needs no more room.
+	body.Expect(max(int(response.ContentLength)+1, bytes.MinRead))
+	for len(body.Buf) <= limit {
+		if len(body.Buf) == cap(body.Buf) {
+			body.Expect(min(2*len(body.Buf), limit+1))
+		}
+		n, err := response.Body.Read(body.Buf[len(body.Buf):cap(body.Buf)])
+		if body.Buf = body.Buf[:len(body.Buf)+n]; errors.Is(err, io.EOF) && len(body.Buf) <= limit {
+			return nil
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
 	}
-	return err
+	return errTooLarge
 }
 
 func (a answer) decode(operation *Operation, reply wire.Decoder) error {

@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"regexp"
 	"sync"
@@ -50,15 +51,19 @@ func (c *Client) CacheStats() CacheStats {
 	return CacheStats{int(c.cache.hits.Load()), int(c.cache.misses.Load()), int(c.cache.entries().WeightedSize())}
 }
 
+// Close stops the cache's upkeep.
+func (c *Client) Close() { c.cache.entries().StopAllGoroutines() }
+
 func (s *Session) cacheKey(name string) cacheKey {
 	return sha256.Sum256([]byte(s.token() + "\x00" + name))
 }
 
-// Keep remembers a copy of data for the session's caller alone. It may be
-// forgotten at any time, and is within five minutes.
+// Keep remembers a copy of data for the session's caller alone, for five minutes
+// at most. A name must always stand for the same data.
 func (s *Session) Keep(name string, data []byte) {
-	if len(data) <= maxCached {
-		s.client.cache.entries().Set(s.cacheKey(name), append([]byte(nil), data...))
+	entries, key := s.client.cache.entries(), s.cacheKey(name)
+	if _, kept := entries.GetEntryQuietly(key); !kept && len(data) <= maxCached {
+		entries.Set(key, bytes.Clone(data))
 	}
 }
 

@@ -9,7 +9,7 @@ const (
 	laneCount = 32
 	// Reading past largeReply takes one of a lane's places for large replies, and
 	// past hugeReply one for huge replies as well.
-	largeReply, largePlaces = 128 << 10, 8
+	largeReply, largePlaces = 63 << 10, 8
 	hugeReply, hugePlaces   = 1 << 20, 2
 )
 

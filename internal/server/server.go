@@ -155,8 +155,11 @@ func (s *Server) buildHandler() (err error) {
 // Handler serves /mcp, /mcp/readonly, /healthz, /readyz and OAuth's paths.
 func (s *Server) Handler() http.Handler { return s.handler }
 
-// Close writes what is left of the log.
-func (s *Server) Close() { s.dispatcher.Log.Flush() }
+// Close writes what is left of the log, and stops the upkeep of the cache.
+func (s *Server) Close() {
+	s.dispatcher.Log.Flush()
+	s.dispatcher.Origin.Close()
+}
 
 // Interrupt logs the writes in flight, for a process that will not wait for them.
 func (s *Server) Interrupt() { s.dispatcher.Log.Interrupt() }

@@ -8,9 +8,9 @@ import (
 // sizes divide the pooled buffers into classes, so that a call which waits, for
 // Origin or for its client, holds no more memory than it needs. The last keeps
 // one huge message from pinning its memory for good.
-var sizes = [...]int{16 << 10, 128 << 10, 1 << 20, maxPooled}
+var sizes = [...]int{16 << 10, 64 << 10, 128 << 10, 512 << 10, 2 << 20, maxPooled}
 
-const maxPooled = 4 << 20
+const maxPooled = 8 << 20
 
 var pools [len(sizes)]sync.Pool
 
@@ -30,10 +30,16 @@ func GetWriter() *Writer {
 
 // Expect makes room for size bytes in all, from a pool if it can.
 func (w *Writer) Expect(size int) {
-	if class := classOf(size); class > classOf(cap(w.Buf)) && class < len(pools) {
-		w.takeFrom(class)
+	if size <= cap(w.Buf) {
+		return
 	}
-	w.Buf = slices.Grow(w.Buf, max(size-len(w.Buf), 0))
+	switch class := classOf(size); {
+	case class == 0 || class == len(pools):
+		w.Buf = slices.Grow(w.Buf, size-len(w.Buf))
+	case !w.takeFrom(class) || size > cap(w.Buf):
+		// As large as its class, so that it serves whoever takes it next.
+		w.trade(&Writer{Buf: make([]byte, 0, sizes[class])})
+	}
 }
 
 // Widen moves what has been written to the largest buffer that is free. It is for
@@ -47,10 +53,15 @@ func (w *Writer) Widen() {
 func (w *Writer) takeFrom(class int) bool {
 	spare, ok := pools[class].Get().(*Writer)
 	if ok {
-		w.Buf, spare.Buf = append(spare.Buf, w.Buf...), w.Buf
-		spare.Release()
+		w.trade(spare)
 	}
 	return ok
+}
+
+// trade moves what has been written to the spare's buffer, and recycles the old one.
+func (w *Writer) trade(spare *Writer) {
+	w.Buf, spare.Buf = append(spare.Buf, w.Buf...), w.Buf
+	spare.Release()
 }
 
 // Release recycles a Writer. Neither it nor its Buf may be used afterwards.

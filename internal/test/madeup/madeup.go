@@ -18,6 +18,8 @@ type Source struct {
 	// All asks for optional members too, bar those in Without.
 	All     bool
 	Without []string
+	// OuterItems is the length of a list that lies in no other. Default: 2.
+	OuterItems uint64
 	// Text makes a string that has no format or enum. n counts the values so far.
 	Text func(schema *openapi3.Schema, n int) string
 
@@ -82,6 +84,10 @@ func (s *Source) integer(schema *openapi3.Schema) int {
 
 func (s *Source) list(schema *openapi3.Schema) []any {
 	length := max(2, schema.MinItems)
+	isList := func(outer *openapi3.Schema) bool { return outer.Type.Includes("array") }
+	if !slices.ContainsFunc(s.outer[:len(s.outer)-1], isList) {
+		length = max(length, s.OuterItems)
+	}
 	if schema.MaxItems != nil {
 		length = min(length, *schema.MaxItems)
 	}

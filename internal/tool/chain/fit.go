@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"math"
-	"math/rand/v2"
 
 	"origin-mcp/internal/tool/cut"
 	"origin-mcp/internal/tool/result"
@@ -39,7 +39,7 @@ func fit(next handler) handler {
 		if err := c.Rewrite(c.startCursor); err != nil {
 			return err
 		}
-		if !c.Origin.Wrote() {
+		if c.cursor.Copy = crc32.ChecksumIEEE(encoded.Buf); !c.Origin.Wrote() {
 			c.Origin.Keep(c.copyName(), encoded.Buf)
 		}
 		return c.cutPiece(encoded.Buf)
@@ -51,7 +51,6 @@ func (c *call) limit() int { return cmp.Or(c.caller.MaxResult, math.MaxInt32) }
 // startCursor notes what the result was made from. Rewriting the arguments has
 // also put them in the form in which a later call's will be.
 func (c *call) startCursor(arguments map[string]json.RawMessage) error {
-	c.cursor.Copy = rand.Uint32()
 	for name, value := range remade(&c.cursor) {
 		*value = string(arguments[name])
 	}

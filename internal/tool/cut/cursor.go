@@ -17,7 +17,7 @@ type Cursor struct {
 	// PageToken, PageSize and View are the JSON of those arguments, in the call
 	// that made the result. Each is empty if it was not given.
 	PageToken, PageSize, View string
-	// Copy names the result in the cache of the replica that made it.
+	// Copy is the checksum of the result, which names it in the cache of the replica that made it.
 	Copy uint32
 	From Position
 }
