@@ -2,11 +2,8 @@
 package main
 
 import (
-	"context"
 	"os"
-	"os/signal"
 	"runtime"
-	"syscall"
 
 	"origin-mcp/internal/cli"
 )
@@ -18,13 +15,8 @@ const heapFloor = 16 << 20
 
 func main() {
 	floor := make([]byte, heapFloor)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal drains; a second then ends the process at once.
-	context.AfterFunc(ctx, stop)
-	// A reader that has gone must not end the process in the middle of a write
-	// to Origin, before it is logged.
-	signal.Ignore(syscall.SIGPIPE)
-	status := cli.Run(ctx, os.Args[1:], cli.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+	ctx, beforeKill := stopOnSignals()
+	status := cli.Run(ctx, os.Args[1:], cli.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, BeforeKill: beforeKill})
 	runtime.KeepAlive(floor)
 	os.Exit(status)
 }

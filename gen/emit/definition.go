@@ -48,7 +48,7 @@ func definition(t *model.Tool) ([]byte, error) {
 		d.OutputSchema = outputSchema(t)
 	}
 	if t.Confirm {
-		d.Meta = map[string]bool{"cursor/requiresConfirmation": true}
+		d.Meta = map[string]bool{"cursor/requiresConfirmation": true, "anthropic/requiresUserInteraction": true}
 	}
 	return indented(d)
 }

@@ -47,6 +47,7 @@ func (c *callCommand) Run(ctx context.Context, system System) error {
 	s, err := c.Server.open(func(config *server.Config) {
 		// No client stands between this and its reader.
 		config.MaxResult = cmp.Or(config.MaxResult, math.MaxInt32)
+		config.Confirm = server.ConfirmNever
 	})
 	if err != nil {
 		return err

@@ -20,10 +20,19 @@ const (
 	exitUsage   = 2
 )
 
-// System is a command's standard streams.
+// System is what a command has of its process.
 type System struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// BeforeKill, unless nil, takes what must run if a signal ends the process at once.
+	BeforeKill func(func())
+}
+
+// logWritesIfKilled keeps a write that a signal interrupts from going unlogged.
+func (system System) logWritesIfKilled(s *server.Server) {
+	if system.BeforeKill != nil {
+		system.BeforeKill(s.Interrupt)
+	}
 }
 
 type globalFlags struct {

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -11,12 +10,6 @@ import (
 	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/server"
 )
-
-// localFlags are those of a command that acts for the one person who runs it.
-type localFlags struct {
-	Credential string `default:"auto" enum:"auto,cli,api-key,token,app" help:"Where the token comes from: cli, api-key, token or app (default: the variable that is set, or else Origin's CLI)."`
-	serverFlags
-}
 
 // credentialVariables are those that each value of --credential reads.
 var credentialVariables = map[string][]string{
@@ -70,16 +63,6 @@ func (f *serverFlags) defaultsToLogin() bool {
 		}
 	}
 	// With this set, the login is for some other Origin.
-	return os.Getenv("CURSOR_ORIGIN_ENDPOINT") == "" && sameHost(f.OriginURL, server.Defaults().OriginURL)
-}
-
-func sameHost(a, b string) bool {
-	host := func(address string) string {
-		u, err := url.Parse(address)
-		if err != nil {
-			return address
-		}
-		return strings.TrimSuffix(u.Host, ":443")
-	}
-	return strings.EqualFold(host(a), host(b))
+	return os.Getenv("CURSOR_ORIGIN_ENDPOINT") == "" && f.IsCursors() &&
+		strings.TrimRight(f.GitServerURL(), "/") == server.Defaults().GitServerURL()
 }

@@ -29,6 +29,8 @@ type Config struct {
 	App *credential.App
 	// LogTo receives the log. Nil discards it.
 	LogTo io.Writer
+	// Checkout, unless nil, gives the repository of a call that names none.
+	Checkout *Checkout
 	// Catalog, unless nil, takes the place of the generated tools.
 	Catalog []tool.Tool
 }
@@ -46,6 +48,7 @@ type ToolFlags struct {
 	Tools                 []string      `placeholder:"NAME" predictor:"tool" help:"Tools to offer: these alone, or with --toolsets, these as well."`
 	ExcludeTools          []string      `placeholder:"NAME" predictor:"tool" help:"Tools to withhold, whatever else names them."`
 	ReadOnly              bool          `help:"Withhold every tool that writes."`
+	Confirm               string        `default:"client" enum:"client,server,never" help:"Who asks a person before a merge, a deletion or the like: the client, the server too, or never."`
 	Repos                 []string      `placeholder:"OWNER/NAME" help:"Refuse every repository but these. * stands for any characters."`
 	Scopes                []string      `placeholder:"SCOPE" help:"The scopes that callers have. Tools that need another are not listed."`
 	CommitAuthor          string        `placeholder:"\"NAME <EMAIL>\"" help:"The author of a commit that names none."`
@@ -59,6 +62,7 @@ type ToolFlags struct {
 type HTTPFlags struct {
 	AllowOrigin      []string `placeholder:"ORIGIN" help:"Browser origins to admit, such as https://app.example.com."`
 	AllowHost        []string `placeholder:"HOST" help:"Host names to accept on a loopback socket, for a reverse proxy on the same machine."`
+	ConfirmSecret    string   `placeholder:"TEXT" help:"With --confirm server, what replicas share, so that one accepts the answer to the question of another (default: random)."`
 	MaxCalls         int      `default:"4096" help:"The most calls in flight. Each 32 KiB of a request counts as one more."`
 	MaxCallsPerToken int      `default:"1024" help:"The most calls in flight for one token."`
 	MaxTokens        int      `default:"10000" help:"The most accepted tokens to remember."`
@@ -134,6 +138,8 @@ func (c *Config) check() error {
 	switch {
 	case c.MaxResult != 0 && c.MaxResult < cut.MinLimit:
 		return fmt.Errorf("--max-result must be at least %d", cut.MinLimit)
+	case c.ConfirmSecret != "" && len(c.ConfirmSecret) < minConfirmSecret:
+		return fmt.Errorf("--confirm-secret must have at least %d characters", minConfirmSecret)
 	case c.Timeout <= 0:
 		return errors.New("--timeout must be positive, such as 50s")
 	case min(c.MaxCalls, c.MaxCallsPerToken, c.MaxTokens) < 1:

@@ -150,6 +150,7 @@ func (s *Server) serveMetrics(address string) (*http.Server, error) {
 func (s *Server) drain(server *http.Server, listener net.Listener, delay time.Duration) error {
 	log := s.dispatcher.Log
 	s.handler.Drain()
+	log.Stopping()
 	log.Info("draining")
 	time.Sleep(delay)
 

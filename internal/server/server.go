@@ -5,9 +5,11 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +24,7 @@ import (
 	"origin-mcp/internal/server/stdio"
 	"origin-mcp/internal/server/streamable"
 	"origin-mcp/internal/server/telemetry"
+	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/catalog"
 	"origin-mcp/internal/tool/chain"
 )
@@ -62,18 +65,19 @@ func New(config Config) (*Server, error) {
 		config.LogTo = io.Discard
 	}
 	s := &Server{
-		config:   config,
-		protocol: mcp.NewServer(Name, Version(), instructions),
+		config: config,
 		dispatcher: &chain.Dispatcher{
-			Timeout:   config.Timeout,
-			MaxResult: cmp.Or(config.MaxResult, defaultMaxResult),
-			Log:       telemetry.NewLog(config.LogTo, config.Log == "writes"),
+			Timeout:    config.Timeout,
+			ConfirmKey: config.confirmKey(),
+			MaxResult:  cmp.Or(config.MaxResult, defaultMaxResult),
+			Log:        telemetry.NewLog(config.LogTo, config.Log == "writes"),
 		},
 	}
 	transport := origin.NewTransport()
 	if err := s.connect(transport); err != nil {
 		return nil, err
 	}
+	s.protocol = mcp.NewServer(Name, Version(), s.config.Checkout.introduce(instructions))
 	if err := s.buildCatalog(transport); err != nil {
 		return nil, err
 	}
@@ -91,6 +95,9 @@ func (s *Server) connect(transport http.RoundTripper) error {
 	allowed, err := allowlist.Parse(s.config.Repos)
 	if err != nil {
 		return fmt.Errorf("--repos: %w", err)
+	}
+	if c := s.config.Checkout; c != nil && !allowed.Allows(c.Owner, c.Name) {
+		s.config.Checkout = nil
 	}
 	userAgent := Name + "/" + Version()
 	s.issuers = credential.Issuers{
@@ -112,9 +119,26 @@ func (s *Server) buildCatalog(transport http.RoundTripper) (err error) {
 			return err
 		}
 	}
+	if tools, err = config.adapt(tools); err != nil {
+		return err
+	}
 	selection := catalog.Selection{Toolsets: config.Toolsets, Tools: config.Tools, Exclude: config.ExcludeTools, ReadOnly: config.ReadOnly}
 	s.Catalog, err = catalog.New(tools, selection, config.Scopes)
 	return err
+}
+
+// adapt returns the tools as this server's clients are to see them.
+func (c *Config) adapt(tools []tool.Tool) (adapted []tool.Tool, err error) {
+	adapted = slices.Clone(tools)
+	for i := range adapted {
+		if c.Confirm == ConfirmNever {
+			err = errors.Join(err, unflag(&adapted[i]))
+		}
+		if c.Checkout != nil {
+			err = errors.Join(err, c.Checkout.becomeDefault(&adapted[i]))
+		}
+	}
+	return adapted, err
 }
 
 func (s *Server) buildHandler() (err error) {
@@ -155,9 +179,10 @@ func (s *Server) buildHandler() (err error) {
 // Handler serves /mcp, /mcp/readonly, /healthz, /readyz and OAuth's paths.
 func (s *Server) Handler() http.Handler { return s.handler }
 
-// Close writes what is left of the log, and stops the upkeep of the cache.
+// Close writes what is left of the log, with the writes that are still in flight,
+// and stops the upkeep of the cache.
 func (s *Server) Close() {
-	s.dispatcher.Log.Flush()
+	s.Interrupt()
 	s.dispatcher.Origin.Close()
 }
 
@@ -181,5 +206,6 @@ func (s *Server) ToolsFor(source *credential.Source) func() mcp.Tools {
 // ServeStdio serves one client until in or ctx ends, and the calls in flight have.
 func (s *Server) ServeStdio(ctx context.Context, source *credential.Source, in io.Reader, out io.Writer) error {
 	defer s.Close()
+	defer context.AfterFunc(ctx, s.dispatcher.Log.Stopping)()
 	return stdio.Serve(ctx, in, out, s.protocol, s.ToolsFor(source))
 }

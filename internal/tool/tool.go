@@ -23,6 +23,8 @@ type Tool struct {
 	// Needs has an entry for each distinct need among the tool's views. The tool
 	// is of use to a caller who meets any one.
 	Needs []Need
+	// Home, if the server sets it, is the repository of a call that names none.
+	Home *input.Repository
 	// Arguments returns an empty struct, for the arguments of one call.
 	Arguments func() Arguments
 	// Run does the work, once call.Arguments is filled in.

@@ -42,8 +42,8 @@ type Log struct {
 	mu sync.Mutex
 	// writing has each call that has begun to write and is not logged yet, with a
 	// copy of it as it then was.
-	writing     map[*Call]Call
-	interrupted bool
+	writing               map[*Call]Call
+	stopping, interrupted bool
 }
 
 // NewLog returns a Log that writes to w, leaving out reads if writesOnly.
@@ -73,13 +73,29 @@ func (l *Log) BeginWrite(call *Call) error {
 	if err := l.queue.flush(); err != nil {
 		return fault.New(fault.Unavailable, "nothing was written: origin-mcp logs every write, and cannot write to its stderr (%v). Whoever runs it must see to that; reading still works", err)
 	}
+	defer l.Flush()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.interrupted {
 		return fault.New(fault.Unavailable, "nothing was written: origin-mcp is stopping")
 	}
+	if _, began := l.writing[call]; l.stopping && !began {
+		l.addWriting(call)
+	}
 	l.writing[call] = *call
 	return nil
+}
+
+// Stopping is for a process that has been asked to end, and may be killed before
+// its calls do. From now on each write is logged while it is in flight, too.
+func (l *Log) Stopping() {
+	defer l.Flush()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.stopping = true
+	for _, call := range l.writing {
+		l.addWriting(&call)
+	}
 }
 
 // Interrupt is for a process about to end without waiting for its calls. It logs
@@ -88,6 +104,9 @@ func (l *Log) Interrupt() {
 	defer l.Flush()
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.interrupted {
+		return
+	}
 	l.interrupted = true
 	for _, call := range l.writing {
 		call.Outcome, call.Writes, call.Wrote, call.End = "interrupted", true, true, time.Now()
@@ -117,15 +136,7 @@ func (l *Log) add(call *Call) {
 	if call.Wrote {
 		logger = &l.kept
 	}
-	line := stamp(logger.Info(), call.End).Str("tool", call.Tool)
-	if call.Owner != "" || call.Name != "" {
-		var room [256]byte
-		repository := append(room[:0], call.Owner...)
-		if call.Name != "" {
-			repository = append(append(repository, '/'), call.Name...)
-		}
-		line.Bytes("repository", repository)
-	}
+	line := describe(stamp(logger.Info(), call.End), call)
 	if call.Writes {
 		line.Bool("wrote", call.Wrote)
 	}
@@ -134,6 +145,23 @@ func (l *Log) add(call *Call) {
 		Str("request_id", call.RequestID).
 		Str("caller", call.Caller).
 		Msg("call")
+}
+
+func (l *Log) addWriting(call *Call) {
+	describe(stamp(l.kept.Info(), time.Now()), call).Str("request_id", call.RequestID).Str("caller", call.Caller).Msg("writing")
+}
+
+func describe(line *zerolog.Event, call *Call) *zerolog.Event {
+	line.Str("tool", call.Tool)
+	if call.Owner != "" || call.Name != "" {
+		var room [256]byte
+		repository := append(room[:0], call.Owner...)
+		if call.Name != "" {
+			repository = append(append(repository, '/'), call.Name...)
+		}
+		line.Bytes("repository", repository)
+	}
+	return line
 }
 
 func droppedLine(count int) []byte {

@@ -2,6 +2,7 @@ package clients
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,29 @@ func TestEachListsTheToolsAndPassesTheLargestResultWhole(t *testing.T) {
 			}
 			if !strings.Contains(m.result, want) {
 				t.Errorf("of %d bytes, the model got these %d: %.300s … %s", len(want), len(m.result), m.result, m.result[max(0, len(m.result)-300):])
+			}
+		})
+	}
+}
+
+func TestClaudeCodeMergesUnaskedOnlyIfToldNeverToConfirm(t *testing.T) {
+	isolate(t)
+	for confirm, want := range map[string]bool{"client": false, "server": false, "never": true} {
+		t.Run(confirm, func(t *testing.T) {
+			source := harness.NewCheckout(t)
+			source.Commit("Start", harness.Files{"a": "a"})
+			source.Git("switch", "--quiet", "--create", "change")
+			head := source.Commit("Change", harness.Files{"b": "b"})
+			source.Git("switch", "--quiet", "main")
+			box := harness.StartSandbox(t, "--repo", "acme/small="+source.Dir)
+			box.REST(t, box.Tokens.User, http.MethodPost, "/repos/acme/small/pulls", `{"title":"Change","head":"change","base":"main"}`)
+
+			m := startModel(t, "merge_pull_request", `{"owner":"acme","name":"small","number":1,"expectedHeadSha":"`+head+`"}`)
+			claudeCode.run(t, box, m, "--confirm", confirm)
+			t.Logf("the model was told: %.300s", m.result)
+			files := harness.Clone(t, harness.WithToken(t, box.URL+"/acme/small.git", box.Tokens.User)).Git("ls-files")
+			if merged := files == "a\nb"; merged != want {
+				t.Errorf("merged: %t, want %t", merged, want)
 			}
 		})
 	}

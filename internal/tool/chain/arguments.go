@@ -12,7 +12,7 @@ import (
 func parse(next handler) handler {
 	return func(ctx context.Context, c *call) error {
 		c.Arguments = c.Tool.Arguments()
-		if err := input.Parse(c.JSON, c.Arguments); err != nil {
+		if err := input.ParseIn(c.Tool.Home, c.JSON, c.Arguments); err != nil {
 			return err
 		}
 		owner, name := c.Arguments.NamedRepository()

@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/server/telemetry"
 	"origin-mcp/internal/tool"
@@ -23,6 +24,7 @@ var links = []link{
 	resume,       // a pageToken from a cut result becomes the arguments that made it
 	parse,        // JSON becomes validated arguments
 	allow,        // --repos
+	confirm,      // --confirm server: the person is asked
 	fit,          // the result is encoded, and cut to --max-result
 }
 
@@ -48,6 +50,7 @@ func runTool(ctx context.Context, c *call) (err error) {
 type call struct {
 	tool.Call
 	request     *Request
+	message     mcp.Call
 	caller      tool.Caller
 	traceparent string
 	// token is the one that the call last used.
@@ -68,6 +71,8 @@ type Dispatcher struct {
 	Timeout time.Duration
 	// MaxResult bounds the text of each result, in bytes, unless it is zero.
 	MaxResult int
-	Log       *telemetry.Log
-	Metrics   *telemetry.Metrics
+	// ConfirmKey seals the questions to a person. If it is nil, none is asked.
+	ConfirmKey []byte
+	Log        *telemetry.Log
+	Metrics    *telemetry.Metrics
 }

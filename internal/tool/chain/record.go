@@ -13,6 +13,8 @@ import (
 const (
 	outcomeOK              = "ok"
 	outcomeRefused         = "refused"
+	outcomeAsked           = "asked"
+	outcomeDeclined        = "declined"
 	outcomeInvalid         = "invalid_arguments"
 	outcomeUnauthenticated = "unauthenticated"
 	outcomeCancelled       = "cancelled"
@@ -30,6 +32,9 @@ func record(next handler) handler {
 func (c *call) outcome(ctx context.Context, err error) string {
 	if err == nil {
 		return outcomeOK
+	}
+	if c.record.Outcome != "" { // A link has chosen it.
+		return c.record.Outcome
 	}
 	if _, invalid := errors.AsType[fault.Arguments](err); invalid {
 		return outcomeInvalid

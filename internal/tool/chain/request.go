@@ -41,12 +41,16 @@ func (r *Request) Call(ctx context.Context, request mcp.Call, out *wire.Writer) 
 	c := &call{
 		Call:        tool.Call{Tool: t, JSON: request.Arguments},
 		request:     r,
+		message:     request,
 		caller:      tool.Caller{MaxResult: r.Dispatcher.MaxResult, Author: r.Author, Team: r.Team},
 		traceparent: chooseTraceparent(string(request.Traceparent), r.Traceparent),
 		record:      telemetry.Call{Tool: "unknown", Caller: r.Credential.Fingerprint(), Start: time.Now()},
 		piece:       wire.GetWriter(),
 	}
 	defer c.piece.Release()
+	if request.Progress != nil {
+		c.caller.Progress = request.Progress.Report
+	}
 	if t != nil {
 		c.record.Tool, c.record.Writes = t.Name, !t.ReadOnly
 	}
@@ -63,6 +67,9 @@ func (r *Request) Call(ctx context.Context, request mcp.Call, out *wire.Writer) 
 
 // fail reports a call's error to the client.
 func (c *call) fail(err error, out *wire.Writer) *mcp.Error {
+	if reply, ok := errors.AsType[*mcp.Error](err); ok {
+		return reply
+	}
 	if problems, ok := errors.AsType[fault.Arguments](err); ok {
 		return mcp.InvalidParams(result.Shorten(problems.Error(), c.caller.Room()))
 	}

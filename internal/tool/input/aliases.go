@@ -36,6 +36,9 @@ func (in *Object) Repository(owner, name string) {
 			in.members = append(in.members, member{param: owner, spelled: m.spelled, raw: wire.AppendQuoted(nil, before), anyCase: true})
 		}
 	}
+	if in.home != nil {
+		in.assume(owner, name, in.home)
+	}
 }
 
 // unnest replaces the object at in.members[i] with the members in it that name

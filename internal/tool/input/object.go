@@ -33,6 +33,7 @@ type Object struct {
 	// at is where the object is, and says nothing for the arguments themselves.
 	at      Value
 	members []member
+	home    *Repository
 }
 
 type member struct {
@@ -47,13 +48,16 @@ type member struct {
 
 // Parse fills args from a JSON object; no data, or null, is an empty one. The
 // error is a [fault.Arguments].
-func Parse(data []byte, args Reader) error {
+func Parse(data []byte, args Reader) error { return ParseIn(nil, data, args) }
+
+// ParseIn is [Parse] with a default for the repository, unless home is nil.
+func ParseIn(home *Repository, data []byte, args Reader) error {
 	var problems fault.Arguments
 	root := Value{raw: data, problems: &problems}
 	if kind := root.raw.Type(); len(data) == 0 || kind == jx.Null {
 		root.raw = jx.Raw("{}")
 	}
-	root.readInto(args)
+	root.readIn(home, args)
 	if len(problems) > 0 {
 		return problems
 	}
@@ -61,12 +65,14 @@ func Parse(data []byte, args Reader) error {
 }
 
 // readInto parses the value as an object.
-func (v Value) readInto(target Reader) {
+func (v Value) readInto(target Reader) { v.readIn(nil, target) }
+
+func (v Value) readIn(home *Repository, target Reader) {
 	raw, ok := v.as(jx.Object, "an object")
 	if !ok {
 		return
 	}
-	in := &Object{at: v, members: make([]member, 0, 4)}
+	in := &Object{at: v, home: home, members: make([]member, 0, 4)}
 	if err := in.add(raw, ""); err != nil {
 		v.refuse("%v", err)
 		return

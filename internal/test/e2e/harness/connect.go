@@ -21,6 +21,7 @@ type Endpoint struct {
 	Header   http.Header
 	// Transport defaults to one of the client's own.
 	Transport http.RoundTripper
+	Client    *mcp.ClientOptions
 }
 
 // Connect returns a client that lasts as long as the test.
@@ -39,7 +40,7 @@ func (e Endpoint) Dial(t testing.TB) (*Client, error) {
 		e.Transport = transport
 	}
 	referee := &referee{t: t, revision: cmp.Or(e.Revision, Revisions[0])}
-	return connect(t, referee.revision, &mcp.StreamableClientTransport{
+	return connect(t, referee.revision, e.Client, &mcp.StreamableClientTransport{
 		Endpoint:   e.URL,
 		HTTPClient: &http.Client{Transport: watchedHTTP{e, referee}},
 		MaxRetries: -1,
@@ -96,7 +97,7 @@ func Stdio(t testing.TB, options Options, revision string) *Client {
 	Must(t, childEnd.Close())
 
 	referee := &referee{t: t, revision: cmp.Or(revision, Revisions[0])}
-	client, err := connect(t, referee.revision, &mcp.IOTransport{
+	client, err := connect(t, referee.revision, options.Client, &mcp.IOTransport{
 		Reader: struct {
 			io.Reader
 			io.Closer
@@ -129,8 +130,8 @@ func (w *lineWatcher) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func connect(t testing.TB, revision string, transport mcp.Transport) (*Client, error) {
-	sdk := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, nil)
+func connect(t testing.TB, revision string, options *mcp.ClientOptions, transport mcp.Transport) (*Client, error) {
+	sdk := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, options)
 	session, err := sdk.Connect(context.WithoutCancel(t.Context()), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		return nil, err

@@ -71,7 +71,9 @@ func start(command *exec.Cmd) (*Process, error) {
 	if command.Stdout == nil {
 		command.Stdout = &p.Stdout
 	}
-	command.Stderr = &p.Stderr
+	if command.Stderr == nil {
+		command.Stderr = &p.Stderr
+	}
 	command.WaitDelay = time.Second
 	if err := command.Start(); err != nil {
 		return nil, err

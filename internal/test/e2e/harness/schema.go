@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/tidwall/gjson"
 )
 
 // Revisions are those of MCP that the server speaks, newest first.
@@ -71,6 +72,11 @@ var resultTypes = map[string]string{
 	"tools/list":      "ListToolsResult",
 }
 
+var serverMessages = map[string]string{
+	"elicitation/create":     "ElicitRequest",
+	"notifications/progress": "ProgressNotification",
+}
+
 // A referee checks one connection's messages against MCP's schema.
 type referee struct {
 	t        testing.TB
@@ -86,7 +92,7 @@ type message struct {
 
 func (r *referee) sent(text []byte) {
 	var request message
-	if json.Unmarshal(text, &request) == nil && request.ID != nil {
+	if json.Unmarshal(text, &request) == nil && request.ID != nil && request.Method != "" {
 		r.methods.Store(string(request.ID), request.Method)
 	}
 }
@@ -98,8 +104,15 @@ func (r *referee) received(text []byte) {
 		return
 	}
 	r.check("JSONRPCMessage", text)
+	if definition := serverMessages[reply.Method]; definition != "" {
+		r.check(definition, text)
+	}
 	if method, asked := r.methods.LoadAndDelete(string(reply.ID)); asked && reply.Result != nil {
-		r.check(resultTypes[method.(string)], reply.Result)
+		definition := resultTypes[method.(string)]
+		if gjson.GetBytes(reply.Result, "resultType").Str == "input_required" {
+			definition = "InputRequiredResult"
+		}
+		r.check(definition, reply.Result)
 	}
 }
 

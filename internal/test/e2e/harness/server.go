@@ -1,8 +1,11 @@
 package harness
 
 import (
+	"io"
 	"os/exec"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // Options say how to run origin-mcp.
@@ -12,6 +15,11 @@ type Options struct {
 	Flags  []string
 	// Env holds NAME=value pairs to add to a clean environment.
 	Env []string
+	// Dir is the working directory. Stderr, unless nil, takes the log.
+	Dir    string
+	Stderr io.Writer
+	// Client is for the client of [Stdio].
+	Client *mcp.ClientOptions
 }
 
 // Command prepares `origin-mcp subcommand`, with args after the flags.
@@ -21,7 +29,9 @@ func (o Options) Command(t testing.TB, subcommand string, args ...string) *exec.
 		t.Fatal("harness.Options.Origin is empty")
 	}
 	all := append([]string{subcommand, "--origin-url", o.Origin}, o.Flags...)
-	return Command(t, "origin-mcp", o.Env, append(all, args...)...)
+	command := Command(t, "origin-mcp", o.Env, append(all, args...)...)
+	command.Dir, command.Stderr = o.Dir, o.Stderr
+	return command
 }
 
 // A Server is a running `origin-mcp serve`.
