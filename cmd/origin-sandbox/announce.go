@@ -17,15 +17,18 @@ var banner = template.Must(template.New("").Parse(`A local Origin is running. Ct
 
 Paste this into an MCP client's configuration:
 
-  {"mcpServers":{"origin":{"type":"http","url":"{{.URL}}/mcp","headers":{"Authorization":"Bearer {{.APIKey}}"}}}}
+  {"mcpServers":{"origin":{"type":"http","url":"{{.URL}}/mcp"{{if not .OAuth}},"headers":{"Authorization":"Bearer {{.APIKey}}"}{{end}}}}}
 
-Then ask it to fix pull request 1 of acme/web and merge it.
+Then {{if .OAuth}}sign in as author, and {{end}}ask it to fix pull request 1 of acme/web and merge it.
 `))
 
 // announce tells a person, or with asJSON a program, how to use the sandbox.
-func announce(w io.Writer, info sandbox.Info, asJSON bool) error {
+func announce(w io.Writer, info sandbox.Info, asJSON, oauth bool) error {
 	if asJSON {
 		return json.NewEncoder(w).Encode(info)
 	}
-	return banner.Execute(w, info)
+	return banner.Execute(w, struct {
+		sandbox.Info
+		OAuth bool
+	}{info, oauth})
 }
