@@ -80,7 +80,7 @@ func TestEveryScaffoldCompiles(t *testing.T) {
 					contains(t, err.Error(), "operation "+o.Name+" cannot be a tool")
 					continue
 				}
-				if strings.Contains(entry, "readonly: true") != loaded.Program.Safe[o] {
+				if strings.Contains(entry, "destructive: true") == loaded.Program.Safe[o] {
 					t.Errorf("a %s has the wrong flags:%s", o.Method, entry)
 				}
 				// Names must be free among the scaffolds too.

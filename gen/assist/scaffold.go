@@ -38,9 +38,7 @@ func Scaffold(project *compiler.Project, operation string) (string, error) {
 		"  description: " + flow(cmp.Or(api.Summary(o.Description, descriptionLimit), o.Method+" "+o.Path)),
 		"  operation: " + flow(o.Name),
 	}
-	if p.Safe[o] {
-		lines = append(lines, "  readonly: true")
-	} else {
+	if !p.Safe[o] {
 		lines = append(lines, "  destructive: true # Make it false if nothing can be lost.")
 	}
 	var params []any

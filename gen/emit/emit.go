@@ -28,6 +28,7 @@ func Program(p *model.Program) (Files, error) {
 	}
 	add(Dir + "/rest/client.go")(restClient(p))
 	add(Dir + "/tools.schema.json")(manifestSchema(p))
+	add(ExamplesFile)(examplesFile(p))
 	add(toolsDir + "/tools.go")(catalogFile(p))
 	add(toolsDir + "/hooks.go")(hooksFile(p))
 	add(toolsDir + "/client.go")(clientFile(p))

@@ -23,6 +23,7 @@ var pages = template.Must(template.New("").Funcs(template.FuncMap{
 	"anchor":  strings.ToLower,
 	"code":    code,
 	"codes":   codes,
+	"json":    func(v manifest.Value) string { return code(v.JSON()) },
 	"needs":   viewNeeds,
 	"params":  func(in *model.Input) []paramRow { return paramRows(in, "", nil) },
 	"result":  func(s *model.Shape) string { return code(outline(s, nil)) },
@@ -45,7 +46,7 @@ func manifestPage() ([]byte, error) {
 		Keys         []manifest.Key
 	}{
 		{"Top level", "`tools` comes last, so that an entry can be appended to the file.", manifest.KeysOf[manifest.Manifest]()},
-		{"A tool", "A tool has `operation`, `views` or only a hook. A view takes the keys from `operation` to `mayUse`, and a call " +
+		{"A tool", "A tool has `operation`, `views` or only a hook. A view takes the keys from `operation` to `example`, and a call " +
 			"those from `operation` to `unscoped`. A parameter with a `type` beside `views` is accepted with every view; any other, only with the views that have a use for it. The first view to have a parameter defines it for all.",
 			manifest.KeysOf[manifest.Tool]()},
 		{"A parameter", "An item of `params` or `fields` is `name`, `name: target` (short for `to`) or `name: {options}`.",
@@ -53,6 +54,7 @@ func manifestPage() ([]byte, error) {
 		{"A member of a result", "An item of a shape is `name`, `name: path` (short for `from`), `name: [members]` (short for `shape`), " +
 			"`name: {options}`, or `...other` for all the members of another shape. A reply's `nextPageToken` is added unasked.",
 			manifest.KeysOf[manifest.MemberOptions]()},
+		{"An example", "[adding-a-tool.md](adding-a-tool.md#testing-it) says what runs it.", manifest.KeysOf[manifest.Example]()},
 	})
 }
 

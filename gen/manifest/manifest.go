@@ -42,9 +42,10 @@ type Call struct {
 // A View is a call that a tool serves, perhaps through a hook.
 type View struct {
 	Call
-	Hook   Flag   `json:"hook,omitzero" doc:"Runs a Go method in place of the plain request. The method can still send that request."`
-	Uses   []Text `json:"uses,omitzero" doc:"Calls or groups that the hook makes, whose scopes count toward the tool's. git.fetch and git.push are calls too."`
-	MayUse []Text `json:"mayUse,omitzero" doc:"Calls that the hook makes only sometimes. Their scopes do not count, and a refusal names them."`
+	Hook    Flag    `json:"hook,omitzero" doc:"Runs a Go method in place of the plain request. The method can still send that request."`
+	Uses    []Text  `json:"uses,omitzero" doc:"Calls or groups that the hook makes, whose scopes count toward the tool's. git.fetch and git.push are calls too."`
+	MayUse  []Text  `json:"mayUse,omitzero" doc:"Calls that the hook makes only sometimes. Their scopes do not count, and a refusal names them."`
+	Example Example `json:"example,omitzero" doc:"A call that succeeds on the sandbox's demo data. The reference shows it, and the tests and the benchmark run it."`
 }
 
 // A Tool is one entry of the tools list.
@@ -54,7 +55,7 @@ type Tool struct {
 	View
 	Views       Map[View] `json:"views,omitzero" empty:"no" doc:"Operations to choose among with a view parameter, in place of operation. The first is the default."`
 	Scopes      []Text    `json:"scopes,omitzero" doc:"The scopes that a caller needs. Default: those of the operations that every call needs."`
-	Readonly    Flag      `json:"readonly,omitzero" doc:"The tool can reach no write, and is served in read-only mode. Default: false."`
+	Readonly    Flag      `json:"readonly,omitzero" doc:"The tool can reach no write, and is served in read-only mode. Default: true if that is so, unless destructive is true."`
 	Destructive Flag      `json:"destructive,omitzero" doc:"The tool may destroy or overwrite something. Default: true unless readonly."`
 	Confirm     Flag      `json:"confirm,omitzero" doc:"Clients should ask a person first. Default: as destructive."`
 	OpenWorld   Flag      `json:"openWorld,omitzero" doc:"The tool reaches outside Origin. Default: false."`

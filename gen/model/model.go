@@ -91,6 +91,8 @@ type View struct {
 	// TokenKinds is nil if the spec does not say.
 	TokenKinds []string
 	Scopes     []string
+	// Example is nil if the entry gives none.
+	Example *Example
 }
 
 // NeedsGit reports whether every call of the view runs the git program.

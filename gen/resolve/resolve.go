@@ -68,10 +68,14 @@ func Program(m *manifest.Manifest, spec *api.API, problems *diag.List) *model.Pr
 	for _, entry := range m.Groups {
 		r.group(entry.Key, entry.Value)
 	}
+	sources := map[*model.Tool]manifest.Tool{}
 	for _, entry := range m.Tools {
-		r.tool(entry)
+		sources[r.tool(entry)] = entry
 	}
 	r.finishShapes()
+	for _, t := range r.Tools {
+		r.examples(t, sources[t])
+	}
 	return r.Program
 }
 

@@ -19,7 +19,8 @@ var deviceName = regexp.MustCompile(`^(con|prn|aux|nul|com[1-9]|lpt[1-9])$`)
 
 const nameRule = "a letter, then up to 63 letters, digits, underscores and hyphens"
 
-func (r *resolver) tool(source manifest.Tool) {
+// tool returns nil for an entry whose operation is unusable.
+func (r *resolver) tool(source manifest.Tool) *model.Tool {
 	t := &model.Tool{
 		Name:        source.Name.Value,
 		GoName:      r.globals.take(model.Exported(source.Name.Value), "Args", "Result", "Calls"),
@@ -29,7 +30,6 @@ func (r *resolver) tool(source manifest.Tool) {
 		Image:       source.Image.Value,
 	}
 	r.checkIdentity(t, source)
-	r.flags(t, source)
 
 	args := newArguments(r, t.GoName+"Args")
 	t.Args = args.Input
@@ -38,8 +38,9 @@ func (r *resolver) tool(source manifest.Tool) {
 	} else {
 		r.views(t, args, source)
 	}
+	r.flags(t, source)
 	if len(t.Views) < max(len(source.Views), 1) {
-		return // An operation is unusable, so more complaints would be noise.
+		return nil // More complaints would be noise.
 	}
 	args.finish(t.View)
 	args.addAliases()
@@ -47,6 +48,12 @@ func (r *resolver) tool(source manifest.Tool) {
 	r.scopes(t, source)
 	t.Idempotent = !slices.ContainsFunc(t.Views, accumulates)
 	r.Tools = append(r.Tools, t)
+	return t
+}
+
+// writes reports whether a view can reach a write.
+func writes(v *model.View) bool {
+	return slices.ContainsFunc(v.Requests(), func(r *model.Request) bool { return !r.Operation.Safe })
 }
 
 // accumulates reports whether a second call may change more than the first did.
@@ -90,7 +97,7 @@ func (r *resolver) toolsets(names []manifest.Text) []string {
 }
 
 func (r *resolver) flags(t *model.Tool, source manifest.Tool) {
-	t.ReadOnly = source.Readonly.Value
+	t.ReadOnly = source.Readonly.Or(!source.Destructive.Value && !slices.ContainsFunc(t.Views, writes))
 	t.Destructive = source.Destructive.Or(!t.ReadOnly)
 	t.Confirm = source.Confirm.Or(t.Destructive)
 	switch {
@@ -107,7 +114,7 @@ func (r *resolver) flags(t *model.Tool, source manifest.Tool) {
 }
 
 func (r *resolver) views(t *model.Tool, args *arguments, source manifest.Tool) {
-	r.forbid(source.Keys, "beside views; put it in each view", "operation", "result", "hook", "uses", "mayUse", "unscoped")
+	r.forbid(source.Keys, "beside views; put it in each view", "operation", "result", "hook", "uses", "mayUse", "unscoped", "example")
 	t.View = args.addView(source.Views.Keys())
 	for _, entry := range source.Views {
 		if !namePattern.MatchString(entry.Key.Value) {
@@ -155,7 +162,7 @@ func (r *resolver) checkReach(t *model.Tool, source manifest.Tool, at manifest.T
 		}
 		r.problems.Addf(at.Pos, "operation %s %s: it is barred because %s", o.Name, refusal, reason)
 	}
-	if t.ReadOnly && !o.Safe {
+	if source.Readonly.Value && !o.Safe {
 		advice := ""
 		if o.Method == http.MethodPost && o.Path != "" {
 			advice = "; if it only reads, list it under safe"

@@ -3,8 +3,10 @@ package tool_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
+	"os"
 	"slices"
 	"sync"
 	"testing"
@@ -14,7 +16,6 @@ import (
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/test/tooltest"
 	"origin-mcp/internal/tool"
-	"origin-mcp/internal/wire"
 )
 
 // These tests run the generated handlers in process, which is what lets the
@@ -77,79 +78,25 @@ func (o *cannedOrigin) run(t *testing.T, target *tool.Tool, arguments []byte) ([
 	return result, err
 }
 
-// A schema is as much of an input schema as making up arguments takes.
-type schema struct {
-	Type       string
-	Enum       []string
-	Properties map[string]schema
-	Required   []string
-	Items      *schema
-}
-
-// example returns a value with just what the schema requires.
-func (s schema) example() json.RawMessage {
-	var out []byte
-	switch {
-	case s.Enum != nil:
-		out = wire.AppendQuoted(nil, s.Enum[0])
-	case s.Type == "object":
-		members := map[string]json.RawMessage{}
-		for _, name := range s.Required {
-			members[name] = s.Properties[name].example()
-		}
-		out, _ = json.Marshal(members)
-	case s.Type == "array":
-		out = slices.Concat([]byte("["), s.Items.example(), []byte("]"))
-	default:
-		out = []byte(map[string]string{"string": `"0123456789012345678901234567890123456789"`, "integer": "1", "boolean": "true"}[s.Type])
-	}
-	return out
-}
-
 // A trial is a tool or view, with arguments for it.
 type trial struct {
 	tool      *tool.Tool
 	arguments []byte
 }
 
-// oneOfSeveral holds what tools need beyond what their schemas can require.
-var oneOfSeveral = map[string]string{
-	"search_pull_requests":           `{"owner":"acme"}`,
-	"pull_request_read threads":      `{"threadIds":["cth_1"]}`,
-	"create_pull_request":            `{"parentPullNumber":2}`,
-	"update_pull_request_base":       `{"base":"main"}`,
-	"request_pull_request_reviewers": `{"users":["user_1"]}`,
-	"remove_pull_request_reviewers":  `{"users":["user_1"]}`,
-	"checks_read":                    `{"number":1}`,
-	"commit_files":                   `{"files":[{"path":"a/b","replacements":[{"oldText":"h","newText":"H"}]}]}`,
-	"add_comment_reaction":           `{"emoji":"✅"}`,
-	"remove_comment_reaction":        `{"emoji":"✅"}`,
-	"grant_repository_access":        `{"user":"user_1"}`,
-	"revoke_repository_access":       `{"user":"user_1"}`,
-}
-
+// trials are the examples in tools.yaml.
 var trials = sync.OnceValue(func() (all []trial) {
-	for i := range allTools() {
-		target := &allTools()[i]
-		var definition struct{ InputSchema schema }
-		if err := json.Unmarshal([]byte(target.Definition), &definition); err != nil {
-			panic(err)
-		}
-		views := definition.InputSchema.Properties["view"].Enum
-		if views == nil {
-			views = []string{""}
-		}
-		for _, view := range views {
-			var arguments map[string]json.RawMessage
-			_ = json.Unmarshal(definition.InputSchema.example(), &arguments)
-			key := target.Name
-			if view != "" {
-				key, arguments["view"] = key+" "+view, wire.AppendQuoted(nil, view)
-			}
-			_ = json.Unmarshal([]byte(oneOfSeveral[key]), &arguments)
-			data, _ := json.Marshal(arguments)
-			all = append(all, trial{target, data})
-		}
+	var examples []struct {
+		Tool      string
+		Arguments json.RawMessage
+	}
+	text, err := os.ReadFile("../../generated/examples.json")
+	if err := errors.Join(err, json.Unmarshal(text, &examples)); err != nil {
+		panic(err)
+	}
+	for _, example := range examples {
+		i := slices.IndexFunc(allTools(), func(candidate tool.Tool) bool { return candidate.Name == example.Tool })
+		all = append(all, trial{&allTools()[i], example.Arguments})
 	}
 	return all
 })

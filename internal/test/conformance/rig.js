@@ -28,8 +28,8 @@ async function start(t, command, args, stream) {
 
 // origin returns a fresh sandbox's credentials, and the flags that offer every tool on it.
 export async function origin(t) {
-  const box = await start(t, here("../../../bin/origin-sandbox"), ["--json"], "stdout");
-  return { ...box, flags: ["--origin-url", box.url, "--toolsets", "all", "--attachment-hosts", "127.0.0.1"] };
+  const box = await start(t, here("../../../bin/origin-sandbox"), ["--json", "--no-live-demo"], "stdout");
+  return { ...box, flags: ["--origin-url", box.url, "--toolsets", "all", "--attachment-hosts", "127.0.0.1", "--commit-author", "Author <author@acme.example>"] };
 }
 
 // serve returns the MCP endpoint of a new server.

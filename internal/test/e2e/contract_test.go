@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"go.yaml.in/yaml/v4"
@@ -102,11 +103,11 @@ func checkParam(t *testing.T, parent schema, path, declared string) {
 }
 
 // notePaths adds the paths of a value's members to seen, spelled as in the contract.
-func notePaths(seen map[string]bool, at string, value any) {
+func notePaths(seen *sync.Map, at string, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for name, member := range value {
-			seen[at+name] = true
+			seen.Store(at+name, true)
 			notePaths(seen, at+name+".", member)
 		}
 	case []any:
@@ -117,20 +118,24 @@ func notePaths(seen map[string]bool, at string, value any) {
 }
 
 func TestResultsKeepTheContract(t *testing.T) {
-	s, seen := newScene(t), map[string]bool{}
-	s.each(func(s *scene, r row) {
-		notePaths(seen, r.tool+" "+r.view()+" ", harness.As[any](s.callerOf(r).perform(r)))
+	var seen sync.Map
+	// A cleanup runs once both scenes have.
+	t.Cleanup(func() { checkSeen(t, &seen) })
+	inBothScenes(t, func(_ *testing.T, s *scene) {
+		s.each(func(s *scene, r row) {
+			notePaths(&seen, r.tool+" "+r.view()+" ", harness.As[any](s.callerOf(r).perform(r)))
+		})
 	})
-	// Only a pull request that is closed without a merge has closedAt.
-	s.call("update_pull_request", args{"number": 1, "state": "closed"}).OK()
-	notePaths(seen, "pull_request_read summary ", harness.As[any](s.view(1, "summary")))
-	notePaths(seen, "list_pull_requests  ", harness.As[any](s.call("list_pull_requests", args{"state": "closed"})))
+}
+
+func checkSeen(t *testing.T, seen *sync.Map) {
 	for _, p := range contract(t) {
 		for view, fields := range p.fields(t) {
 			for _, field := range fields {
 				// The reference names convergence without defining it.
-				if path := p.Name + " " + view + " " + field; seen[path] == (field == "convergence") {
-					t.Errorf("%s: in a result: %t", path, seen[path])
+				path := p.Name + " " + view + " " + field
+				if _, found := seen.Load(path); found == (field == "convergence") {
+					t.Errorf("%s: in a result: %t", path, found)
 				}
 			}
 		}
@@ -138,29 +143,31 @@ func TestResultsKeepTheContract(t *testing.T) {
 }
 
 func TestTheContractsScopesAreEnough(t *testing.T) {
-	s, scopes := newScene(t), map[string][]string{}
-	for _, p := range contract(t) {
-		scopes[p.Name] = p.Scopes
-	}
-	s.each(func(s *scene, r row) {
-		if scopes[r.tool] == nil {
-			s.callerOf(r).perform(r).OK()
-			return
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		scopes := map[string][]string{}
+		for _, p := range contract(t) {
+			scopes[p.Name] = p.Scopes
 		}
-		caller := s.holding(r, scopes[r.tool]...)
-		if !slices.Contains(caller.client.ToolNames(s.t), r.tool) {
-			s.t.Errorf("it is not listed for %s", scopes[r.tool])
-		}
-		// What the hosted server looks up itself takes one more scope in the public API.
-		lacks := func(category, scope string) {
-			caller.perform(r).Fails(category, scope)
-			caller = s.holding(r, append(scopes[r.tool], scope)...)
-		}
-		if r.args["parentPullNumber"] != nil {
-			lacks("forbidden", contentsRead)
-		} else if r.tool == "create_repository" && r.args["owner"] == nil {
-			lacks("validation_error", "namespace:repositories:read")
-		}
-		caller.perform(r).OK()
+		s.each(func(s *scene, r row) {
+			if scopes[r.tool] == nil {
+				s.callerOf(r).perform(r).OK()
+				return
+			}
+			caller := s.holding(r, scopes[r.tool]...)
+			if !slices.Contains(caller.client.ToolNames(s.t), r.tool) {
+				s.t.Errorf("it is not listed for %s", scopes[r.tool])
+			}
+			// What the hosted server looks up itself takes one more scope in the public API.
+			lacks := func(category, scope string) {
+				caller.perform(r).Fails(category, scope)
+				caller = s.holding(r, append(scopes[r.tool], scope)...)
+			}
+			if r.args["parentPullNumber"] != nil {
+				lacks("forbidden", contentsRead)
+			} else if r.tool == "create_repository" && r.args["owner"] == nil {
+				lacks("validation_error", "namespace:repositories:read")
+			}
+			caller.perform(r).OK()
+		})
 	})
 }

@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -65,99 +65,110 @@ func gate(trips []int) harness.Interceptor {
 }
 
 func TestEveryToolSucceedsInTheFewestRoundTrips(t *testing.T) {
-	newScene(t).each(func(s *scene, r row) {
-		caller := s.newCallerOf(r)
-		defer s.proxy.On(".", gate(r.trips))()
-		requests := s.sent(func() { caller.perform(r).Has(r.want) })
-		calls := 0
-		for _, n := range r.trips {
-			calls += n
-		}
-		if len(requests) != calls {
-			s.t.Errorf("want %d requests to Origin, got %q", calls, routes(requests))
-		}
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		s.each(func(s *scene, r row) {
+			caller := s.newCallerOf(r)
+			defer s.proxy.On(".", gate(r.trips))()
+			requests := s.sent(func() { s.check(s.t, caller.perform(r), r.want) })
+			calls := 0
+			for _, n := range r.trips {
+				calls += n
+			}
+			if r.trips != nil && len(requests) != calls {
+				s.t.Errorf("want %d requests to Origin, got %q", calls, routes(requests))
+			}
+		})
 	})
 }
 
 func TestEveryToolNamesAMissingScope(t *testing.T) {
-	newScene(t).each(func(s *scene, r row) {
-		switch {
-		case r.scope != "":
-			s.holding(r, metadataRead).perform(r).Fails("forbidden", r.scope)
-		case r.tool == "get_rate_limit": // Origin lets every token ask.
-			defer s.proxy.On(".", harness.Refuse(403, 7, "suspended"))()
-			s.perform(r).Fails("forbidden", "suspended")
-		case r.token == "": // It needs no scope, but a kind of token.
-			s.as(s.box.Tokens.App).perform(r).Fails("forbidden")
-		default:
-			s.perform(r).Fails("forbidden")
-		}
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		s.each(func(s *scene, r row) {
+			_, view := viewOf(s.t, r)
+			switch kinds := view.TokenKinds; {
+			case r.scope != "":
+				s.holding(r, metadataRead).perform(r).Fails("forbidden", r.scope)
+			case r.token == "" && (kinds == nil || slices.Contains(kinds, app)): // Origin lets every token ask.
+				defer s.proxy.On(".", harness.Refuse(403, 7, "suspended"))()
+				s.perform(r).Fails("forbidden", "suspended")
+			case r.token == "": // It needs no scope, but a kind of token.
+				s.as(s.box.Tokens.App).perform(r).Fails("forbidden")
+			default:
+				s.perform(r).Fails("forbidden")
+			}
+		})
 	})
 }
 
 func TestEveryToolReportsAMissingResource(t *testing.T) {
-	newScene(t).each(func(s *scene, r row) {
-		caller := s.callerOf(r)
-		if r.missing != nil {
-			caller.perform(r, r.missing).Fails("not_found")
-		}
-		if r.args["name"] != nil && r.tool != "create_repository" {
-			caller.perform(r, args{"name": "nothing"}).Fails("not_found", "nothing")
-		}
-		defer s.proxy.On(".", harness.Refuse(404, 5, "gone", "X-Request-Id", "origin-1"))()
-		equal(s.t, "request ID", caller.perform(r).Fails("not_found", "gone").RequestID, "origin-1")
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		s.each(func(s *scene, r row) {
+			caller := s.callerOf(r)
+			if r.missing != nil {
+				caller.perform(r, r.missing).Fails("not_found")
+			}
+			if r.args["name"] != nil && r.tool != "create_repository" {
+				caller.perform(r, args{"name": "nothing"}).Fails("not_found", "nothing")
+			}
+			defer s.proxy.On(".", harness.Refuse(404, 5, "gone", "X-Request-Id", "origin-1"))()
+			equal(s.t, "request ID", caller.perform(r).Fails("not_found", "gone").RequestID, "origin-1")
+		})
 	})
 }
 
-// safePost matches the POSTs that only read.
-var safePost = regexp.MustCompile(`^POST .*(:grep|:batchGet|/git-upload-pack)$`)
-
 func TestEveryWriteIsRefusedInReadOnlyMode(t *testing.T) {
-	s := newScene(t)
-	definitions, flagged := s.definitions(), s.serving("--read-only")
-	modes := map[string]harness.Endpoint{
-		"flag":   {URL: flagged.server.URL},
-		"path":   {URL: s.server.URL + "/readonly"},
-		"header": {URL: s.server.URL, Header: http.Header{"X-Mcp-Readonly": {"true"}}},
-	}
-	clients := map[string]*harness.Client{"stdio": s.stdio([]string{"CURSOR_AUTH_TOKEN=" + s.box.Tokens.User}, "--read-only", "--toolsets=all")}
-	for mode, endpoint := range modes {
-		endpoint.Token = s.box.Tokens.User
-		clients[mode] = endpoint.Connect(t)
-	}
-	reads := slices.DeleteFunc(s.client.ToolNames(t), func(name string) bool { return definitions[name].writes() })
-	for mode, client := range clients {
-		equal(t, "tools by "+mode, client.ToolNames(t), reads)
-	}
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		definitions, flagged := s.definitions(), s.serving("--read-only")
+		modes := map[string]harness.Endpoint{
+			"flag":   {URL: flagged.server.URL},
+			"path":   {URL: s.server.URL + "/readonly"},
+			"header": {URL: s.server.URL, Header: http.Header{"X-Mcp-Readonly": {"true"}}},
+		}
+		clients := map[string]*harness.Client{"stdio": s.stdio([]string{"CURSOR_AUTH_TOKEN=" + s.box.Tokens.User}, "--read-only", "--toolsets=all")}
+		for mode, endpoint := range modes {
+			endpoint.Token = s.box.Tokens.User
+			clients[mode] = endpoint.Connect(t)
+		}
+		reads := slices.DeleteFunc(s.client.ToolNames(t), func(name string) bool { return definitions[name].writes() })
+		for mode, client := range clients {
+			equal(t, "tools by "+mode, client.ToolNames(t), reads)
+		}
 
-	s.each(func(s *scene, r row) {
-		if definitions[r.tool].writes() {
-			for _, client := range clients {
-				s.unsent(func() { client.Call(s.t, r.tool, r.args).Invalid(r.tool, "read-only") })
+		s.each(func(s *scene, r row) {
+			if definitions[r.tool].writes() {
+				for _, client := range clients {
+					s.unsent(func() { client.Call(s.t, r.tool, r.args).Invalid(r.tool, "read-only") })
+				}
+				return
 			}
-			return
-		}
-		// What is marked as a read must be one.
-		for _, request := range s.sent(func() { s.callerOf(r).perform(r).OK() }) {
-			if request.Method != http.MethodGet && !safePost.MatchString(request.Route()) {
-				s.t.Errorf("it is marked read-only, but sent %s", request.Route())
+			// What is marked as a read must be one.
+			for _, request := range s.sent(func() { s.callerOf(r).perform(r).OK() }) {
+				if isWrite(s.t, request.Method, request.Path) {
+					s.t.Errorf("it is marked read-only, but sent %s", request.Route())
+				}
 			}
-		}
+		})
 	})
 }
 
 // A reply that is lost must not make a write happen twice, or look unsent.
 func TestEveryWriteIsSentOnceAndSaysThatItMayHaveApplied(t *testing.T) {
-	s := newScene(t)
-	definitions := s.definitions()
-	s.proxy.On("^(POST|PUT|PATCH|DELETE) ", harness.LoseReply)
-	s.each(func(s *scene, r row) {
-		if !definitions[r.tool].writes() {
-			return
-		}
-		caller := s.callerOf(r)
-		requests := s.sent(func() { caller.perform(r).Fails("upstream_failure", "may have been applied") })
-		writes := slices.DeleteFunc(requests, func(r harness.Request) bool { return r.Method == http.MethodGet })
-		equal(s.t, "writes", len(writes), 1)
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		definitions := s.definitions()
+		s.proxy.On(".", func(w http.ResponseWriter, r *http.Request, origin http.Handler) {
+			if isWrite(t, r.Method, strings.TrimPrefix(r.URL.EscapedPath(), harness.APIPrefix)) {
+				harness.LoseReply(w, r, origin)
+			}
+			origin.ServeHTTP(w, r)
+		})
+		s.each(func(s *scene, r row) {
+			if !definitions[r.tool].writes() {
+				return
+			}
+			caller := s.callerOf(r)
+			requests := s.sent(func() { caller.perform(r).Fails("upstream_failure", "may have been applied") })
+			writes := slices.DeleteFunc(requests, func(r harness.Request) bool { return !isWrite(s.t, r.Method, r.Path) })
+			equal(s.t, "writes", len(writes), 1)
+		})
 	})
 }

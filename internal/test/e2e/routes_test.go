@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -124,39 +123,39 @@ var (
 )
 
 func TestNoArgumentValueChangesTheRoute(t *testing.T) {
-	s := newScene(t)
-	routes, err := rest.LoadRoutes(filepath.Join(t.TempDir(), "spec"))
-	harness.Must(t, err)
-	definitions, random := s.definitions(), rand.New(rand.NewPCG(7, 7))
-	pick := func() string { return awkward[random.IntN(len(awkward))] }
+	var tried sync.Map // A tool's repository is tried once.
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		definitions, random := s.definitions(), rand.New(rand.NewPCG(7, 7))
+		pick := func() string { return awkward[random.IntN(len(awkward))] }
 
-	reached, tried := 0, map[string]bool{}
-	s.each(func(s *scene, r row) {
-		caller, c := s.newCallerOf(r), &recording{routes: routes}
-		remove := s.proxy.On(".", c.record)
-		caller.perform(r).OK()
-		remove()
-		defer s.proxy.On(".", c.replay)()
+		reached := 0
+		s.each(func(s *scene, r row) {
+			caller, c := s.newCallerOf(r), &recording{routes: specRoutes(t)}
+			remove := s.proxy.On(".", c.record)
+			caller.perform(r).OK()
+			remove()
+			defer s.proxy.On(".", c.replay)()
 
-		text, err := json.Marshal(r.args)
-		harness.Must(s.t, err)
-		for _, at := range stringPaths(definitions[r.tool].InputSchema) {
-			if tried[r.tool] && (at[0] == "owner" || at[0] == "name") && r.args["owner"] != nil {
-				continue
-			}
-			for _, value := range append([]string{pick() + pick(), pick() + "/" + pick(), pick() + pick() + pick()}, awkward...) {
-				a := replaced(harness.Decode[any](s.t, text), at, value).(args)
-				for _, request := range s.sent(func() { caller.bare(r.tool, a) }) {
-					reached++
-					if problem := c.stray(request, value); problem != "" {
-						s.t.Errorf("%s = %q sent %s: %s", strings.Join(at, "."), value, request.Route(), problem)
+			text, err := json.Marshal(r.args)
+			harness.Must(s.t, err)
+			_, again := tried.LoadOrStore(r.tool, true)
+			for _, at := range stringPaths(definitions[r.tool].InputSchema) {
+				if again && (at[0] == "owner" || at[0] == "name") && r.args["owner"] != nil {
+					continue
+				}
+				for _, value := range append([]string{pick() + pick(), pick() + "/" + pick(), pick() + pick() + pick()}, awkward...) {
+					a := replaced(harness.Decode[any](s.t, text), at, value).(args)
+					for _, request := range s.sent(func() { caller.bare(r.tool, a) }) {
+						reached++
+						if problem := c.stray(request, value); problem != "" {
+							s.t.Errorf("%s = %q sent %s: %s", strings.Join(at, "."), value, request.Route(), problem)
+						}
 					}
 				}
 			}
+		})
+		if t.Logf("%d requests reached Origin", reached); reached == 0 {
+			t.Error("nothing was tried")
 		}
-		tried[r.tool] = true
 	})
-	if t.Logf("%d requests reached Origin", reached); reached == 0 {
-		t.Error("nothing was tried")
-	}
 }

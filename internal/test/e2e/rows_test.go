@@ -2,7 +2,9 @@ package e2e
 
 import "slices"
 
-// A row is one successful call of a tool in a scene, and what is true of it.
+// A row is one successful call of a tool in a scene, and what is true of it. An
+// example in tools.yaml makes one. Those here add what an example cannot say: a
+// hook's round trips and other branches, and states that the demo lacks.
 type row struct {
 	tool string
 	args args
@@ -16,6 +18,7 @@ type row struct {
 	// want is a pattern that the result fits.
 	want string
 	// trips has, for each round trip to Origin, how many requests make it together.
+	// It is nil if that is not known.
 	trips []int
 }
 
@@ -69,17 +72,12 @@ func (s *scene) rows() []row {
 func (s *scene) repositoryRows() []row {
 	icons := args{"owner": "acme", "name": "icons"}
 	return []row{
-		{"get_repository", s.here(), "", "", nil, `{"owner":"acme","defaultBranch":"main","mirror":null}`, one},
 		{"get_repository", icons, "", "", nil, `{"fullName":"acme/icons","mirror":{}}`, one},
 		{"list_repositories", args{"owner": "acme", "filter": s.name}, "", "namespace:repositories:read", args{"owner": "nobody"}, `{"repositories":[{"owner":"acme"}]}`, one},
-		{"list_namespaces", args{}, "", "", nil, `{"namespaces":[{"slug":"acme"},{"slug":"author"}]}`, one},
 		{"create_repository", args{"owner": "acme", "name": "made-" + s.id}, "", "namespace:repositories:create", args{"owner": "nobody"}, `{"owner":"acme","defaultBranch":"main"}`, one},
 		{"create_repository", args{"name": "made-" + s.id}, "", "", nil, `{"owner":"author"}`, []int{1, 1}},
 		{"sync_mirror", joined(icons, args{"ref": "refs/heads/main"}), "", "repository:mirror:sync", args{"ref": "refs/heads/nowhere"}, `{"status":"completed"}`, one},
 		{"list_installation_repositories", args{"filter": s.name}, installation, "", nil, `{"repositories":[{"owner":"acme"}]}`, one},
-		{"get_app", args{}, app, "", nil, `{"displayName":"Sandbox CI","owner":"acme"}`, one},
-		{"list_app_installations", args{}, app, "", nil, `{"installations":[{"owner":"acme","repoSelectionMode":"all"}]}`, one},
-		{"get_rate_limit", args{}, "", "", nil, `{"limit":600}`, one},
 	}
 }
 
@@ -97,7 +95,6 @@ func (s *scene) gitRows() []row {
 		{"get_git_tree", s.here(args{"sha": "feature/x"}), "", contentsRead, args{"sha": "feature/nowhere"}, `{"entries":[{"path":"README.txt"},{},{}]}`, []int{1, 1}},
 		{"grep_contents", s.here(args{"query": "Demo"}), "", contentsRead, noRef, `{"matches":[{"path":"README.md","lineNumber":1}]}`, one},
 		{"list_branches", s.here(args{"prefix": "feature/x"}), "", contentsRead, nil, `{"branches":[{"sha":"` + s.x + `"}]}`, one},
-		{"list_tags", s.here(), "", contentsRead, nil, `{"tags":[{"name":"release/1","sha":"` + s.main + `"}]}`, one},
 		{"list_commits", s.here(args{"ref": "feature/x"}), "", contentsRead, noRef, `{"commits":[{"sha":"` + s.x + `"},{},{}]}`, one},
 		{"commit_read", s.here(args{"view": "metadata", "sha": s.x}), "", contentsRead, noSHA, `{"stats":{"additions":1}}`, one},
 		{"commit_read", s.here(args{"view": "files", "sha": s.x}), "", contentsRead, noSHA, `{"files":[{"status":"renamed"},{"patch":null}]}`, one},
@@ -108,7 +105,6 @@ func (s *scene) gitRows() []row {
 		{"create_branch", s.here(args{"branch": "new/a", "ref": s.x}), "", contentsWrite, args{"ref": absentSHA}, `{"branch":"new/a","sha":"` + s.x + `"}`, one},
 		{"create_branch", s.here(args{"branch": "new/b", "ref": "ready"}), "", "repository:contents:", noRef, `{"sha":"` + s.ready + `"}`, []int{1, 1}},
 		{"commit_files", s.here(edit), "", "repository:contents:", args{"expectedHeadSha": absentSHA}, `{"previousHeadSha":"` + s.ready + `"}`, []int{4, 1}},
-		{"delete_branch", s.here(args{"branch": "spare"}), "", contentsWrite, args{"branch": "nowhere"}, `{"status":"completed"}`, one},
 	}
 }
 
@@ -138,67 +134,37 @@ func (s *scene) pullReadRows() []row {
 func (s *scene) checkRows() []row {
 	const failed = `{"rollupStatus":"failure","failing":[{"name":"test"}]}`
 	target := func(kind, key string, value any) args { return s.here(args{"target": args{"type": kind, key: value}}) }
-	run, noRun := args{"checkRunId": s.run.ID}, args{"checkRunId": "cr_none"}
 	return []row{
 		{"checks_read", target("pull_request", "number", 1), "", pullsRead, target("pull_request", "number", 99), failed, []int{1, 2}},
 		{"checks_read", target("commit", "sha", s.x), "", checksRead, target("commit", "sha", "nowhere"), failed, []int{2}},
 		{"checks_read", target("suite", "checkSuiteId", s.run.CheckSuiteID), "", checksRead, target("suite", "checkSuiteId", "crg_none"), failed, []int{2}},
 		{"checks_read", target("run", "checkRunId", s.run.ID), "", checksRead, target("run", "checkRunId", "cr_none"), failed, one},
-		{"list_check_run_annotations", s.here(run), "", checksRead, noRun, `{"annotations":[{"level":"failure","message":"Off by one","path":"src/app.txt","startLine":3,"endLine":4}]}`, one},
-		{"rerun_checks", s.here(run), "", "repository:", noRun, `{"status":"rerequested"}`, one},
-		{"post_check_run", s.here(runArgs(s.x, "lint", "success")), installation, "repository:checks:write", nil, `{"outcome":"created","run":{"name":"lint"}}`, one},
 	}
 }
 
 func (s *scene) discussionRows() []row {
-	comment, noComment := args{"commentId": s.spare.ID}, args{"commentId": "cmt_none"}
 	thread, noThread := args{"threadId": s.thread.ThreadID}, args{"threadId": "cth_none"}
-	noReview, text, emoji := args{"reviewId": "rev_none"}, args{"body": "Text"}, args{"emoji": "👍"}
-	reviewers := args{"users": []string{reviewerID}, "groups": []string{maintainersID}}
-	const echoed, completed = `{"body":"Text"}`, `{"status":"completed"}`
+	text := args{"body": "Text"}
 	return []row{
 		{"create_pull_request_review", s.pull(1, text, args{"event": "COMMENT", "comments": []args{{"body": "Here", "anchor": lines(1, 2)}}}), "", reviewsWrite, noPull, `{"state":"comment"}`, one},
-		{"update_pull_request_review", s.pull(1, text, args{"reviewId": s.review.ID}), "", reviewsWrite, noReview, echoed, one},
-		{"dismiss_pull_request_review", s.pull(1, args{"reviewId": s.approval.ID, "message": "Stale"}), "", reviewsWrite, noReview, `{"dismissal":{"message":"Stale"}}`, one},
-		{"create_pull_request_comment", s.pull(1, text), "", reviewsWrite, noPull, echoed, one},
 		{"create_pull_request_inline_comment", s.pull(1, text, args{"anchor": lines(8, 9)}), "", reviewsWrite, args{"versionNumber": 9}, `{"line":8}`, one},
-		{"reply_pull_request_review_thread", s.pull(1, thread, text), "", reviewsWrite, noThread, echoed, one},
-		{"update_pull_request_review_thread", s.here(thread, args{"resolved": true}), "", reviewsWrite, noThread, `{"resolved":true}`, one},
-		{"update_pull_request_comment", s.here(comment, text), "", reviewsWrite, noComment, echoed, one},
-		{"add_comment_reaction", s.here(comment, emoji), "", reviewsWrite, noComment, completed, one},
-		{"remove_comment_reaction", s.here(comment, emoji), "", reviewsWrite, noComment, completed, one},
-		{"delete_pull_request_comment", s.here(comment), "", reviewsWrite, noComment, completed, one},
-		{"request_pull_request_reviewers", s.pull(4, reviewers), "", reviewsWrite, noPull, `{"users":[{"id":"` + reviewerID + `"}],"groups":["` + maintainersID + `"]}`, one},
-		{"remove_pull_request_reviewers", s.pull(4, reviewers), "", reviewsWrite, noPull, completed, one},
+		{"reply_pull_request_review_thread", s.pull(1, thread, text), "", reviewsWrite, noThread, `{"body":"Text"}`, one},
 	}
 }
 
 func (s *scene) labelRows() []row {
-	noLabel, noLabels := args{"label": "none"}, args{"labels": []string{"none"}}
+	noLabels := args{"labels": []string{"none"}}
 	return []row{
-		{"list_labels", s.here(), "", "repository:labels:read", nil, `{"labels":[{"name":"bug"},{"name":"spare"}]}`, one},
-		{"create_label", s.here(args{"label": "docs"}), "", labelsWrite, nil, `{"name":"docs","color":"ededed"}`, one},
-		{"update_label", s.here(args{"label": "docs", "color": "#00ff00"}), "", labelsWrite, noLabel, `{"name":"docs","color":"00ff00"}`, one},
 		{"update_pull_request_labels", s.pull(1, args{"labels": []string{"spare"}}), "", pullsWrite, noLabels, `{"labels":["spare"]}`, one},
 		{"add_pull_request_labels", s.pull(1, args{"labels": []string{"bug"}}), "", pullsWrite, noLabels, `{"labels":["bug","spare"]}`, one},
-		{"remove_pull_request_label", s.pull(1, args{"label": "bug"}), "", pullsWrite, noLabel, `{"labels":["spare"]}`, one},
-		{"delete_label", s.here(args{"label": "spare"}), "", labelsWrite, noLabel, `{"status":"completed"}`, one},
 	}
 }
 
 func (s *scene) adminRows() []row {
 	ruleset, noRuleset := args{"rulesetId": s.ruleset.ID}, args{"rulesetId": "rs_none"}
 	return []row{
-		{"list_rulesets", s.here(), "", rulesetsRead, nil, `{"rulesets":[{"ruleTypes":["pull_request"],"bypassActorCount":1}]}`, one},
-		{"get_ruleset", s.here(ruleset), "", rulesetsRead, noRuleset, `{"name":"Protect"}`, one},
 		{"update_ruleset", s.here(ruleset, args{"rulesetName": "Guard"}), "", "repository:rulesets:", noRuleset, `{"name":"Guard"}`, []int{1, 1}},
-		{"delete_ruleset", s.here(ruleset), "", rulesetsWrite, noRuleset, `{"status":"completed"}`, one},
-		{"create_ruleset", s.here(protection), "", rulesetsWrite, nil, `{"name":"Protect","bypassActors":[{"kind":"group"}]}`, one},
 		{"get_repository_access", s.here(), "", settingsRead, nil, `{"truncated":false}`, []int{3}},
-		{"grant_repository_access", s.here(args{"user": releaserID, "permission": "admin"}), "", settingsWrite, nil, `{"kind":"user","permission":"admin"}`, one},
-		{"get_collaborator_permission", s.here(args{"userId": releaserID}), "", "repository:", args{"userId": "user_00000000000000000000nobody"}, `{"permission":"admin"}`, one},
-		{"revoke_repository_access", s.here(args{"user": releaserID}), "", settingsWrite, nil, `{"status":"completed"}`, one},
-		{"update_repository", s.here(args{"deleteBranchOnMerge": true}), "", settingsWrite, nil, `{"deleteBranchOnMerge":true}`, one},
 	}
 }
 
@@ -207,11 +173,11 @@ func (s *scene) pullWriteRows() []row {
 	return []row{
 		{"create_pull_request", s.here(args{"title": "Draft", "head": "edit", "base": "main", "draft": true}), "", pullsWrite, nil, `{"number":5,"draft":true}`, one},
 		{"create_pull_request", s.here(args{"title": "Z", "head": "feature/z", "parentPullNumber": 2}), "", "repository:pull_requests:", noParent, `{"number":6,"stackParent":2}`, []int{2, 1, 1}},
-		{"update_pull_request", s.pull(5, args{"title": "New"}), "", pullsWrite, noPull, `{"title":"New","draft":true}`, one},
 		{"update_pull_request_base", s.pull(6, args{"base": "main"}), "", "repository:pull_requests:", noPull, `{"base":{"ref":"main"},"stackParent":null}`, []int{2, 1}},
 		{"update_pull_request_base", s.pull(6, args{"parentPullNumber": 1}), "", "repository:pull_requests:", noParent, `{"stackParent":1}`, []int{2, 1, 1}},
-		{"enable_pull_request_auto_merge", s.pull(5, args{"mergeMethod": "squash"}), "", "repository:", noPull, `{"merged":false,"autoMerge":{"mergeMethod":"squash"}}`, one},
-		{"disable_pull_request_auto_merge", s.pull(5), "", "repository:", noPull, `{"number":5,"autoMerge":null}`, one},
 		{"merge_pull_request", s.pull(4, args{"expectedHeadSha": s.ready}), "", contentsWrite, noPull, `{"mergedPrefix":[4],"skippedDescendants":[]}`, one},
+		{"update_pull_request", s.pull(2, args{"state": "closed"}), "", pullsWrite, noPull, `{"state":"closed"}`, one},
+		{"list_pull_requests", s.here(args{"state": "closed", "head": "feature/y"}), "", pullsRead, nil, `{"pullRequests":[{"closedAt":"~T"}]}`, one},
+		{"pull_request_read", s.pull(2, args{"view": "summary"}), "", pullsRead, noPull, `{"closedAt":"~T"}`, []int{2}},
 	}
 }

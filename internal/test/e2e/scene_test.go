@@ -7,25 +7,42 @@ import (
 	"origin-mcp/internal/test/e2e/harness"
 )
 
-// A scene is a repository with something in it for every tool to act on:
+// A scene is a world with something in it for tools to act on, and the calls
+// that do. Every test of every tool runs in two: see [inBothScenes].
+type scene struct {
+	*world
+	table []row
+	// check judges a result by a row's want.
+	check func(t *testing.T, result *harness.Result, want string)
+	// flags are those that a server needs for the scene.
+	flags []string
+
+	// The rest is what the rows of [ownScene] refer to.
+	uploads        string
+	main, x, ready string
+	thread         made
+	run            postedRun
+	ruleset        made
+}
+
+// inBothScenes runs a test on the examples in tools.yaml, and on the rows.
+func inBothScenes(t *testing.T, test func(t *testing.T, s *scene)) {
+	t.Parallel()
+	t.Run("examples", func(t *testing.T) { test(t, exampleScene(t)) })
+	t.Run("rows", func(t *testing.T) { test(t, ownScene(t)) })
+}
+
+// ownScene is a repository with what the demo lacks:
 //
 //	#1  feature/x, with a review, threads, labels, reviewers and checks
 //	#2  feature/y, stacked on #1; feature/z builds on it
 //	#3  done, stacked on nothing, and merged
 //	#4  ready, which can merge
-type scene struct {
-	*world
-	uploads                  string
-	main, x, ready           string
-	review, approval, thread made
-	spare                    made
-	run                      postedRun
-	ruleset                  made
-}
-
-func newScene(t *testing.T) *scene {
+func ownScene(t *testing.T) *scene {
 	uploads := newUploads(t)
-	s := &scene{world: newWorld(t, "--attachment-hosts", uploads.host), uploads: uploads.url}
+	s := &scene{flags: []string{"--attachment-hosts", uploads.host}, uploads: uploads.url}
+	s.world = newWorld(t, s.flags...)
+	s.check = func(_ *testing.T, result *harness.Result, want string) { result.Has(want) }
 	s.main = s.commit("main", files{"big.txt": strings.Repeat("big\n", 300_000)})
 	s.git.Git("mv", "README.md", "README.txt")
 	s.x = s.commit("feature/x", files{"src/app.txt": numbered(101)})
@@ -40,10 +57,10 @@ func newScene(t *testing.T) *scene {
 	s.call("merge_pull_request", args{"number": s.open("done"), "expectedHeadSha": done}).OK()
 	s.open("ready")
 
-	s.review = s.create("create_pull_request_review", args{"number": 1, "event": "COMMENT", "body": "See " + s.uploads + "text"})
-	s.approval = s.reviewer().create("create_pull_request_review", args{"number": 1, "event": "APPROVE"})
+	s.create("create_pull_request_review", args{"number": 1, "event": "COMMENT", "body": "See " + s.uploads + "text"})
+	s.reviewer().create("create_pull_request_review", args{"number": 1, "event": "APPROVE"})
 	s.thread = s.create("create_pull_request_inline_comment", args{"number": 1, "body": "Why?", "anchor": lines(3, 5)})
-	s.spare = s.create("create_pull_request_comment", args{"number": 1, "body": "Spare"})
+	s.create("create_pull_request_comment", args{"number": 1, "body": "Spare"})
 	for _, label := range []string{"bug", "spare"} {
 		s.call("create_label", args{"label": label}).OK()
 	}
@@ -54,6 +71,7 @@ func newScene(t *testing.T) *scene {
 		`{"annotations":[{"annotationLevel":"failure","message":"Off by one","location":{"path":"src/app.txt","startLine":3,"endLine":4}}]}`)
 	s.ruleset = s.create("create_ruleset", protection)
 	s.call("grant_repository_access", args{"group": maintainersID, "permission": "write"}).OK()
+	s.table = s.rows()
 	return s
 }
 
@@ -99,7 +117,7 @@ func (s *scene) holding(r row, scopes ...string) *world {
 
 // each runs a subtest for each row, in order.
 func (s *scene) each(test func(s *scene, r row)) {
-	for _, r := range s.rows() {
+	for _, r := range s.table {
 		s.t.Run(strings.TrimSuffix(r.tool+"/"+r.view(), "/"), func(t *testing.T) {
 			inner := *s
 			inner.world = s.in(t)

@@ -83,29 +83,37 @@ func TestHeadersNarrowButNeverWiden(t *testing.T) {
 }
 
 func TestNoToolReachesARepositoryOutsideTheAllowlist(t *testing.T) {
-	s := newScene(t)
-	s.world = s.serving("--repos=acme/other,acme/tools-*,elsewhere/*", "--attachment-hosts", strings.Split(s.uploads, "/")[2])
-	s.each(func(s *scene, r row) {
-		if r.args["owner"] == nil || r.args["name"] == nil {
-			return
-		}
-		caller, name := s.callerOf(r), r.args["name"].(string)
-		for _, spelling := range []args{
-			nil,
-			{"owner": "ACME", "name": strings.ToUpper(name)},
-			{"owner": nil, "name": nil, "full_name": "acme/" + name},
-			{"owner": nil, "name": nil, "repository": args{"owner": "acme", "repo": name}},
-			{"owner": "_", "name": s.id},
-		} {
-			s.unsent(func() { caller.perform(r, spelling).Fails("forbidden", "--repos") })
-		}
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		s.world = s.serving(append(s.flags, "--repos=acme/other,acme/tools-*,elsewhere/*")...)
+		s.each(func(s *scene, r row) {
+			if r.args["owner"] == nil || r.args["name"] == nil {
+				return
+			}
+			caller, name := s.callerOf(r), r.args["name"].(string)
+			for _, spelling := range []args{
+				nil,
+				{"owner": "ACME", "name": strings.ToUpper(name)},
+				{"owner": nil, "name": nil, "full_name": "acme/" + name},
+				{"owner": nil, "name": nil, "repository": args{"owner": "acme", "repo": name}},
+				{"owner": "_", "name": s.id},
+			} {
+				s.unsent(func() { caller.perform(r, spelling).Fails("forbidden", "--repos") })
+			}
+		})
 	})
 }
 
 func TestEveryToolWorksInsideTheAllowlist(t *testing.T) {
-	s := newScene(t)
-	s.world = s.serving("--repos=ACME/"+s.name+",acme/icons,acme/made-*,author/*", "--attachment-hosts", strings.Split(s.uploads, "/")[2])
-	s.each(func(s *scene, r row) { s.callerOf(r).perform(r).Has(r.want) })
+	inBothScenes(t, func(t *testing.T, s *scene) {
+		allowed := "--repos=author/*"
+		for _, r := range s.table {
+			if name, named := r.args["name"].(string); named {
+				allowed += ",ACME/" + name
+			}
+		}
+		s.world = s.serving(append(s.flags, allowed)...)
+		s.each(func(s *scene, r row) { s.check(s.t, s.callerOf(r).perform(r), r.want) })
+	})
 }
 
 func TestOtherRepositoriesLeaveNoTrace(t *testing.T) {

@@ -3,39 +3,24 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"origin-mcp/gen/compiler"
 	"origin-mcp/gen/model"
-	"origin-mcp/internal/sandbox/rest"
 	"origin-mcp/internal/test/e2e/harness"
 	"origin-mcp/internal/test/madeup"
 )
-
-var compiled = sync.OnceValues(func() (*compiler.Project, error) { return compiler.Load(harness.Root()) })
-
-// program returns what the compiler makes of tools.yaml.
-func program(t *testing.T) *model.Program {
-	t.Helper()
-	project, err := compiled()
-	harness.Must(t, err)
-	return project.Program
-}
 
 // This is the check that an entry gets with no line of test: Origin is a stub
 // that answers from the spec, and the client holds the result to its schema.
 // A hook may refuse made-up arguments or replies, but not crash on them.
 func TestEveryToolTakesAReplyMadeFromTheSpec(t *testing.T) {
 	w := demoWorld(t)
-	routes, err := rest.LoadRoutes(filepath.Join(t.TempDir(), "spec"))
-	harness.Must(t, err)
+	routes := specRoutes(t)
 	w.proxy.On(".", func(rw http.ResponseWriter, r *http.Request, origin http.Handler) {
 		route, _, err := routes.Find(r)
 		if err != nil {

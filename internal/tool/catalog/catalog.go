@@ -118,7 +118,19 @@ func (c *Catalog) Find(name string) (*tool.Tool, error) {
 	if i, ok := c.index[name]; ok {
 		return &c.tools[i], nil
 	}
-	return nil, unknown(c.byName.noun, name, c.byName.order)
+	return nil, c.unknownTool(name, func(int) bool { return true })
+}
+
+// unknownTool suggests one of the tools in among. A model follows a suggestion,
+// so it is never one that writes.
+func (c *Catalog) unknownTool(name string, among func(i int) bool) error {
+	var reads []string
+	for i, candidate := range c.byName.order {
+		if among(i) && !c.writers.has(i) {
+			reads = append(reads, candidate)
+		}
+	}
+	return unknown(c.byName.noun, name, reads)
 }
 
 // names maps the names of tools, or of toolsets, to the tools they stand for.

@@ -107,3 +107,15 @@ func TestHiddenSaysWhy(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAnUnknownToolIsNeverTakenForAWrite(t *testing.T) {
+	c := open(t, catalog.Selection{Toolsets: []string{"all"}})
+	view := c.View(c.Usable(token.Info{}))
+	for name, want := range map[string]string{"tgas": `; did you mean "tags"?`, "grants": "", "blame": ""} {
+		_, lookupErr := view.Lookup([]byte(name))
+		_, findErr := c.Find(name)
+		if want = `unknown tool "` + name + `"` + want; lookupErr.Error() != want || findErr.Error() != want {
+			t.Errorf("got %q and %q, want %q", lookupErr, findErr, want)
+		}
+	}
+}

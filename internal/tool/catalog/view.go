@@ -50,13 +50,7 @@ func (v *View) List(out *wire.Writer) {
 func (v *View) Lookup(name []byte) (*tool.Tool, error) {
 	i, known := v.catalog.index[string(name)]
 	if !known {
-		var listed []string
-		for i, name := range v.catalog.byName.order {
-			if v.listed.has(i) {
-				listed = append(listed, name)
-			}
-		}
-		return nil, unknown("tool", string(name), listed)
+		return nil, v.catalog.unknownTool(string(name), v.listed.has)
 	}
 	t := &v.catalog.tools[i]
 	if !v.callable.has(i) {
