@@ -361,6 +361,7 @@ tools:
     operation: GetRepo
     readonly: true
     result: repository
+    example: {returns: {fullName: acme/web, defaultBranch: main, mirror: null}}
 
   - name: list_repositories
     description: List the repositories of one owner. list_namespaces gives the owners.
@@ -372,6 +373,7 @@ tools:
     params:
       - filter: {description: "Substring of the name, in any case."}
     result: repositories
+    example: {with: {filter: ico}, returns: {repositories: [{name: icons}]}}
 
   - name: list_namespaces
     description: List the users and teams whose repositories you can read. Each slug is an `owner` for the other tools; start here if you know none.
@@ -381,6 +383,7 @@ tools:
     unscoped: true
     hook: true
     result: namespaces
+    example: {returns: {namespaces: [{slug: acme}, {slug: author}]}}
 
   - name: create_repository
     description: Create an empty repository; its first commit must be pushed with git. A name that is taken is a conflict.
@@ -394,6 +397,7 @@ tools:
       - name: {repository: name, minLength: 1, description: ""}
       - defaultBranch: {minLength: 1, description: Default main.}
     result: repository
+    example: {with: {name: api}, returns: {fullName: acme/api, defaultBranch: main}}
 
   - name: get_file_contents
     description: >-
@@ -411,6 +415,7 @@ tools:
       - &endLine {endLine: {type: integer, min: 1, description: Inclusive.}}
       - &startByte {startByte: {type: integer, min: 0, description: A result's nextStartByte.}}
     result: contents
+    example: {with: {path: src/cart.js, startLine: 5, endLine: 5}, returns: {content: "export function total(items) {\n"}}
 
   - name: get_git_tree
     description: List a git tree's entries with modes and SHAs, at most 1000. For one directory by path, use get_file_contents.
@@ -429,6 +434,7 @@ tools:
           shape: treeEntry
           limit: 1000
           rest: Only the first entries are listed. Ask again without recursive, then for each subtree by its sha.
+    example: {with: {recursive: true}, returns: {entries: [{path: src/cart.js, type: blob}]}}
 
   - name: grep_contents
     description: Search a repository's files for a regular expression, line by line. No paging, so narrow the search if limitHit. To read around a match, use get_file_contents.
@@ -458,6 +464,7 @@ tools:
           - truncated: {type: boolean, write: nonEmpty}
           - startByte: {type: integer, write: nonEmpty}
       - note: {type: string}
+    example: {with: {query: FREE_FROM =}, returns: {matches: [{path: src/shipping.js, lineNumber: 1}]}}
 
   - name: list_branches
     description: List branches with their head SHAs. For a branch's history, use list_commits.
@@ -468,6 +475,7 @@ tools:
       - prefix: {type: string, description: "Case-sensitive. Filters each page, so an empty page may have a next."}
     result:
       - branches: [name, sha: commit.sha]
+    example: {with: {prefix: search/}, returns: {branches: [{name: search/index}]}}
 
   - name: list_commits
     description: List history, newest first. All filters must match, and a filtered page may be short. For one commit's changes, use commit_read.
@@ -481,6 +489,7 @@ tools:
       - until: {description: ""}
       - path: {description: Only commits that touch this file or directory.}
     result: commits
+    example: {with: {path: src/cart.js}, returns: {commits: [{message: Add the cart...}]}}
 
   - name: commit_read
     description: "Read one commit: its metadata, its changed files, or its patch, 500 lines at a time. For several commits' combined changes, use compare_commits."
@@ -493,6 +502,7 @@ tools:
         hook: true
         mayUse: [resolving]
         result: [...commit, stats: [additions, deletions, total]]
+        example: {with: {sha: main}, returns: {message: Charge for shipping...}}
       files:
         operation: ListCommitFiles
         hook: true
@@ -503,6 +513,7 @@ tools:
           - *endLine
           - *startByte
         result: patchedFiles
+        example: {with: {sha: main}, returns: {files: [{path: src/shipping.js, status: added}]}}
       patch:
         hook: true
         uses: [listCommitFiles]
@@ -514,6 +525,7 @@ tools:
           - truncated: {type: boolean}
           - ...continuation
           - note: {type: string}
+        example: {with: {sha: main, path: src/shipping.js}, returns: {patch: ...+const FLAT_RATE...}}
 
   - name: compare_commits
     description: Compare two branches, tags or SHAs from their merge base. View files gives the changed files with patches. For a pull request, use pull_request_read.
@@ -529,6 +541,7 @@ tools:
         hook: true
         mayUse: [resolving]
         result: [status, aheadBy, behindBy, mergeBase: mergeBaseCommit.sha, baseSha: baseCommit.sha, headSha: headCommit.sha]
+        example: {with: {base: main, head: search/query}, returns: {aheadBy: 2, behindBy: 0}}
       files:
         operation: ListComparisonFiles
         hook: true
@@ -539,6 +552,7 @@ tools:
           - *endLine
           - *startByte
         result: patchedFiles
+        example: {with: {base: main, head: search/index}, returns: {files: [{path: src/search/index.js}]}}
 
   - name: sync_mirror
     description: Fetch one ref of a mirrored repository from its source, and wait. Status pending means that the sync is still running. Only for mirrors.
@@ -552,6 +566,7 @@ tools:
     result:
       - synced: {write: never}
       - status: {type: string}
+    example: {with: {name: icons, ref: refs/heads/main}, returns: {status: completed}}
 
   - name: list_pull_requests
     description: List a repository's pull requests, without bodies. Give the same filters with every page. For text or review state, use search_pull_requests.
@@ -570,6 +585,7 @@ tools:
       - sortBy: {enum: [created, updated], description: ""}
     result:
       - pullRequests: {shape: pullRequestSummary}
+    example: {with: {base: main}, returns: {pullRequests: [{number: 2}, {number: 1}]}}
 
   - name: search_pull_requests
     description: Search pull requests in one namespace with GitHub's syntax, such as `is:open author:@me label:bug org:acme`. The index lags writes; list_pull_requests does not.
@@ -587,6 +603,7 @@ tools:
       - pullRequests: {shape: searchHit}
       - totalCount
       - totalCountIsLowerBound
+    example: {with: {query: "is:open label:enhancement"}, returns: {pullRequests: [{number: 1}], totalCount: 1}}
 
   - name: pull_request_read
     description: >-
@@ -599,24 +616,29 @@ tools:
         hook: true
         mayUse: [listReviewers]
         result: pullRequestDetails
+        example: {with: {number: 1}, returns: {title: Add percentage discounts, labels: [enhancement]}}
       files:
         operation: ListPullRequestFiles
         hook: true
         params: [*patchPath, *startLine, *endLine, *startByte]
         result: patchedFiles
+        example: {with: {number: 1}, returns: {files: [{path: src/cart.js, status: modified}]}}
       commits:
         operation: ListPullRequestCommits
         hook: true
         result: [...commits, note: {type: string}]
+        example: {with: {number: 1}, returns: {commits: [{message: Take a percentage off...}]}}
       reviews:
         operation: ListPullRequestReviews
         result: reviews
+        example: {with: {number: 2}, returns: {reviews: [{verdict: approve, body: Looks right.}]}}
       comments:
         operation: ListPullRequestComments
         hook: true
         params:
           - threadIds: {maxItems: 20, implies: {view: threads}, description: Needed by view threads.}
         result: comments
+        example: {with: {number: 1}, returns: {comments: [{path: src/cart.js, startLine: 6}]}}
       stack:
         hook: true
         uses: [getPullRequest]
@@ -628,6 +650,7 @@ tools:
           - children: {type: "integer[]"}
           - mergePrefix: {type: "integer[]"}
           - members: {type: "object[]", shape: pullRequestSummary}
+        example: {with: {number: 3}, returns: {parent: 2, children: [4]}}
       threads:
         operation: ListPullRequestComments
         hook: true
@@ -639,6 +662,7 @@ tools:
           - ...commentsHome
           - threads: {type: "object[]", shape: thread}
           - note: {type: string}
+        example: {with: {number: 1, threadIds: [cth_000000000000000000discount]}, returns: {threads: [{resolved: false}]}}
       overview:
         operation: GetPullRequest
         hook: true
@@ -654,6 +678,7 @@ tools:
           - truncated: {type: boolean, write: nonEmpty}
           - notes: {type: "string[]", write: nonEmpty}
           - unreadable: {type: "object[]", shape: unreadablePart, write: nonEmpty}
+        example: {with: {number: 1}, returns: {checks: {rollupStatus: failure}, mergeable: false}}
 
   - name: get_pull_request_attachment
     description: Fetch an upload that a pull request's description, reviews or comments link to. An image of up to 3 MiB comes inline; anything else as a link. Not for other URLs.
@@ -690,6 +715,7 @@ tools:
       - &parent {parentPullNumber: {to: parentPullRequest.number, min: 1, description: ""}}
     atLeastOne: [base, parentPullNumber]
     result: [number, title, state, draft, ...stacking, url: webUrl]
+    example: {with: {title: Add search, head: search/query, base: main, draft: true}, returns: {state: open, draft: true}}
 
   - name: update_pull_request
     description: >-
@@ -703,6 +729,7 @@ tools:
       - state: {enum: [open, closed], description: ""}
       - draft: {description: ""}
     result: [number, title, body: {write: always}, state, draft]
+    example: {with: {number: 4, title: Show prices in results}, returns: {title: Show prices in results, state: open}}
 
   - name: update_pull_request_base
     description: Change a pull request's base branch or stack parent; give one. A base that is an open pull request's head stacks on it, and any other unstacks. Rebases nothing.
@@ -717,6 +744,7 @@ tools:
       - unstack: {to: parentPullRequest.clear, hidden: true}
     exactlyOne: [base, parentPullNumber]
     result: [number, ...stacking]
+    example: {with: {number: 4, base: main}, returns: {base: {ref: main}, stackParent: null}}
 
   - name: merge_pull_request
     description: Merge a pull request, with everything below it in its stack. To learn first whether it can merge, use get_pull_request_requirements.
@@ -728,6 +756,7 @@ tools:
       - mergeCommitSha: {write: always}
       - mergedPrefix: mergedPullNumbers
       - skippedDescendants: {type: "integer[]"}
+    example: {with: {number: 2, expectedHeadSha: eea9fc4117159542f75550bc0065ad19f35015d9}, returns: {mergedPrefix: [2]}}
 
   - name: create_pull_request_review
     description: Approve, request changes or comment on a pull request, with any inline comments published together. For one remark without a verdict, use create_pull_request_comment.
@@ -757,6 +786,7 @@ tools:
                   - endLine: {type: integer, min: 1, max: 2147483647, description: For range; inclusive.}
       - anchored: {to: comments, hidden: true}
     result: submittedReview
+    example: {with: {number: 1, event: COMMENT, body: Nearly there.}, returns: {state: comment}}
 
   - name: update_pull_request_review
     description: Replace the text of your own review. To change the verdict, create a new review.
@@ -766,6 +796,9 @@ tools:
       - reviewId: {description: ""}
       - body: {description: ""}
     result: submittedReview
+    example:
+      with: {number: 4, reviewId: rev_00000000000000000000author, body: Sorting is next.}
+      returns: {body: Sorting is next.}
 
   - name: dismiss_pull_request_review
     description: Dismiss an approval or a request for changes, so that it no longer counts. pull_request_read view reviews gives the id.
@@ -774,6 +807,7 @@ tools:
       - reviewId: {description: ""}
       - message: {description: The reason.}
     result: [id, state: verdict, dismissal: {shape: dismissal}]
+    example: {with: {number: 4, reviewId: rev_000000000000000000approval, message: Stale}, returns: {dismissal: {message: Stale}}}
 
   - name: create_pull_request_comment
     description: Start a general discussion on a pull request. For a file or lines use create_pull_request_inline_comment; to answer, reply_pull_request_review_thread.
@@ -782,6 +816,7 @@ tools:
     params:
       - &commentBody {body: {description: ""}}
     result: postedComment
+    example: {with: {number: 1, body: I will fix the test.}, returns: {body: I will fix the test.}}
 
   - name: create_pull_request_inline_comment
     description: Start a thread on a changed file, one of its lines, or a range of up to 500. For several at once, use create_pull_request_review.
@@ -801,6 +836,9 @@ tools:
       - line: {from: thread.startLine, write: nonEmpty}
       - endLine: {from: thread.endLine, write: nonEmpty}
       - body: {write: always}
+    example:
+      with: {number: 1, body: Round this., anchor: {kind: line, path: src/cart.js, side: right, startLine: 7}}
+      returns: {line: 7}
 
   - name: reply_pull_request_review_thread
     description: Reply in a thread; pull_request_read view comments gives its id. To resolve it, use update_pull_request_review_thread.
@@ -810,6 +848,7 @@ tools:
       - threadId: {required: true, minLength: 1, description: ""}
       - *commentBody
     result: postedComment
+    example: {with: {number: 1, threadId: cth_000000000000000000discount, body: Agreed.}, returns: {body: Agreed.}}
 
   - name: update_pull_request_review_thread
     description: Resolve or reopen a thread; pull_request_read view comments gives its id.
@@ -820,6 +859,7 @@ tools:
       - threadId: {minLength: 1, description: ""}
       - resolved: {description: ""}
     result: [threadId: id, resolved: {present: resolvedAt}]
+    example: {with: {threadId: cth_000000000000000000discount, resolved: true}, returns: {resolved: true}}
 
   - name: update_pull_request_comment
     description: Replace the text of your own comment. To add to a discussion, use reply_pull_request_review_thread.
@@ -827,6 +867,7 @@ tools:
     destructive: false
     params: [*commentBody]
     result: postedComment
+    example: {with: {commentId: cmt_00000000000000000000author, body: One more to come.}, returns: {body: One more to come.}}
 
   - name: update_pull_request_labels
     description: Replace all of a pull request's labels; an empty list clears them. Names must match list_labels exactly; create_label makes new ones.
@@ -835,6 +876,7 @@ tools:
     params:
       - labels: {required: true, maxItems: 100, description: ""}
     result: labelNames
+    example: {with: {number: 3, labels: [bug]}, returns: {labels: [bug]}}
 
   - name: create_label
     description: Add a label to a repository. To put it on a pull request, use update_pull_request_labels.
@@ -845,6 +887,7 @@ tools:
       - color: {default: ededed, trimPrefix: "#", pattern: "^#?[0-9a-fA-F]{6}$", description: Six hex digits.}
       - &labelDescription {description: {maxLength: 255, description: ""}}
     result: label
+    example: {with: {label: docs}, returns: {name: docs, color: ededed}}
 
   - name: request_pull_request_reviewers
     description: Ask users or groups to review a pull request, in addition to those asked already, whom the result omits.
@@ -855,6 +898,9 @@ tools:
       - groups: {maxItems: 100, description: grp_ ids or slugs.}
     atLeastOne: [users, groups]
     result: reviewers
+    example:
+      with: {number: 4, users: [releaser@acme.example], groups: [maintainers]}
+      returns: {users: [{displayName: Releaser}], groups: [grp_000000000000000maintainers]}
 
   - name: remove_pull_request_reviewers
     description: Withdraw requests for review. To discount a review that was given, use dismiss_pull_request_review.
@@ -862,6 +908,7 @@ tools:
     destructive: false
     params: *reviewers
     atLeastOne: [users, groups]
+    example: {with: {number: 1, users: [reviewer@acme.example]}, returns: {status: completed}}
 
   - name: checks_read
     description: >-
@@ -890,6 +937,7 @@ tools:
       - suites: {type: "object[]", shape: checkSuite}
       - ...checkRuns
       - note: {type: string}
+    example: {with: {number: 1}, returns: {rollupStatus: failure, failing: [{name: test}]}}
 
   - name: list_rulesets
     description: List the rulesets that protect a repository's branches and tags. For a ruleset's settings use get_ruleset; for what blocks one merge, get_pull_request_requirements.
@@ -908,12 +956,14 @@ tools:
             - bypassActorCount: {count: bypassActors}
           limit: 100
           rest: Only the first 100 rulesets are listed. get_ruleset reads any by its id, which the repository's settings page shows.
+    example: {returns: {rulesets: [{name: Keep history, ruleTypes: [deletion], bypassActorCount: 1}]}}
 
   - name: get_ruleset
     description: Get one ruleset's rules, their parameters, and who may bypass it. list_rulesets gives the id.
     operation: GetRuleset
     readonly: true
     result: ruleset
+    example: {with: {rulesetId: rs_0000000000000000000history}, returns: {name: Keep history, bypassActors: [{kind: group}]}}
 
   - name: get_repository_access
     description: Show who can use a repository, with the team's floor and each user's or group's inherited, direct and effective permission.
@@ -927,6 +977,7 @@ tools:
       - truncated: {type: boolean}
       - grants: {type: "object[]", shape: access}
       - note: {type: string}
+    example: {returns: {teamMembers: read, grants: [{display: Reviewer, effectivePolicy: write}]}}
 
   # Ours, in the default set.
 
@@ -940,6 +991,7 @@ tools:
       - branch: {to: ref, minLength: 1, description: The new branch's name.}
       - ref: {to: sha, required: false, description: "Branch, tag or SHA to start from. Default: the default branch."}
     result: [branch: {from: ref, trimPrefix: refs/heads/}, sha: object.sha]
+    example: {with: {branch: fix/shipping}, returns: {sha: 8d4795acfa0b1aadd2febcf02dd6d19d22b93118}}
 
   - name: commit_files
     description: >-
@@ -977,6 +1029,13 @@ tools:
           fields: [name: {minLength: 1, description: ""}, email: {minLength: 1, description: ""}]
       - changes: {to: files, hidden: true}
     result: [sha, treeSha, previousHeadSha]
+    example:
+      with:
+        branch: search/query
+        expectedHeadSha: 12d289837865846540ba5a20ae608f35ba9c5ee4
+        message: Ship free from exactly $50
+        files: [{path: src/shipping.js, replacements: [{oldText: "> FREE_FROM", newText: ">= FREE_FROM"}]}]
+      returns: {previousHeadSha: 12d2898...}
 
   - name: get_pull_request_requirements
     description: Tell whether a pull request can merge now, with each blocker and what would clear it. headSha is merge_pull_request's expectedHeadSha.
@@ -984,6 +1043,7 @@ tools:
     readonly: true
     params: []
     result: requirements
+    example: {with: {number: 1}, returns: {mergeable: false, blockers: [{kind: required_checks}]}}
 
   - name: list_labels
     description: List the labels that a repository's pull requests can carry. For those on one pull request, use pull_request_read.
@@ -991,6 +1051,7 @@ tools:
     readonly: true
     result:
       - labels: [name, color, description]
+    example: {returns: {labels: [{name: bug, color: d73a4a}]}}
 
   - name: list_installation_repositories
     description: List the repositories that this installation can use. Start here if you know none.
@@ -1001,6 +1062,7 @@ tools:
     params:
       - filter: {description: Substring of the owner or name.}
     result: repositories
+    example: {with: {filter: web}, returns: {repositories: [{fullName: acme/web}]}}
 
   - name: get_app
     description: Get the calling app's own record. For where it is installed, use list_app_installations.
@@ -1008,6 +1070,7 @@ tools:
     readonly: true
     unscoped: true
     result: [id, displayName, description, owner: namespaceSlug, websiteUrl, events, defaultScopes, createdAt]
+    example: {returns: {displayName: Sandbox CI, owner: acme}}
 
   - name: list_app_installations
     description: List the namespaces where the calling app is installed, with the scopes granted in each.
@@ -1018,6 +1081,7 @@ tools:
       - installations:
           shape: [id, owner: target.slug, repoSelectionMode, scopes, createdAt, suspendedAt]
           onlyAllowed: owner
+    example: {returns: {installations: [{owner: acme, repoSelectionMode: all}]}}
 
   # Opt-in.
 
@@ -1036,6 +1100,7 @@ tools:
       - sha: resolvedCommitSha
       - files: {type: "object[]", shape: contents}
       - missing: {type: "string[]", write: nonEmpty}
+    example: {with: {paths: [README.md, LICENSE]}, returns: {files: [{path: README.md}], missing: [LICENSE]}}
 
   - name: list_tags
     description: List tags, at most 1000. A tag's name works wherever a ref does. For branches, use list_branches.
@@ -1050,6 +1115,7 @@ tools:
           shape: [name: {from: ref, trimPrefix: refs/tags/}, sha: object.sha, type: object.type]
           limit: 1000
           rest: Only the first 1000 tags are listed. Give a prefix to reach the others.
+    example: {with: {prefix: v1}, returns: {tags: [{name: v1.0.0, type: tag}]}}
 
   - name: delete_branch
     description: Delete a branch, which closes the pull requests that it is the head of.
@@ -1057,6 +1123,7 @@ tools:
     operation: DeleteGitRef
     params:
       - branch: {to: ref, trimPrefix: refs/heads/, prepend: heads/, minLength: 1, description: ""}
+    example: {with: {branch: search/results}, returns: {status: completed}}
 
   - name: enable_pull_request_auto_merge
     description: Have Origin merge a pull request as soon as nothing blocks it, whatever its head is by then. To merge now, use merge_pull_request.
@@ -1067,6 +1134,7 @@ tools:
       - commitTitle: {minLength: 1, description: ""}
       - commitMessage: {minLength: 1, description: ""}
     result: &autoMerging [number, state, merged, autoMerge: {shape: autoMerge}]
+    example: {with: {number: 1, mergeMethod: squash}, returns: {merged: false, autoMerge: {mergeMethod: squash}}}
 
   - name: disable_pull_request_auto_merge
     description: Stop a pull request from merging automatically.
@@ -1074,6 +1142,7 @@ tools:
     operation: DisablePullRequestAutoMerge
     destructive: false
     result: *autoMerging
+    example: {with: {number: 1}, returns: {number: 1, autoMerge: null}}
 
   - name: add_pull_request_labels
     description: Add labels to a pull request, keeping those it has. To replace them all, use update_pull_request_labels.
@@ -1083,6 +1152,7 @@ tools:
     params:
       - labels: {minItems: 1, maxItems: 100, description: Names from list_labels.}
     result: labelNames
+    example: {with: {number: 1, labels: [bug]}, returns: {labels: [bug, enhancement]}}
 
   - name: remove_pull_request_label
     description: Take one label off a pull request. To delete it from the repository, use delete_label.
@@ -1093,11 +1163,13 @@ tools:
     params:
       - &label {label: {to: labelName, description: The label's name.}}
     result: labelNames
+    example: {with: {number: 1, label: needs review}, returns: {labels: [enhancement]}}
 
   - name: delete_pull_request_comment
     description: Delete a comment for good. To correct one, use update_pull_request_comment.
     toolset: pull_requests
     operation: DeletePullRequestComment
+    example: {with: {commentId: cmt_00000000000000000000author}, returns: {status: completed}}
 
   - name: add_comment_reaction
     description: React to a pull request comment with an emoji. To answer in words, use reply_pull_request_review_thread.
@@ -1106,6 +1178,7 @@ tools:
     destructive: false
     params:
       - &emoji {emoji: {minLength: 1, maxLength: 32, description: The character itself.}}
+    example: {with: {commentId: cmt_000000000000000000discount, emoji: 👍}, returns: {status: completed}}
 
   - name: remove_comment_reaction
     description: Withdraw your own reaction to a pull request comment.
@@ -1114,6 +1187,7 @@ tools:
     destructive: false
     confirm: true
     params: [*emoji]
+    example: {with: {commentId: cmt_000000000000000000discount, emoji: 👍}, returns: {status: completed}}
 
   - name: update_label
     description: Rename, recolour or describe a repository's label; what you leave out stays.
@@ -1126,12 +1200,14 @@ tools:
       - color: {trimPrefix: "#", pattern: "^#?[0-9a-fA-F]{6}$", description: Six hex digits.}
       - *labelDescription
     result: label
+    example: {with: {label: bug, color: "#00ff00"}, returns: {name: bug, color: 00ff00}}
 
   - name: delete_label
     description: Delete a label from a repository and all its pull requests. For one pull request, use remove_pull_request_label.
     toolset: labels
     operation: DeleteLabel
     params: [*label]
+    example: {with: {label: needs review}, returns: {status: completed}}
 
   - name: rerun_checks
     description: Ask for a completed check run to run again. checks_read gives the id, and marks those that allow it isRerequestable.
@@ -1141,6 +1217,7 @@ tools:
     params:
       - &checkRunId {checkRunId: {description: ""}}
     result: [id, name, status, rerequestedAt]
+    example: {with: {checkRunId: cr_0000000000000000000failing}, returns: {status: rerequested}}
 
   - name: list_check_run_annotations
     description: List a check run's findings by file and line. checks_read gives the id.
@@ -1157,6 +1234,9 @@ tools:
           - startLine: {from: location.startLine, write: nonEmpty}
           - endLine: {from: location.endLine, write: nonEmpty}
           - rawDetails
+    example:
+      with: {checkRunId: cr_0000000000000000000failing}
+      returns: {annotations: [{level: failure, path: test/discount.test.js, startLine: 6}]}
 
   - name: post_check_run
     description: Report a check run on a commit, as an installation. Posting the same keys and externalId again updates it.
@@ -1184,6 +1264,12 @@ tools:
             - text: {to: output.text, description: ""}
             - isRerequestable: {description: ""}
     result: [outcome, run: {from: checkRun, shape: checkRun}]
+    example:
+      with:
+        headSha: 8d4795acfa0b1aadd2febcf02dd6d19d22b93118
+        checkSuite: {key: docs, name: Docs, externalId: build-1}
+        checkRun: {key: links, name: Links, externalId: build-1, status: completed, conclusion: success, externalUpdatedAt: "2026-10-01T08:00:00Z"}
+      returns: {outcome: created, run: {name: Links}}
 
   - name: update_repository
     description: Change a repository's settings; what you leave out stays. Give both merge methods or neither. After an error, part may have applied.
@@ -1198,6 +1284,7 @@ tools:
       - allowSquashMerge: {description: ""}
       - deleteBranchOnMerge: {description: ""}
     result: repository
+    example: {with: {deleteBranchOnMerge: true}, returns: {deleteBranchOnMerge: true}}
 
   - name: create_ruleset
     description: Protect branches or tags with a new ruleset. To change one, use update_ruleset.
@@ -1230,6 +1317,15 @@ tools:
             - group: {to: group.id, minLength: 1, description: ""}
             - app: {to: app.id, minLength: 1, description: ""}
     result: ruleset
+    example:
+      with:
+        rulesetName: Keep releases
+        kind: push_branch
+        enforcement: active
+        includedRefNames: [refs/heads/release/*]
+        rules: [{ruleType: deletion}]
+        bypassActors: [{bypassMode: always, group: grp_00000000000000000releasers}]
+      returns: {name: Keep releases, bypassActors: [{kind: group}]}
 
   - name: update_ruleset
     description: Change a ruleset. What you leave out stays; a list that you give replaces the old one. get_ruleset shows it as it is.
@@ -1247,11 +1343,15 @@ tools:
       - *rules
       - *bypassActors
     result: ruleset
+    example:
+      with: {rulesetId: rs_0000000000000000000history, enforcement: disabled}
+      returns: {name: Keep history, enforcement: disabled}
 
   - name: delete_ruleset
     description: Delete a ruleset, and the protection that it gave. To pause one, use update_ruleset with enforcement disabled.
     toolset: admin
     operation: DeleteRuleset
+    example: {with: {rulesetId: rs_0000000000000000000history}, returns: {status: completed}}
 
   - name: grant_repository_access
     description: Set the permission that one user, group or team group has on a repository, replacing its earlier grant. get_repository_access shows the grants.
@@ -1266,6 +1366,7 @@ tools:
       - &teamGroup {teamGroup: {to: teamGroup.kind, description: ""}}
     exactlyOne: [user, group, teamGroup]
     result: grant
+    example: {with: {user: user_000000000000000000releaser, permission: admin}, returns: {kind: user, permission: admin}}
 
   - name: revoke_repository_access
     description: Remove one user's, group's or team group's grant on a repository. Access inherited from the namespace stays; get_repository_access shows it.
@@ -1273,6 +1374,7 @@ tools:
     operation: DeleteRepositoryGrant
     params: [*user, *email, *group, *teamGroup]
     exactlyOne: [user, group, teamGroup]
+    example: {with: {user: user_000000000000000000reviewer}, returns: {status: completed}}
 
   - name: get_collaborator_permission
     description: Get what one user may do in a repository, counting every grant. For everyone's, use get_repository_access.
@@ -1282,6 +1384,7 @@ tools:
     params:
       - userId: {description: A user_ id.}
     result: [user: {shape: user}, permission]
+    example: {with: {userId: user_000000000000000000reviewer}, returns: {permission: write}}
 
   - name: get_rate_limit
     description: Get the points left in your budget for this minute. It costs none.
@@ -1290,3 +1393,4 @@ tools:
     readonly: true
     unscoped: true
     result: rateLimit
+    example: {returns: {limit: 600}}
