@@ -237,12 +237,12 @@ shapes:
           draft: Publish it with update_pull_request, draft false.
           closed: Reopen it with update_pull_request, state open.
           merged: Nothing; it is merged already.
-          merge_conflict: Merge the base into the head branch, or rebase it, resolve the conflicts and push.
+          merge_conflict: Call update_pull_request_branch or rebase_pull_request, and again with resolutions.
           required_checks: Wait for pending checks, or fix what checks_read reports as failing and push.
           required_approvals: Get approvals with request_pull_request_reviewers, and have any request for changes withdrawn or dismissed.
           codeowner_approval: Ask the code owners to approve, with request_pull_request_reviewers.
-          behind_base: Merge the base into the head branch, or rebase it, and push.
-          needs_restack: Rebase the head branch onto its parent and push, or set the parent with update_pull_request_base.
+          behind_base: Call update_pull_request_branch or rebase_pull_request.
+          needs_restack: Call rebase_pull_request, or set the parent with update_pull_request_base.
           restack_pending: Wait for Origin to finish restacking, then ask again.
           conflict_check_pending: Wait for Origin's conflict check, then ask again.
           invalid_stack: Repair the stack's parents with update_pull_request_base.
@@ -303,6 +303,37 @@ shapes:
     - used: resources.core.used
     - reset: resources.core.reset
 
+  commitLine: [sha: {type: string}, subject: {type: string}]
+  signedLine:
+    - sha: {type: string}
+    - author: {type: string}
+    - date: {type: string}
+    - subject: {type: string}
+  branchMove: [branch: {type: string}, sha: {type: string}, previousHeadSha: {type: string}]
+  conflictHunk: [line: {type: integer}, text: {type: string}]
+  conflict:
+    - path: {type: string}
+    - id: {type: string}
+    - note: {type: string}
+    - hunks: {type: "object[]", shape: conflictHunk, write: nonEmpty}
+  branchUpdate:
+    - status: {type: string}
+    - ...branchMove
+    - restacked: {type: "object[]", shape: branchMove, write: nonEmpty}
+    - skipped: {type: "object[]", shape: commitLine, write: nonEmpty}
+    - stoppedAt: {type: object, shape: commitLine}
+    - ours: {type: string}
+    - theirs: {type: string}
+    - note: {type: string}
+    - conflicts: {type: "object[]", shape: conflict, write: nonEmpty}
+  blamedRange: [startLine: {type: integer}, endLine: {type: integer}, sha: {type: string}]
+  blamedCommit: [...signedLine, path: {type: string}]
+  mergedPullRequest:
+    - number: {type: integer}
+    - title: {type: string}
+    - author: {type: string}
+    - mergeCommitSha: {type: string}
+
 calls:
   # The server's own.
   checkToken: {operation: GetRateLimit, unscoped: true, result: rateLimit}
@@ -315,7 +346,7 @@ calls:
     params: [filter]
     result: [repositories: {shape: [name, fullName], onlyAllowed: fullName}]
 
-  getRepository: {operation: GetRepo, result: [owner: owner.slug, defaultBranch, visibility]}
+  getRepository: {operation: GetRepo, result: [owner: owner.slug, defaultBranch, visibility, isMirror: {present: mirror}]}
   readRepository: {operation: GetRepo, result: repository}
   listNamespaces: {operation: ListNamespaces, unscoped: true, result: namespaces}
   listRepositories: {operation: ListRepos, unscoped: true, params: [], result: repositories}
@@ -333,7 +364,7 @@ calls:
   getDescription: {operation: GetPullRequest, result: [body]}
   listPullRequests:
     operation: ListPullRequests
-    params: [state, head, stackId]
+    params: [state, head, stackId, mergeCommitShas]
     result: [pullRequests: {shape: pullRequestSummary}]
   listReviewers: {operation: ListPullRequestRequestedReviewers, result: reviewers}
   listChangedFiles: {operation: ListPullRequestFiles, result: [files: {shape: changedFile}]}
@@ -352,6 +383,7 @@ calls:
 groups:
   resolving: [getRef, listCommits]
   reading: [getContents, listDirectory, getBlob]
+  pushing: [getRepository, git.push]
 
 tools:
   # The hosted server's 36, in its order.
@@ -528,7 +560,7 @@ tools:
         example: {with: {sha: main, path: src/shipping.js}, returns: {patch: ...+const FLAT_RATE...}}
 
   - name: compare_commits
-    description: Compare two branches, tags or SHAs from their merge base. View files gives the changed files with patches. For a pull request, use pull_request_read.
+    description: Compare two branches, tags or SHAs from their merge base. View files gives the changed files with patches. View commits lists base..head with its merged pull requests. For a pull request, use pull_request_read.
     readonly: true
     params:
       - base: {type: string, required: true, minLength: 1}
@@ -553,6 +585,15 @@ tools:
           - *startByte
         result: patchedFiles
         example: {with: {base: main, head: search/index}, returns: {files: [{path: src/search/index.js}]}}
+      commits:
+        hook: true
+        uses: [git.fetch]
+        mayUse: [resolving, listPullRequests]
+        result:
+          - aheadBy: {type: integer}
+          - note: {type: string}
+          - pullRequests: {type: "object[]", shape: mergedPullRequest}
+          - commits: {type: "object[]", shape: signedLine}
 
   - name: sync_mirror
     description: Fetch one ref of a mirrored repository from its source, and wait. Status pending means that the sync is still running. Only for mirrors.
@@ -1037,6 +1078,80 @@ tools:
         files: [{path: src/shipping.js, replacements: [{oldText: "> FREE_FROM", newText: ">= FREE_FROM"}]}]
       returns: {previousHeadSha: 12d2898...}
 
+  - name: update_pull_request_branch
+    description: Merge a pull request's base into its head. A conflict pushes nothing and returns its hunks; call again with resolutions.
+    destructive: false
+    hook: true
+    uses: [getPullRequest, pushing]
+    params:
+      - number
+      - &resolutions
+        resolutions:
+          type: "object[]"
+          maxItems: 1000
+          description: Each conflict's path and id, and one other field.
+          fields:
+            - path: {type: string, required: true}
+            - id: {type: string, required: true}
+            - content: {type: string, keepEmpty: true}
+            - replacements:
+                type: "object[]"
+                maxItems: 100
+                fields:
+                  - oldText: {type: string, required: true, minLength: 1}
+                  - newText: {type: string, required: true}
+            - take: {type: string, enum: [ours, theirs]}
+            - delete: {type: boolean}
+    result: branchUpdate
+
+  - name: rebase_pull_request
+    description: Rebase a pull request on its base and restack those above it, also after its parent was squashed.
+    hook: true
+    uses: [getPullRequest, pushing]
+    mayUse: [listPullRequests]
+    params: [number, *resolutions]
+    result: branchUpdate
+
+  - name: cherry_pick
+    description: Apply commits, or the merged pull request `number`, to a branch.
+    destructive: false
+    hook: true
+    uses: [pushing]
+    mayUse: &picking [getPullRequest, listPullRequests, resolving]
+    params: &picks
+      - branch: {type: string, required: true, minLength: 1}
+      - base: {type: string, description: Creates branch from this ref.}
+      - commits: {type: "string[]", maxItems: 50}
+      - number: {required: false}
+      - *resolutions
+    exactlyOne: [commits, number]
+    result: branchUpdate
+
+  - name: revert
+    description: Undo commits, newest first, or the merged pull request `number`, on a branch.
+    destructive: false
+    hook: true
+    uses: [pushing]
+    mayUse: *picking
+    params: *picks
+    exactlyOne: [commits, number]
+    result: branchUpdate
+
+  - name: blame
+    description: Tell which commit last changed each line, across renames. Give lines to keep it short.
+    readonly: true
+    hook: true
+    uses: [git.fetch]
+    mayUse: [resolving]
+    params:
+      - path: {type: string, required: true, minLength: 1}
+      - ref: {type: string}
+      - *startLine
+      - *endLine
+    result:
+      - ranges: {type: "object[]", shape: blamedRange}
+      - commits: {type: "object[]", shape: blamedCommit}
+
   - name: get_pull_request_requirements
     description: Tell whether a pull request can merge now, with each blocker and what would clear it. headSha is merge_pull_request's expectedHeadSha.
     operation: GetPullRequestMergeability
@@ -1101,6 +1216,20 @@ tools:
       - files: {type: "object[]", shape: contents}
       - missing: {type: "string[]", write: nonEmpty}
     example: {with: {paths: [README.md, LICENSE]}, returns: {files: [{path: README.md}], missing: [LICENSE]}}
+
+  - name: create_tag
+    description: Tag a commit. A tag that exists is never moved.
+    toolset: git
+    destructive: false
+    confirm: true
+    hook: true
+    uses: [pushing]
+    mayUse: [resolving]
+    params:
+      - tag: {type: string, required: true, minLength: 1}
+      - ref: {type: string, description: "Branch, tag or SHA. Default: the default branch."}
+      - message: {type: string, description: Makes it an annotated tag.}
+    result: [tag: {type: string}, sha: {type: string}]
 
   - name: list_tags
     description: List tags, at most 1000. A tag's name works wherever a ref does. For branches, use list_branches.

@@ -31,6 +31,12 @@ type ReadingCalls interface {
 	GetBlobCaller
 }
 
+// PushingCalls is the group pushing.
+type PushingCalls interface {
+	GetRepositoryCaller
+	DestinationCaller
+}
+
 // SourceCaller is the calls of any hook that may fetch from a repository with
 // git.
 type SourceCaller interface {
@@ -466,6 +472,7 @@ type GetRepositoryReply struct {
 	Owner         string
 	DefaultBranch string
 	Visibility    string
+	IsMirror      bool
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
@@ -485,6 +492,11 @@ func (v *GetRepositoryReply) Decode(r *wire.Reader) {
 			v.DefaultBranch = r.String()
 		case "visibility":
 			v.Visibility = wire.Enum(r.String())
+		case "mirror":
+			if r.Present() {
+				v.IsMirror = true
+			}
+			r.Skip()
 		default:
 			r.Skip()
 		}
@@ -503,6 +515,7 @@ func (v *GetRepositoryReply) Encode(w *wire.Writer) {
 	if v.Visibility != "" {
 		w.Key("visibility").String(v.Visibility)
 	}
+	w.Key("isMirror").Bool(v.IsMirror)
 	w.EndObject()
 }
 
@@ -1310,13 +1323,14 @@ func (v *GetDescriptionReply) Encode(w *wire.Writer) {
 
 // ListPullRequestsRequest is what [Client.ListPullRequests] sends.
 type ListPullRequestsRequest struct {
-	Owner     string
-	Name      string
-	State     string
-	Head      string
-	StackID   string
-	PageSize  int64
-	PageToken string
+	Owner           string
+	Name            string
+	State           string
+	Head            string
+	StackID         string
+	MergeCommitSHAs []string
+	PageSize        int64
+	PageToken       string
 }
 
 // ListPullRequestsCaller is the calls of any hook that may use
@@ -1338,11 +1352,12 @@ func (c Client) ListPullRequests(ctx context.Context, a *ListPullRequestsRequest
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
 			return rest.NewListPullRequestsRequest(server, a.Owner, a.Name, &rest.ListPullRequestsParams{
-				State:     wire.NonZero(a.State),
-				Head:      wire.NonZero(a.Head),
-				StackID:   wire.NonZero(a.StackID),
-				PageSize:  wire.NonZero(a.PageSize),
-				PageToken: wire.NonZero(a.PageToken),
+				State:           wire.NonZero(a.State),
+				Head:            wire.NonZero(a.Head),
+				StackID:         wire.NonZero(a.StackID),
+				MergeCommitSHAs: wire.NonEmpty(a.MergeCommitSHAs),
+				PageSize:        wire.NonZero(a.PageSize),
+				PageToken:       wire.NonZero(a.PageToken),
 			})
 		},
 		ByHook: true,

@@ -20,8 +20,9 @@ import (
 var definitionOfCompareCommits string
 
 // newCompareCommits returns compare_commits: Compare two branches, tags or SHAs
-// from their merge base. View files gives the changed files with patches. For a
-// pull request, use pull_request_read.
+// from their merge base. View files gives the changed files with patches. View
+// commits lists base..head with its merged pull requests. For a pull request,
+// use pull_request_read.
 func newCompareCommits(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "compare_commits",
@@ -32,6 +33,7 @@ func newCompareCommits(hooks Hooks) tool.Tool {
 		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
+			{Git: true, Scopes: []string{"repository:contents:read"}},
 		},
 		Arguments: func() tool.Arguments { return new(CompareCommitsArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
@@ -39,6 +41,8 @@ func newCompareCommits(hooks Hooks) tool.Tool {
 			switch args.View {
 			case "files":
 				return tool.Value(hooks.CompareCommitsFiles(ctx, clientOfCompareCommitsFiles{client}, args))
+			case "commits":
+				return tool.Value(hooks.CompareCommitsCommits(ctx, clientOfCompareCommitsCommits{client}, args))
 			default:
 				return tool.Value(hooks.CompareCommitsSummary(ctx, clientOfCompareCommitsSummary{client}, args))
 			}
@@ -70,7 +74,7 @@ func (a *CompareCommitsArgs) Read(in *input.Object) {
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
-	a.View = input.Default(in, "view", input.String{Enum: []string{"summary", "files"}}, "summary")
+	a.View = input.Default(in, "view", input.String{Enum: []string{"summary", "files", "commits"}}, "summary")
 	a.Base = input.Required(in, "base", input.String{MinLength: 1})
 	a.Head = input.Required(in, "head", input.String{MinLength: 1})
 	a.Path = input.Optional(in, "path", input.String{})
@@ -90,7 +94,7 @@ func (a *CompareCommitsArgs) Read(in *input.Object) {
 	in.OnlyIn("startLine", a.View, "files")
 	in.OnlyIn("endLine", a.View, "files")
 	in.OnlyIn("startByte", a.View, "files")
-	in.OnlyIn("pageToken", a.View, "files")
+	in.OnlyIn("pageToken", a.View, "files", "commits")
 	in.OnlyIn("pageSize", a.View, "files")
 }
 
@@ -263,4 +267,43 @@ func (c clientOfCompareCommitsFiles) Pages(ctx context.Context, a *CompareCommit
 		return page, page.Files, page.NextPageToken, nil
 	}
 	return fanout.Pager[PatchedFiles, PatchedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// CompareCommitsCommitsCalls is all that the hook for view commits of
+// compare_commits can ask of Origin.
+type CompareCommitsCommitsCalls interface {
+	SourceCaller
+	GetRefCaller
+	ListCommitsCaller
+	ListPullRequestsCaller
+}
+
+type clientOfCompareCommitsCommits struct{ Client }
+
+// CompareCommitsCommitsResult is a shape in a result.
+type CompareCommitsCommitsResult struct {
+	AheadBy      int64               // Not read from Origin.
+	Note         string              // Not read from Origin.
+	PullRequests []MergedPullRequest // Not read from Origin.
+	Commits      []SignedLine        // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *CompareCommitsCommitsResult) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("aheadBy").Int(v.AheadBy)
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	w.Key("pullRequests").BeginArray()
+	for i := range v.PullRequests {
+		v.PullRequests[i].Encode(w)
+	}
+	w.EndArray()
+	w.Key("commits").BeginArray()
+	for i := range v.Commits {
+		v.Commits[i].Encode(w)
+	}
+	w.EndArray()
+	w.EndObject()
 }

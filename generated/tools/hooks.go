@@ -36,6 +36,8 @@ type Hooks interface {
 	CompareCommitsSummary(ctx context.Context, origin CompareCommitsSummaryCalls, args *CompareCommitsArgs) (*CompareCommitsSummaryResult, error)
 	// CompareCommitsFiles serves view files of compare_commits.
 	CompareCommitsFiles(ctx context.Context, origin CompareCommitsFilesCalls, args *CompareCommitsArgs) (*PatchedFiles, error)
+	// CompareCommitsCommits serves view commits of compare_commits.
+	CompareCommitsCommits(ctx context.Context, origin CompareCommitsCommitsCalls, args *CompareCommitsArgs) (*CompareCommitsCommitsResult, error)
 	// SyncMirror serves sync_mirror.
 	SyncMirror(ctx context.Context, origin SyncMirrorCalls, args *SyncMirrorArgs) (*SyncMirrorResult, error)
 	// SearchPullRequests serves search_pull_requests.
@@ -72,10 +74,22 @@ type Hooks interface {
 	CreateBranch(ctx context.Context, origin CreateBranchCalls, args *CreateBranchArgs) (*CreateBranchResult, error)
 	// CommitFiles serves commit_files.
 	CommitFiles(ctx context.Context, origin CommitFilesCalls, args *CommitFilesArgs) (*CommitFilesResult, error)
+	// UpdatePullRequestBranch serves update_pull_request_branch.
+	UpdatePullRequestBranch(ctx context.Context, origin UpdatePullRequestBranchCalls, args *UpdatePullRequestBranchArgs) (*BranchUpdate, error)
+	// RebasePullRequest serves rebase_pull_request.
+	RebasePullRequest(ctx context.Context, origin RebasePullRequestCalls, args *RebasePullRequestArgs) (*BranchUpdate, error)
+	// CherryPick serves cherry_pick.
+	CherryPick(ctx context.Context, origin CherryPickCalls, args *CherryPickArgs) (*BranchUpdate, error)
+	// Revert serves revert.
+	Revert(ctx context.Context, origin RevertCalls, args *RevertArgs) (*BranchUpdate, error)
+	// Blame serves blame.
+	Blame(ctx context.Context, origin BlameCalls, args *BlameArgs) (*BlameResult, error)
 	// ListInstallationRepositories serves list_installation_repositories.
 	ListInstallationRepositories(ctx context.Context, origin ListInstallationRepositoriesCalls, args *ListInstallationRepositoriesArgs) (*Repositories, error)
 	// ReadFiles serves read_files.
 	ReadFiles(ctx context.Context, origin ReadFilesCalls, args *ReadFilesArgs) (*ReadFilesResult, error)
+	// CreateTag serves create_tag.
+	CreateTag(ctx context.Context, origin CreateTagCalls, args *CreateTagArgs) (*CreateTagResult, error)
 	// UpdateRuleset serves update_ruleset.
 	UpdateRuleset(ctx context.Context, origin UpdateRulesetCalls, args *UpdateRulesetArgs) (*Ruleset, error)
 }

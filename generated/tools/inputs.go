@@ -17,12 +17,12 @@ var tableOfFix = map[string]string{
 	"draft":                  "Publish it with update_pull_request, draft false.",
 	"closed":                 "Reopen it with update_pull_request, state open.",
 	"merged":                 "Nothing; it is merged already.",
-	"merge_conflict":         "Merge the base into the head branch, or rebase it, resolve the conflicts and push.",
+	"merge_conflict":         "Call update_pull_request_branch or rebase_pull_request, and again with resolutions.",
 	"required_checks":        "Wait for pending checks, or fix what checks_read reports as failing and push.",
 	"required_approvals":     "Get approvals with request_pull_request_reviewers, and have any request for changes withdrawn or dismissed.",
 	"codeowner_approval":     "Ask the code owners to approve, with request_pull_request_reviewers.",
-	"behind_base":            "Merge the base into the head branch, or rebase it, and push.",
-	"needs_restack":          "Rebase the head branch onto its parent and push, or set the parent with update_pull_request_base.",
+	"behind_base":            "Call update_pull_request_branch or rebase_pull_request.",
+	"needs_restack":          "Call rebase_pull_request, or set the parent with update_pull_request_base.",
 	"restack_pending":        "Wait for Origin to finish restacking, then ask again.",
 	"conflict_check_pending": "Wait for Origin's conflict check, then ask again.",
 	"invalid_stack":          "Repair the stack's parents with update_pull_request_base.",
@@ -270,6 +270,27 @@ func (a *CommitFileChangeInput) Encode(w *wire.Writer) {
 		w.Key("mode").String(*a.Mode)
 	}
 	w.EndObject()
+}
+
+// ResolutionArg is an object among a tool's arguments.
+type ResolutionArg struct {
+	Path         string
+	ID           string
+	Content      *string
+	Replacements []ReplacementArg
+	Take         string
+	Delete       bool
+}
+
+// Read fills a from what the caller gave, and records every problem with it.
+func (a *ResolutionArg) Read(in *input.Object) {
+	a.Path = input.Required(in, "path", input.String{})
+	a.ID = input.Required(in, "id", input.String{})
+	a.Content = input.Pointer(in, "content", input.String{})
+	a.Replacements = input.Optional(in, "replacements", input.List[ReplacementArg]{Of: input.Struct[ReplacementArg, *ReplacementArg]{}, MaxItems: 100})
+	a.Take = input.Optional(in, "take", input.String{Enum: []string{"ours", "theirs"}})
+	a.Delete = input.Optional(in, "delete", input.Boolean{})
+	in.RefuseOthers("path", "id", "content", "replacements", "take", "delete")
 }
 
 // CheckSuiteArg is an object among a tool's arguments.

@@ -3024,6 +3024,170 @@ func (v *Access) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// SignedLine is a shape in a result.
+type SignedLine struct {
+	SHA     string // Not read from Origin.
+	Author  string // Not read from Origin.
+	Date    string // Not read from Origin.
+	Subject string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *SignedLine) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.Author != "" {
+		w.Key("author").String(v.Author)
+	}
+	if v.Date != "" {
+		w.Key("date").String(v.Date)
+	}
+	if v.Subject != "" {
+		w.Key("subject").String(v.Subject)
+	}
+	w.EndObject()
+}
+
+// BranchUpdate is a shape in a result.
+type BranchUpdate struct {
+	Status          string       // Not read from Origin.
+	Branch          string       // Not read from Origin.
+	SHA             string       // Not read from Origin.
+	PreviousHeadSHA string       // Not read from Origin.
+	Restacked       []BranchMove // Not read from Origin.
+	Skipped         []CommitLine // Not read from Origin.
+	StoppedAt       *CommitLine  // Not read from Origin.
+	Ours            string       // Not read from Origin.
+	Theirs          string       // Not read from Origin.
+	Note            string       // Not read from Origin.
+	Conflicts       []Conflict   // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *BranchUpdate) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Status != "" {
+		w.Key("status").String(v.Status)
+	}
+	if v.Branch != "" {
+		w.Key("branch").String(v.Branch)
+	}
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.PreviousHeadSHA != "" {
+		w.Key("previousHeadSha").String(v.PreviousHeadSHA)
+	}
+	if len(v.Restacked) > 0 {
+		w.Key("restacked").BeginArray()
+		for i := range v.Restacked {
+			v.Restacked[i].Encode(w)
+		}
+		w.EndArray()
+	}
+	if len(v.Skipped) > 0 {
+		w.Key("skipped").BeginArray()
+		for i := range v.Skipped {
+			v.Skipped[i].Encode(w)
+		}
+		w.EndArray()
+	}
+	if v.StoppedAt != nil {
+		v.StoppedAt.Encode(w.Key("stoppedAt"))
+	}
+	if v.Ours != "" {
+		w.Key("ours").String(v.Ours)
+	}
+	if v.Theirs != "" {
+		w.Key("theirs").String(v.Theirs)
+	}
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	if len(v.Conflicts) > 0 {
+		w.Key("conflicts").BeginArray()
+		for i := range v.Conflicts {
+			v.Conflicts[i].Encode(w)
+		}
+		w.EndArray()
+	}
+	w.EndObject()
+}
+
+// BlamedRange is a shape in a result.
+type BlamedRange struct {
+	StartLine int64  // Not read from Origin.
+	EndLine   int64  // Not read from Origin.
+	SHA       string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *BlamedRange) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("startLine").Int(v.StartLine)
+	w.Key("endLine").Int(v.EndLine)
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	w.EndObject()
+}
+
+// BlamedCommit is a shape in a result.
+type BlamedCommit struct {
+	SHA     string // Not read from Origin.
+	Author  string // Not read from Origin.
+	Date    string // Not read from Origin.
+	Subject string // Not read from Origin.
+	Path    string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *BlamedCommit) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.Author != "" {
+		w.Key("author").String(v.Author)
+	}
+	if v.Date != "" {
+		w.Key("date").String(v.Date)
+	}
+	if v.Subject != "" {
+		w.Key("subject").String(v.Subject)
+	}
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	w.EndObject()
+}
+
+// MergedPullRequest is a shape in a result.
+type MergedPullRequest struct {
+	Number         int64  // Not read from Origin.
+	Title          string // Not read from Origin.
+	Author         string // Not read from Origin.
+	MergeCommitSHA string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *MergedPullRequest) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("number").Int(v.Number)
+	if v.Title != "" {
+		w.Key("title").String(v.Title)
+	}
+	if v.Author != "" {
+		w.Key("author").String(v.Author)
+	}
+	if v.MergeCommitSHA != "" {
+		w.Key("mergeCommitSha").String(v.MergeCommitSHA)
+	}
+	w.EndObject()
+}
+
 // ThreadComment is a shape in a result.
 type ThreadComment struct {
 	ID        string // Not read from Origin.
@@ -3052,6 +3216,92 @@ func (v *ThreadComment) Encode(w *wire.Writer) {
 	}
 	if v.URL != "" {
 		w.Key("url").String(v.URL)
+	}
+	w.EndObject()
+}
+
+// CommitLine is a shape in a result.
+type CommitLine struct {
+	SHA     string // Not read from Origin.
+	Subject string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *CommitLine) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.Subject != "" {
+		w.Key("subject").String(v.Subject)
+	}
+	w.EndObject()
+}
+
+// BranchMove is a shape in a result.
+type BranchMove struct {
+	Branch          string // Not read from Origin.
+	SHA             string // Not read from Origin.
+	PreviousHeadSHA string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *BranchMove) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Branch != "" {
+		w.Key("branch").String(v.Branch)
+	}
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.PreviousHeadSHA != "" {
+		w.Key("previousHeadSha").String(v.PreviousHeadSHA)
+	}
+	w.EndObject()
+}
+
+// Conflict is a shape in a result.
+type Conflict struct {
+	Path  string         // Not read from Origin.
+	ID    string         // Not read from Origin.
+	Note  string         // Not read from Origin.
+	Hunks []ConflictHunk // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *Conflict) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	if len(v.Hunks) > 0 {
+		w.Key("hunks").BeginArray()
+		for i := range v.Hunks {
+			v.Hunks[i].Encode(w)
+		}
+		w.EndArray()
+	}
+	w.EndObject()
+}
+
+// ConflictHunk is a shape in a result.
+type ConflictHunk struct {
+	Line int64  // Not read from Origin.
+	Text string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *ConflictHunk) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("line").Int(v.Line)
+	if v.Text != "" {
+		w.Key("text").String(v.Text)
 	}
 	w.EndObject()
 }

@@ -25,10 +25,9 @@ type Draft struct {
 
 // A Commit is one that exists.
 type Commit struct {
-	SHA     string
-	Parents []string
+	SHA, Tree string
+	Parents   []string
 	Draft
-	tree string
 	// authorHeader and encodingHeader are whole lines, kept as they were.
 	authorHeader, encodingHeader string
 }
@@ -73,7 +72,7 @@ func parseCommit(sha, object string) *Commit {
 	for line := range strings.SplitSeq(headers, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); {
 		case key == "tree" && fullSHA.MatchString(value):
-			c.tree = value
+			c.Tree = value
 		case key == "parent" && fullSHA.MatchString(value):
 			c.Parents = append(c.Parents, value)
 		case key == "author":

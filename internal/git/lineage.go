@@ -102,7 +102,7 @@ func (s *Scratch) underOneName(ctx context.Context, start place, seen map[place]
 	var spans []span
 	trees := map[string]string{}
 	for _, c := range commits {
-		seen[place{c.SHA, start.path}], trees[c.SHA] = true, c.tree
+		seen[place{c.SHA, start.path}], trees[c.SHA] = true, c.Tree
 		found.revisions = append(found.revisions, Revision{c, start.path})
 		visible := c
 		if s.shallow[c.SHA] {

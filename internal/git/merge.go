@@ -17,7 +17,7 @@ type Outcome struct {
 	// if there is a Stop.
 	Heads []string
 	// Skipped lists the commits that were left out: those whose change was
-	// there already, and in a rebase the merges.
+	// there already, and in a rebase merges and inherited commits.
 	Skipped []*Commit
 	Stop    *Stop
 }

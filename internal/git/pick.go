@@ -177,11 +177,11 @@ func (r *replay) apply(ctx context.Context, branch string, head *Commit, st step
 	r.foreseen = nil
 	// Before 2.40, git merge-tree cannot be told the base, so it is made the
 	// parent of both sides.
-	ours, err := r.standIn(ctx, head.tree, st.from.SHA)
+	ours, err := r.standIn(ctx, head.Tree, st.from.SHA)
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := r.standIn(ctx, st.to.tree, st.from.SHA)
+	theirs, err := r.standIn(ctx, st.to.Tree, st.from.SHA)
 	if err != nil {
 		return nil, err
 	}
@@ -192,7 +192,7 @@ func (r *replay) apply(ctx context.Context, branch string, head *Commit, st step
 	case stop != nil:
 		stop.Commit, r.outcome.Stop = st.source, stop
 		return nil, nil
-	case tree == head.tree && !keepEmpty:
+	case tree == head.Tree && !keepEmpty:
 		r.outcome.Skipped = append(r.outcome.Skipped, st.source)
 		return head, nil
 	}

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -45,10 +46,7 @@ func (s *Scratch) Rebase(ctx context.Context, onto Side, stack []Branch, committ
 	}
 	heads := map[string]*Commit{"": target[0]}
 	for i, branch := range stack {
-		head, name := heads[branch.Parent], branch.Parent
-		if name == "" {
-			name = onto.Name
-		}
+		head, name := heads[branch.Parent], cmp.Or(branch.Parent, onto.Name)
 		if heads[branch.Name], err = r.rebase(ctx, name, head, branch, plans[i]); heads[branch.Name] == nil {
 			return &Outcome{Stop: r.outcome.Stop}, err
 		}
@@ -66,16 +64,12 @@ func (r *replay) plan(ctx context.Context, onto string, stack []Branch) ([]plan,
 	below := map[string][]string{"": {onto}}
 	plans, all := make([]plan, len(stack)), []step(nil)
 	for i, branch := range stack {
-		inherited := slices.DeleteFunc(slices.Clone(branch.Inherited), func(sha string) bool { return slices.Contains(gone, sha) })
-		bases := slices.Concat(below[branch.Parent], inherited)
+		bases := below[branch.Parent]
 		below[branch.Name] = append([]string{branch.SHA}, bases...)
-		own, err := r.Range(ctx, branch.SHA, bases...)
+		inherited := slices.DeleteFunc(slices.Clone(branch.Inherited), func(sha string) bool { return slices.Contains(gone, sha) })
+		own, err := r.ownCommits(ctx, branch.Side, bases, inherited)
 		if err != nil {
 			return nil, err
-		}
-		slices.Reverse(own)
-		if slices.ContainsFunc(own, func(c *Commit) bool { return len(c.Parents) == 0 }) && !slices.ContainsFunc(own, (*Commit).IsMerge) {
-			return nil, fault.New(fault.FailedPrecondition, "%s shares no history with its base", branch.Name)
 		}
 		if len(all)+len(own) > MaxCommits {
 			return nil, fault.New(fault.OutOfRange, "that would rebase over %d commits, the most that a call does; merge the base instead", MaxCommits)
@@ -90,6 +84,33 @@ func (r *replay) plan(ctx context.Context, onto string, stack []Branch) ([]plan,
 		}
 	}
 	return plans, r.foresee(ctx, onto, all)
+}
+
+// ownCommits returns what a branch adds to its bases, oldest first. It skips the
+// commits that the branch has only inherited.
+func (r *replay) ownCommits(ctx context.Context, branch Side, bases, inherited []string) (own []*Commit, err error) {
+	ahead, err := r.Range(ctx, branch.SHA, bases...)
+	if err != nil {
+		return nil, err
+	}
+	if len(ahead) > 0 && len(ahead[len(ahead)-1].Parents) == 0 {
+		if _, err := r.mergeBases(ctx, branch.SHA, bases[0]); err != nil {
+			return nil, err
+		}
+	}
+	kept := map[string]bool{}
+	beyond, err := r.Range(ctx, branch.SHA, slices.Concat(bases, inherited)...)
+	for _, c := range beyond {
+		kept[c.SHA] = true
+	}
+	for _, c := range slices.Backward(ahead) {
+		if kept[c.SHA] {
+			own = append(own, c)
+		} else {
+			r.outcome.Skipped = append(r.outcome.Skipped, c)
+		}
+	}
+	return own, err
 }
 
 // fetchStack fetches a stack's commits, and returns the inherited ones that are gone.
@@ -179,7 +200,7 @@ func (r *replay) rebase(ctx context.Context, onto string, head *Commit, branch B
 		return nil, err
 	}
 	for _, st := range p.steps {
-		wasEmpty := st.from.tree == st.to.tree
+		wasEmpty := st.from.Tree == st.to.Tree
 		switch {
 		case st.source.IsMerge(), !wasEmpty && slices.Contains(twins, st.source.SHA):
 			r.outcome.Skipped = append(r.outcome.Skipped, st.source)

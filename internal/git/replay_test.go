@@ -43,7 +43,7 @@ func TestReplayMerges(t *testing.T) {
 		case outcome.Stop != nil:
 			got = outcome.Stop.paths()
 		default:
-			got = []string{must(s.commits(t.Context(), outcome.Heads[0]))[0].tree}
+			got = []string{must(s.commits(t.Context(), outcome.Heads[0]))[0].Tree}
 		}
 		fetched += s.fetched
 		s.Close()

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"origin-mcp/generated/tools"
+	"origin-mcp/internal/git"
 	"origin-mcp/internal/hooks/attachment"
 	"origin-mcp/internal/tool"
 )
@@ -20,6 +21,9 @@ type Config struct {
 	CommitAuthor          string
 	CommitToDefaultBranch bool
 	AttachmentHosts       []string
+	// Git is nil if the machine has none that will do, and NoGit then says why.
+	Git   *git.Program
+	NoGit error
 	// Transport fetches attachments.
 	Transport http.RoundTripper
 }
@@ -29,6 +33,8 @@ type Hooks struct {
 	commitAuthor          *tool.Identity
 	commitToDefaultBranch bool
 	attachments           *attachment.Fetcher
+	git                   *git.Program
+	noGit                 error
 }
 
 var _ tools.Hooks = (*Hooks)(nil)
@@ -43,7 +49,7 @@ func New(config Config) (*Hooks, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--attachment-hosts: %w", err)
 	}
-	h := &Hooks{commitToDefaultBranch: config.CommitToDefaultBranch, attachments: attachments}
+	h := &Hooks{commitToDefaultBranch: config.CommitToDefaultBranch, attachments: attachments, git: config.Git, noGit: config.NoGit}
 	if config.CommitAuthor != "" {
 		parts := gitIdentity.FindStringSubmatch(strings.TrimSpace(config.CommitAuthor))
 		if parts == nil {

@@ -8,16 +8,19 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/git"
 	"origin-mcp/internal/hooks"
 	"origin-mcp/internal/tool"
 )
 
-func generatedTools(flags ToolFlags, transport http.RoundTripper) ([]tool.Tool, error) {
+func generatedTools(flags ToolFlags, transport http.RoundTripper, program *git.Program, noGit error) ([]tool.Tool, error) {
 	logic, err := hooks.New(hooks.Config{
 		CommitAuthor:          flags.CommitAuthor,
 		CommitToDefaultBranch: flags.CommitToDefaultBranch,
 		AttachmentHosts:       flags.AttachmentHosts,
 		Transport:             transport,
+		Git:                   program,
+		NoGit:                 noGit,
 	})
 	if err != nil {
 		return nil, err

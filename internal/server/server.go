@@ -17,6 +17,7 @@ import (
 	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/auth/oauth"
 	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/git"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/allowlist"
@@ -113,16 +114,21 @@ func (s *Server) connect(transport http.RoundTripper) error {
 
 func (s *Server) buildCatalog(transport http.RoundTripper) (err error) {
 	config := &s.config
+	program, noGit := git.Find()
+	if noGit == nil {
+		program.Transport = transport
+	}
+	go git.Sweep()
 	tools := config.Catalog
 	if tools == nil {
-		if tools, err = generatedTools(config.ToolFlags, transport); err != nil {
+		if tools, err = generatedTools(config.ToolFlags, transport, program, noGit); err != nil {
 			return err
 		}
 	}
 	if tools, err = config.adapt(tools); err != nil {
 		return err
 	}
-	selection := catalog.Selection{Toolsets: config.Toolsets, Tools: config.Tools, Exclude: config.ExcludeTools, ReadOnly: config.ReadOnly}
+	selection := catalog.Selection{Toolsets: config.Toolsets, Tools: config.Tools, Exclude: config.ExcludeTools, ReadOnly: config.ReadOnly, NoGit: noGit}
 	s.Catalog, err = catalog.New(tools, selection, config.Scopes)
 	return err
 }

@@ -31,6 +31,7 @@ func TestEveryToolTakesAReplyMadeFromTheSpec(t *testing.T) {
 		replies := madeup.Source{All: true, Without: []string{model.NextPageToken}, Text: hexText}
 		harness.Reply(replies.Success(route.Operation))(rw, r, origin)
 	})
+	w.proxy.On("^GET /git/", harness.Refuse(404, 5, "the spec does not describe git"))
 
 	for _, tool := range program(t).Tools {
 		for _, view := range tool.Views {

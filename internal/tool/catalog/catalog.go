@@ -23,6 +23,9 @@ const AllToolsets = "all"
 type Selection struct {
 	Toolsets, Tools, Exclude []string
 	ReadOnly                 bool
+	// NoGit says why the git program cannot be run. If it is set, the tools that
+	// always need it are left out too.
+	NoGit error
 }
 
 // A Catalog is every tool, and the ones that a server offers. It is safe for
@@ -30,14 +33,15 @@ type Selection struct {
 type Catalog struct {
 	tools []tool.Tool
 	// definitions compacts each tool's entry when it is first listed.
-	definitions    []func() wire.Raw
-	index          map[string]int
-	byName, groups names
-	writers        Set
+	definitions       []func() wire.Raw
+	index             map[string]int
+	byName, groups    names
+	writers, gitUsers Set
 
 	offered  Set
 	excluded Set
 	readOnly bool
+	noGit    error
 	scopes   []string
 }
 
@@ -54,6 +58,7 @@ func New(tools []tool.Tool, selection Selection, scopes []string) (*Catalog, err
 		byName:   names{noun: "tool", sets: make(map[string]Set, len(tools))},
 		groups:   names{noun: "toolset", sets: map[string]Set{}},
 		readOnly: selection.ReadOnly,
+		noGit:    selection.NoGit,
 	}
 	for i := range tools {
 		t := &tools[i]
@@ -67,6 +72,9 @@ func New(tools []tool.Tool, selection Selection, scopes []string) (*Catalog, err
 		if !t.ReadOnly {
 			c.writers.add(i)
 		}
+		if len(t.Needs) > 0 && !slices.ContainsFunc(t.Needs, func(need tool.Need) bool { return !need.Git }) {
+			c.gitUsers.add(i)
+		}
 	}
 
 	var err error
@@ -77,7 +85,7 @@ func New(tools []tool.Tool, selection Selection, scopes []string) (*Catalog, err
 		return nil, err
 	}
 	if c.offered == (Set{}) {
-		return nil, errors.New("no tool is left: check --toolsets, --tools, --exclude-tools and --read-only")
+		return nil, errors.Join(errors.New("no tool is left: check --toolsets, --tools, --exclude-tools and --read-only"), c.noGit)
 	}
 	return c, nil
 }
@@ -93,6 +101,9 @@ func (c *Catalog) pick(selection Selection, fallback Set) (picked, excluded Set,
 	picked.removeAll(excluded)
 	if selection.ReadOnly {
 		picked.removeAll(c.writers)
+	}
+	if selection.NoGit != nil {
+		picked.removeAll(c.gitUsers)
 	}
 	return picked, excluded, cmp.Or(badToolset, badTool, badExclusion)
 }

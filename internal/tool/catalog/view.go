@@ -63,6 +63,8 @@ func (v *View) whyNotCallable(i int) string {
 	switch c := v.catalog; {
 	case v.readOnly && c.writers.has(i):
 		return "it writes, and access is read-only"
+	case c.noGit != nil && c.gitUsers.has(i):
+		return "on the server, " + c.noGit.Error()
 	case c.excluded.has(i):
 		return "--exclude-tools names it"
 	case !c.offered.has(i):
