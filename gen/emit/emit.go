@@ -26,7 +26,7 @@ func Program(p *model.Program) (Files, error) {
 			files[name], errs = content, append(errs, err)
 		}
 	}
-	add(Dir + "/rest/client.go")(restClient(p))
+	add(Dir + "/rest/builders.go")(restBuilders(p))
 	add(Dir + "/tools.schema.json")(manifestSchema(p))
 	add(ExamplesFile)(examplesFile(p))
 	add(toolsDir + "/tools.go")(catalogFile(p))

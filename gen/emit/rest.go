@@ -1,12 +1,18 @@
 package emit
 
 import (
+	"bytes"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"strings"
 	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/oapi-codegen/oapi-codegen/v2/pkg/codegen"
+
+	"golang.org/x/tools/imports"
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/model"
@@ -15,12 +21,12 @@ import (
 // generating guards oapi-codegen, which keeps its state in package variables.
 var generating sync.Mutex
 
-// restClient has oapi-codegen write the client for the operations in use.
+// restBuilders has oapi-codegen write the request builders for the operations in use.
 //
 // It is given their routes and parameters only. Bodies and replies pass through
 // the generated encoders and decoders, so its reflection-based models of them
 // would be dead weight.
-func restClient(p *model.Program) ([]byte, error) {
+func restBuilders(p *model.Program) ([]byte, error) {
 	document := &openapi3.T{OpenAPI: "3.0.3", Info: &openapi3.Info{}, Paths: openapi3.NewPaths()}
 	for _, o := range p.Operations {
 		route, operation := restOperation(o)
@@ -40,7 +46,35 @@ func restClient(p *model.Program) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("oapi-codegen: %w", err)
 	}
-	return []byte(code), nil
+	return buildersOf(code)
+}
+
+// buildersOf keeps the request builders and their parameters. oapi-codegen's own
+// client would be a second way to Origin, past the guard.
+func buildersOf(code string) ([]byte, error) {
+	positions := token.NewFileSet()
+	file, err := parser.ParseFile(positions, "", code, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		return nil, fmt.Errorf("oapi-codegen: %w", err)
+	}
+	var kept bytes.Buffer
+	from := 0
+	for _, declaration := range file.Decls {
+		to := positions.Position(declaration.End()).Offset
+		if isBuilder(declaration) {
+			kept.WriteString(code[from:to])
+		}
+		from = to
+	}
+	return imports.Process("builders.go", append(kept.Bytes(), '\n'), nil)
+}
+
+func isBuilder(declaration ast.Decl) bool {
+	if function, ok := declaration.(*ast.FuncDecl); ok {
+		return function.Recv == nil && strings.HasPrefix(function.Name.Name, "New") && strings.Contains(function.Name.Name, "Request")
+	}
+	named, isType := declaration.(*ast.GenDecl).Specs[0].(*ast.TypeSpec)
+	return !isType || strings.HasSuffix(named.Name.Name, "Params") // The imports stay too.
 }
 
 func restOperation(o *model.Operation) (route string, operation *openapi3.Operation) {

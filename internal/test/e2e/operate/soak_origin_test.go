@@ -21,6 +21,8 @@ type soakOrigin struct {
 	callers []caller
 	// By call: the requests that came, and the writes that were applied.
 	requests, applied []atomic.Int32
+	// sharedReads counts the times that sharedFile was served.
+	sharedReads atomic.Int32
 	// leave maps the number of a call in flight to what makes its client go.
 	leave sync.Map
 }
@@ -74,6 +76,9 @@ func (o *soakOrigin) answer(p plan, r *http.Request) harness.Interceptor {
 
 	if r.Method != http.MethodGet {
 		o.applied[p.number].Add(1)
+	}
+	if p.action == sharedFile {
+		o.sharedReads.Add(1)
 	}
 	reply := p.reply(r)
 	switch p.mishap {

@@ -63,9 +63,12 @@ type action struct {
 var (
 	listTools    = action{}
 	badArguments = action{tool: "get_repository", arguments: `,"TEXT":1`}
+	// sharedFile is the same request from every caller, whose reply may be cached.
+	sharedFile = action{"get_file_contents", contentsScope, false, `,"path":"file","ref":"` + strings.Repeat("a", 40) + `"`, `"content":"TEXT"`}
 	actions      = []action{
 		listTools,
 		badArguments,
+		sharedFile,
 		{"get_repository", "repository:metadata:read", false, ``, `"cloneUrl":"TEXT"`},
 		{"get_file_contents", contentsScope, false, `,"path":"file"`, `"content":"TEXT"`},
 		{"get_repository_access", settingsScope, false, ``, `"display":"TEXT"`},
@@ -99,7 +102,7 @@ type plan struct {
 	number     int
 	mishap     mishap
 	repository string
-	// text is found in no other call.
+	// text is found in no other call, or for sharedFile in no other caller's.
 	text string
 }
 
@@ -113,7 +116,10 @@ func planCall(callers []caller, number int) plan {
 		repository: fmt.Sprint("call-", number),
 		text:       fmt.Sprintf("n%d_", number),
 	}
-	if p.action != badArguments {
+	if p.action == sharedFile {
+		// Origin shows each caller a text of its own, so a mix-up would show.
+		p.owner, p.repository, p.text, p.mishap = "shared", "file", "for_"+p.owner+"_", noMishap
+	} else if p.action != badArguments {
 		// From a few bytes to some 30 KB, so that pooled buffers change size.
 		p.text = strings.Repeat(p.text, 1+random.IntN(1<<random.IntN(13)))
 	}

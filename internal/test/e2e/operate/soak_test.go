@@ -27,9 +27,12 @@ import (
 
 var soakCalls = flag.Int("calls", 3000, "how many calls TestCallersStayApart makes")
 
-// heapAllowance covers what is kept for good: 200 passes, the metrics' series
-// and the libraries' caches.
+// heapAllowance covers what is kept for good: 200 passes, their cached files, the
+// metrics' series and the libraries' caches.
 const heapAllowance = 1 << 20
+
+// cacheGoroutines start with the first use of the cache, and expire its entries.
+const cacheGoroutines = 1
 
 // The server runs in this process, so that the race detector sees it and its
 // garbage can be collected before it is measured.
@@ -45,7 +48,7 @@ func TestCallersStayApart(t *testing.T) {
 	// One exchange, so that the server's accepting goroutine is counted.
 	_, _, err := client.post(t.Context(), "", nil, map[string]string{"Connection": "close"})
 	harness.Must(t, err)
-	goroutines := runtime.NumGoroutine()
+	goroutines := runtime.NumGoroutine() + cacheGoroutines
 	warmRuntime()
 	heap := liveHeap()
 	spread(t, callerCount, calls, func(n int) error {
@@ -63,6 +66,10 @@ func TestCallersStayApart(t *testing.T) {
 	})
 	if t.Failed() {
 		return
+	}
+
+	if origin.sharedReads.Load() > 2*callerCount {
+		t.Errorf("Origin served the shared file %d times to %d callers", origin.sharedReads.Load(), callerCount)
 	}
 
 	// Nothing announces a goroutine's end, so this has to look again and again.
