@@ -52,7 +52,7 @@ const (
 	// SymbolFiles is how many generated files use one rare symbol.
 	SymbolFiles = 23
 	// Pictures make up most of a generated repository's bytes, as they do of many real ones.
-	pictures, pictureBytes, commitsPerPicture = 16, 160_000, 22
+	pictures, pictureBytes, commitsPerPicture = 16, 180_000, 22
 	// maxPictureVersions keeps a longer history from being a heavier one too.
 	maxPictureVersions = 240
 )
