@@ -17,7 +17,7 @@ params:
   - pageToken: {description: ""}
 
 toolsets:
-  git: Read several files at once, list tags and delete branches.
+  git: Look at images, list tags and delete branches.
   pull_requests: Auto-merge, single labels, reactions and deleting comments.
   labels: Change and delete a repository's labels.
   checks: Rerun checks, read their annotations and post runs.
@@ -72,22 +72,31 @@ shapes:
     - totalLines: {type: integer, write: asSent}
     - nextStartLine: {type: integer, write: nonEmpty}
     - nextStartByte: {type: integer, write: nonEmpty}
-  contents:
-    - type
-    - name: {write: always}
-    - path: {write: always}
-    - sha
-    - size: {write: asSent}
-    - content: {write: asSent}
-    - encoding
+  contents: [type, name, path, sha, size: {write: asSent}, content: {write: asSent}, encoding, entries: {shape: directoryEntry}]
+  listedEntry:
+    - name: {type: string, write: always}
+    - path: {type: string, write: always}
+    - type: {type: string}
+    - sha: {type: string}
+    - size: {type: integer, write: asSent}
+    - executable: {type: boolean, write: nonEmpty}
+  shownContents:
+    - ...listedEntry
+    - target: {type: string}
+    - content: {type: string, write: asSent}
+    - encoding: {type: string}
     - truncated: {type: boolean}
     - ...continuation
-    - entries:
-        shape: directoryEntry
-        write: asSent
-        limit: 1000
-        rest: Only the first 1000 entries are listed. Find the others with grep_contents, or read them by path.
-  batchItem: [path, found, content: {shape: contents}]
+    - entries: {type: "object[]", shape: listedEntry, write: asSent}
+    - note: {type: string}
+  matchedLine:
+    - path
+    - lineNumber
+    - line: {write: always}
+    - kind
+    - submatches: [start, end]
+    - truncated: {type: boolean, write: nonEmpty}
+    - startByte: {type: integer, write: nonEmpty}
 
   changedFile: [path: filename, status, additions, deletions, changes, previousFilename]
   patchedFile:
@@ -357,9 +366,16 @@ calls:
     result: [aheadBy, behindBy, mergeBase: mergeBaseCommit.sha]
   listCommitFiles: {operation: ListCommitFiles, result: patchedFiles}
   getContents: {operation: GetContents, result: contents}
-  listDirectory: {operation: GetContents, result: [entries: {shape: directoryEntry}]}
+  listDirectory: {operation: GetContents, result: [sha, entries: {shape: directoryEntry}]}
   getBlob: {operation: GetBlob, result: [content, encoding, size]}
-  getTree: {operation: GetTree, result: [entries: {from: tree, shape: treeEntry}, truncated]}
+  batchGetContents:
+    operation: BatchGetContents
+    result: [sha: resolvedCommitSha, results: [path, found, content: {shape: contents}]]
+  findLines: {operation: GrepContents, result: [limitHit, matches: {shape: matchedLine}]}
+  listHistory: {operation: ListCommits, result: commits}
+  matchRefs: {operation: ListMatchingGitRefs_2, result: [names: refs.ref]}
+  getThreadOf: {operation: GetPullRequestComment, result: [id: thread.id]}
+  getTree: {operation: GetTree, result: [sha, entries: {from: tree, shape: treeEntry}, truncated]}
   getPullRequest: {operation: GetPullRequest, result: pullRequestSummary}
   getDescription: {operation: GetPullRequest, result: [body]}
   listPullRequests:
@@ -383,6 +399,8 @@ calls:
 groups:
   resolving: [getRef, listCommits]
   reading: [getContents, listDirectory, getBlob]
+  browsing: [reading, getTree]
+  linking: [matchRefs, getThreadOf, getPullRequest]
   pushing: [getRepository, git.push]
 
 tools:
@@ -434,23 +452,22 @@ tools:
   - name: get_file_contents
     description: >-
       Read a file, or up to 500 lines of it, or list a directory. Binary content comes as
-      base64. If truncated, go on from nextStartLine. To find text use grep_contents; to list many folders, get_git_tree.
-    operation: GetContents
+      base64. If truncated, go on from nextStartLine. For several files use read_files.
     readonly: true
     hook: true
     uses: [getContents]
-    mayUse: [reading]
+    mayUse: [browsing]
     params:
       - path: {required: true, description: '"" is the root.'}
       - &ref {ref: {minLength: 1, description: "Branch, tag or SHA. Default: the default branch."}}
       - &startLine {startLine: {type: integer, min: 1}}
       - &endLine {endLine: {type: integer, min: 1, description: Inclusive.}}
       - &startByte {startByte: {type: integer, min: 0, description: A result's nextStartByte.}}
-    result: contents
-    example: {with: {path: src/cart.js, startLine: 5, endLine: 5}, returns: {content: "export function total(items) {\n"}}
+      - lineNumbers: {type: boolean}
+    result: shownContents
 
   - name: get_git_tree
-    description: List a git tree's entries with modes and SHAs, at most 1000. For one directory by path, use get_file_contents.
+    description: List a git tree's entries with modes and SHAs, at most 1000. For paths alone, find_files is far smaller.
     operation: GetTree
     readonly: true
     hook: true
@@ -465,38 +482,47 @@ tools:
           from: tree
           shape: treeEntry
           limit: 1000
-          rest: Only the first entries are listed. Ask again without recursive, then for each subtree by its sha.
+          rest: Only the first entries are listed. find_files gives every path; or ask without recursive, then for each subtree by its sha.
     example: {with: {recursive: true}, returns: {entries: [{path: src/cart.js, type: blob}]}}
 
   - name: grep_contents
-    description: Search a repository's files for a regular expression, line by line. No paging, so narrow the search if limitHit. To read around a match, use get_file_contents.
-    operation: GrepContents
+    description: >-
+      Search files for a regular expression. Prefer view lines (like git grep -n) or files (paths and counts); matches
+      adds byte offsets at several times the size. Narrow the search if limitHit.
     readonly: true
-    hook: true
     params:
-      - query: {minLength: 1, maxBytes: 4096, description: ""}
-      - *ref
-      - literal: {description: Take query as plain text.}
-      - caseInsensitive: {description: ""}
-      - wholeWord: {description: Only with literal.}
-      - contextBefore: &context {max: 10, clamp: true, description: ""}
-      - contextAfter: *context
-      - filterPath: {maxBytes: 4096, description: One file or directory.}
-      - includes: {maxItems: 20, maxBytes: 4096, description: Globs such as *.go.}
-      - excludes: {maxItems: 20, maxBytes: 4096, description: Globs; they beat includes.}
-      - maxResults: {max: 1000, clamp: true, description: ""}
-    result:
-      - limitHit
-      - matches:
-          - path
-          - lineNumber
-          - line: {write: always}
-          - kind
-          - submatches: [start, end]
-          - truncated: {type: boolean, write: nonEmpty}
-          - startByte: {type: integer, write: nonEmpty}
-      - note: {type: string}
-    example: {with: {query: FREE_FROM =}, returns: {matches: [{path: src/shipping.js, lineNumber: 1}]}}
+      - query: {type: string, required: true, minLength: 1, maxBytes: 4096}
+      - ref: {type: string, minLength: 1, description: "Branch, tag or SHA. Default: the default branch."}
+      - literal: {type: boolean, description: Take query as plain text.}
+      - caseInsensitive: {type: boolean}
+      - wholeWord: {type: boolean, description: Only with literal.}
+      - filterPath: {type: string, maxBytes: 4096, description: One file or directory.}
+      - includes: {type: "string[]", maxItems: 20, maxBytes: 4096, description: Globs such as *.go.}
+      - excludes: {type: "string[]", maxItems: 20, maxBytes: 4096, description: Globs; they beat includes.}
+      - maxResults: {type: integer, min: 0, max: 1000, clamp: true}
+    views:
+      matches:
+        hook: true
+        uses: [findLines]
+        mayUse: [listDirectory]
+        params: &grepContext
+          - contextBefore: {type: integer, min: 0, max: 10, clamp: true}
+          - contextAfter: {type: integer, min: 0, max: 10, clamp: true}
+        result: [limitHit: {type: boolean}, matches: {type: "object[]", shape: matchedLine}, note: {type: string}]
+      lines:
+        hook: true
+        uses: [findLines]
+        mayUse: [listDirectory]
+        params: *grepContext
+        result: [limitHit: {type: boolean, write: nonEmpty}, lines: {type: string, write: always}, note: {type: string}]
+      files:
+        hook: true
+        uses: [findLines]
+        mayUse: [listDirectory]
+        result:
+          - limitHit: {type: boolean, write: nonEmpty}
+          - files: {type: "object[]", shape: [path: {type: string}, count: {type: integer}]}
+          - note: {type: string}
 
   - name: list_branches
     description: List branches with their head SHAs. For a branch's history, use list_commits.
@@ -510,18 +536,27 @@ tools:
     example: {with: {prefix: search/}, returns: {branches: [{name: search/index}]}}
 
   - name: list_commits
-    description: List history, newest first. All filters must match, and a filtered page may be short. For one commit's changes, use commit_read.
-    operation: ListCommits
+    description: List history, newest first. Prefer view oneline, a tenth of the size. All filters must match, and a filtered page may be short. For one commit's changes, use commit_read.
     readonly: true
-    params:
-      - ref: {to: sha, description: "Branch, tag or SHA. Default: the default branch."}
-      - authorEmails: {maxItems: 100, description: ""}
-      - committerEmails: {maxItems: 100, description: ""}
-      - since: {description: "Committer time, RFC 3339, inclusive."}
-      - until: {description: ""}
-      - path: {description: Only commits that touch this file or directory.}
-    result: commits
-    example: {with: {path: src/cart.js}, returns: {commits: [{message: Add the cart...}]}}
+    views:
+      full:
+        hook: true
+        uses: [listHistory]
+        params: &historyFilters
+          - ref: {type: string, description: "Branch, tag or SHA. Default: the default branch."}
+          - authorEmails: {maxItems: 100, description: ""}
+          - committerEmails: {maxItems: 100, description: ""}
+          - since: {description: "Committer time, RFC 3339, inclusive."}
+          - until: {description: ""}
+          - path: {description: Only commits that touch this file or directory.}
+          - pageSize
+          - pageToken
+        result: [commits: {type: "object[]", shape: commit}, nextPageToken: {type: string}]
+      oneline:
+        hook: true
+        uses: [listHistory]
+        params: *historyFilters
+        result: [log: {type: string, write: always}, nextPageToken: {type: string}]
 
   - name: commit_read
     description: "Read one commit: its metadata, its changed files, or its patch, 500 lines at a time. For several commits' combined changes, use compare_commits."
@@ -1022,6 +1057,36 @@ tools:
 
   # Ours, in the default set.
 
+  - name: find_files
+    description: Find files' paths by name or glob, in any case. A pattern without a slash matches at any depth, and a folder matches all that it holds.
+    readonly: true
+    hook: true
+    uses: [getTree]
+    mayUse: [resolving]
+    params:
+      - pattern: {type: string, required: true, minLength: 1, maxBytes: 4096, description: "Such as cart.js, *_test.go or src/**/*.ts."}
+      - ref: {type: string, minLength: 1}
+    result:
+      - paths: {type: "string[]"}
+      - incomplete: {type: boolean, write: nonEmpty}
+      - note: {type: string}
+
+  - name: read_files
+    description: Read up to 20 files at one ref. For the rest of one that is truncated, use get_file_contents.
+    toolset: [default, git]
+    readonly: true
+    hook: true
+    uses: [batchGetContents]
+    mayUse: [browsing, resolving]
+    params:
+      - paths: {type: "string[]", required: true, minItems: 1, maxItems: 20}
+      - ref: {type: string, minLength: 1}
+    result:
+      - sha: {type: string}
+      - files: {type: "object[]", shape: shownContents}
+      - missing: {type: "string[]", write: nonEmpty}
+      - unreadable: {type: "object[]", shape: [path: {type: string}, reason: {type: string}], write: nonEmpty}
+
   - name: create_branch
     description: Create a branch, then change it with commit_files. The result's sha is its expectedHeadSha.
     operation: CreateGitRef
@@ -1200,22 +1265,18 @@ tools:
 
   # Opt-in.
 
-  - name: read_files
-    description: Read up to 20 files at one ref, 256 KiB in all. For the rest of one that is truncated, use get_file_contents.
+  - name: get_image
+    description: Look at a PNG, JPEG, GIF or WebP file of up to 3 MiB in the repository.
     toolset: git
-    operation: BatchGetContents
     readonly: true
+    image: true
     hook: true
-    mayUse: [reading, resolving]
+    uses: [getContents]
+    mayUse: [reading]
     params:
-      - paths: {minItems: 1, maxItems: 20, description: ""}
+      - path: {required: true, minLength: 1, description: ""}
       - *ref
-    result:
-      - results: {shape: batchItem, write: never}
-      - sha: resolvedCommitSha
-      - files: {type: "object[]", shape: contents}
-      - missing: {type: "string[]", write: nonEmpty}
-    example: {with: {paths: [README.md, LICENSE]}, returns: {files: [{path: README.md}], missing: [LICENSE]}}
+    result: [path: {type: string}, sha: {type: string}, size: {type: integer}, contentType: {type: string}]
 
   - name: create_tag
     description: Tag a commit. A tag that exists is never moved.

@@ -3171,6 +3171,54 @@ func NewDeletePullRequestCommentRequest(server string, theOwnerSlug string, theR
 	return req, nil
 }
 
+// NewGetPullRequestCommentRequest constructs an http.Request for the GetPullRequestComment method
+func NewGetPullRequestCommentRequest(server string, theOwnerSlug string, theRepoName string, theCommentID string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "theOwnerSlug", theOwnerSlug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "theRepoName", theRepoName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam2 string
+
+	pathParam2, err = runtime.StyleParamWithOptions("simple", false, "theCommentID", theCommentID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/origin/repos/" + pathParam0 + "/" + pathParam1 + "/pulls/comments/" + pathParam2
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewUpdatePullRequestCommentRequestWithBody constructs an http.Request for the UpdatePullRequestComment method, with any body, and a specified content type
 func NewUpdatePullRequestCommentRequestWithBody(server string, theOwnerSlug string, theRepoName string, theCommentID string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error

@@ -31,6 +31,21 @@ type ReadingCalls interface {
 	GetBlobCaller
 }
 
+// BrowsingCalls is the group browsing.
+type BrowsingCalls interface {
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetTreeCaller
+}
+
+// LinkingCalls is the group linking.
+type LinkingCalls interface {
+	MatchRefsCaller
+	GetThreadOfCaller
+	GetPullRequestCaller
+}
+
 // PushingCalls is the group pushing.
 type PushingCalls interface {
 	GetRepositoryCaller
@@ -1052,6 +1067,7 @@ func (c Client) ListDirectory(ctx context.Context, a *ListDirectoryRequest) (*Li
 
 // ListDirectoryReply is a shape in a result.
 type ListDirectoryReply struct {
+	SHA     string
 	Entries []DirectoryEntry
 }
 
@@ -1059,6 +1075,8 @@ type ListDirectoryReply struct {
 func (v *ListDirectoryReply) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
+		case "sha":
+			v.SHA = r.String()
 		case "entries":
 			for items := r.Array(); items.Next(); {
 				wire.Extend(&v.Entries).Decode(r)
@@ -1072,6 +1090,9 @@ func (v *ListDirectoryReply) Decode(r *wire.Reader) {
 // Encode writes v as callers see it.
 func (v *ListDirectoryReply) Encode(w *wire.Writer) {
 	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
 	w.Key("entries").BeginArray()
 	for i := range v.Entries {
 		v.Entries[i].Encode(w)
@@ -1152,6 +1173,461 @@ func (v *GetBlobReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// BatchGetContentsRequest is what [Client.BatchGetContents] sends.
+type BatchGetContentsRequest struct {
+	Owner string
+	Name  string
+	Paths []string
+	Ref   *string
+}
+
+// BatchGetContentsCaller is the calls of any hook that may use
+// [Client.BatchGetContents].
+type BatchGetContentsCaller interface {
+	BatchGetContents(ctx context.Context, a *BatchGetContentsRequest) (*BatchGetContentsReply, error)
+}
+
+// BatchGetContents calls BatchGetContents.
+func (c Client) BatchGetContents(ctx context.Context, a *BatchGetContentsRequest) (*BatchGetContentsReply, error) {
+	request := &origin.Request{
+		Operation: &opBatchGetContents,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Revision:  wire.Value(a.Ref),
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.Key("paths").BeginArray()
+			for i := range a.Paths {
+				w.String(a.Paths[i])
+			}
+			w.EndArray()
+			if a.Ref != nil {
+				w.Key("ref").String(*a.Ref)
+			}
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewBatchGetContentsRequestWithBody(server, a.Owner, a.Name, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(BatchGetContentsReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// BatchGetContentsReply is a shape in a result.
+type BatchGetContentsReply struct {
+	SHA     string
+	Results []BatchGetContentsReplyResult
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *BatchGetContentsReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "resolvedCommitSha":
+			v.SHA = r.String()
+		case "results":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Results).Decode(r)
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *BatchGetContentsReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	w.Key("results").BeginArray()
+	for i := range v.Results {
+		v.Results[i].Encode(w)
+	}
+	w.EndArray()
+	w.EndObject()
+}
+
+// BatchGetContentsReplyResult is a shape in a result.
+type BatchGetContentsReplyResult struct {
+	Path    string
+	Found   bool
+	Content *Contents
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *BatchGetContentsReplyResult) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "path":
+			v.Path = r.String()
+		case "found":
+			v.Found = r.Bool()
+		case "content":
+			if !r.Null() {
+				wire.Fresh(&v.Content).Decode(r)
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *BatchGetContentsReplyResult) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	w.Key("found").Bool(v.Found)
+	if v.Content != nil {
+		v.Content.Encode(w.Key("content"))
+	}
+	w.EndObject()
+}
+
+// FindLinesRequest is what [Client.FindLines] sends.
+type FindLinesRequest struct {
+	Owner           string
+	Name            string
+	Query           string
+	CaseInsensitive *bool
+	ContextAfter    *int64
+	ContextBefore   *int64
+	Excludes        []string
+	FilterPath      *string
+	Includes        []string
+	Literal         *bool
+	MaxResults      *int64
+	Ref             *string
+	WholeWord       *bool
+}
+
+// FindLinesCaller is the calls of any hook that may use [Client.FindLines].
+type FindLinesCaller interface {
+	FindLines(ctx context.Context, a *FindLinesRequest) (*FindLinesReply, error)
+}
+
+// FindLines calls GrepContents.
+func (c Client) FindLines(ctx context.Context, a *FindLinesRequest) (*FindLinesReply, error) {
+	request := &origin.Request{
+		Operation: &opGrepContents,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Revision:  wire.Value(a.Ref),
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.Key("query").String(a.Query)
+			if a.CaseInsensitive != nil {
+				w.Key("caseInsensitive").Bool(*a.CaseInsensitive)
+			}
+			if a.ContextAfter != nil {
+				w.Key("contextAfter").Int(*a.ContextAfter)
+			}
+			if a.ContextBefore != nil {
+				w.Key("contextBefore").Int(*a.ContextBefore)
+			}
+			if a.Excludes != nil {
+				w.Key("excludes").BeginArray()
+				for i := range a.Excludes {
+					w.String(a.Excludes[i])
+				}
+				w.EndArray()
+			}
+			if a.FilterPath != nil {
+				w.Key("filterPath").String(*a.FilterPath)
+			}
+			if a.Includes != nil {
+				w.Key("includes").BeginArray()
+				for i := range a.Includes {
+					w.String(a.Includes[i])
+				}
+				w.EndArray()
+			}
+			if a.Literal != nil {
+				w.Key("literal").Bool(*a.Literal)
+			}
+			if a.MaxResults != nil {
+				w.Key("maxResults").Int(*a.MaxResults)
+			}
+			if a.Ref != nil {
+				w.Key("ref").String(*a.Ref)
+			}
+			if a.WholeWord != nil {
+				w.Key("wholeWord").Bool(*a.WholeWord)
+			}
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewGrepContentsRequestWithBody(server, a.Owner, a.Name, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(FindLinesReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// FindLinesReply is a shape in a result.
+type FindLinesReply struct {
+	LimitHit bool
+	Matches  []MatchedLine
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *FindLinesReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "limitHit":
+			v.LimitHit = r.Bool()
+		case "matches":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Matches).Decode(r)
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *FindLinesReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("limitHit").Bool(v.LimitHit)
+	w.Key("matches").BeginArray()
+	for i := range v.Matches {
+		v.Matches[i].Encode(w)
+	}
+	w.EndArray()
+	w.EndObject()
+}
+
+// ListHistoryRequest is what [Client.ListHistory] sends.
+type ListHistoryRequest struct {
+	Owner           string
+	Name            string
+	SHA             string
+	AuthorEmails    []string
+	CommitterEmails []string
+	Since           string
+	Until           string
+	Path            string
+	PageSize        int64
+	PageToken       string
+}
+
+// ListHistoryCaller is the calls of any hook that may use [Client.ListHistory].
+type ListHistoryCaller interface {
+	ListHistory(ctx context.Context, a *ListHistoryRequest) (*Commits, error)
+	ListHistoryPages(ctx context.Context, a *ListHistoryRequest) fanout.Pager[Commits, Commit]
+}
+
+// ListHistory calls ListCommits.
+func (c Client) ListHistory(ctx context.Context, a *ListHistoryRequest) (*Commits, error) {
+	request := &origin.Request{
+		Operation: &opListCommits,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Revision:  a.SHA,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListCommitsRequest(server, a.Owner, a.Name, &rest.ListCommitsParams{
+				SHA:             wire.NonZero(a.SHA),
+				PageSize:        wire.NonZero(a.PageSize),
+				PageToken:       wire.NonZero(a.PageToken),
+				AuthorEmails:    wire.NonEmpty(a.AuthorEmails),
+				CommitterEmails: wire.NonEmpty(a.CommitterEmails),
+				Since:           wire.NonZero(a.Since),
+				Until:           wire.NonZero(a.Until),
+				Path:            wire.NonZero(a.Path),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(Commits)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	return reply, nil
+}
+
+// ListHistoryPages reads the list that ListHistory gives a page of.
+func (c Client) ListHistoryPages(ctx context.Context, a *ListHistoryRequest) fanout.Pager[Commits, Commit] {
+	read := func(size int64, token string) (*Commits, []Commit, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListHistory(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Commits, page.NextPageToken, nil
+	}
+	return fanout.Pager[Commits, Commit]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// MatchRefsRequest is what [Client.MatchRefs] sends.
+type MatchRefsRequest struct {
+	Owner string
+	Name  string
+	Ref   string
+}
+
+// MatchRefsCaller is the calls of any hook that may use [Client.MatchRefs].
+type MatchRefsCaller interface {
+	MatchRefs(ctx context.Context, a *MatchRefsRequest) (*MatchRefsReply, error)
+}
+
+// MatchRefs calls ListMatchingGitRefs_2.
+func (c Client) MatchRefs(ctx context.Context, a *MatchRefsRequest) (*MatchRefsReply, error) {
+	request := &origin.Request{
+		Operation: &opListMatchingGitRefs2,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListMatchingGitRefs2Request(server, a.Owner, a.Name, &rest.ListMatchingGitRefs2Params{
+				Ref: wire.NonZero(a.Ref),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(MatchRefsReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// MatchRefsReply is a shape in a result.
+type MatchRefsReply struct {
+	Names []string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *MatchRefsReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "refs":
+			for items := r.Array(); items.Next(); {
+				for m := r.Object(); m.Next(); {
+					switch string(m.Key()) {
+					case "ref":
+						v.Names = append(v.Names, r.String())
+					default:
+						r.Skip()
+					}
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *MatchRefsReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("names").BeginArray()
+	for i := range v.Names {
+		w.String(v.Names[i])
+	}
+	w.EndArray()
+	w.EndObject()
+}
+
+// GetThreadOfRequest is what [Client.GetThreadOf] sends.
+type GetThreadOfRequest struct {
+	Owner     string
+	Name      string
+	CommentID string
+}
+
+// GetThreadOfCaller is the calls of any hook that may use [Client.GetThreadOf].
+type GetThreadOfCaller interface {
+	GetThreadOf(ctx context.Context, a *GetThreadOfRequest) (*GetThreadOfReply, error)
+}
+
+// GetThreadOf calls GetPullRequestComment.
+func (c Client) GetThreadOf(ctx context.Context, a *GetThreadOfRequest) (*GetThreadOfReply, error) {
+	request := &origin.Request{
+		Operation: &opGetPullRequestComment,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+			{Param: "commentId", Value: a.CommentID},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewGetPullRequestCommentRequest(server, a.Owner, a.Name, a.CommentID)
+		},
+		ByHook: true,
+	}
+	reply := new(GetThreadOfReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// GetThreadOfReply is a shape in a result.
+type GetThreadOfReply struct {
+	ID string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *GetThreadOfReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "thread":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "id":
+					v.ID = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *GetThreadOfReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	w.EndObject()
+}
+
 // GetTreeRequest is what [Client.GetTree] sends.
 type GetTreeRequest struct {
 	Owner     string
@@ -1193,6 +1669,7 @@ func (c Client) GetTree(ctx context.Context, a *GetTreeRequest) (*GetTreeReply, 
 
 // GetTreeReply is a shape in a result.
 type GetTreeReply struct {
+	SHA       string
 	Entries   []TreeEntry
 	Truncated bool
 }
@@ -1201,6 +1678,8 @@ type GetTreeReply struct {
 func (v *GetTreeReply) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
+		case "sha":
+			v.SHA = r.String()
 		case "tree":
 			for items := r.Array(); items.Next(); {
 				wire.Extend(&v.Entries).Decode(r)
@@ -1216,6 +1695,9 @@ func (v *GetTreeReply) Decode(r *wire.Reader) {
 // Encode writes v as callers see it.
 func (v *GetTreeReply) Encode(w *wire.Writer) {
 	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
 	w.Key("entries").BeginArray()
 	for i := range v.Entries {
 		v.Entries[i].Encode(w)

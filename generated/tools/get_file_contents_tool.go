@@ -5,14 +5,9 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
-	"origin-mcp/internal/wire"
 )
 
 //go:embed definitions/get_file_contents.json
@@ -20,8 +15,7 @@ var definitionOfGetFileContents string
 
 // newGetFileContents returns get_file_contents: Read a file, or up to 500 lines
 // of it, or list a directory. Binary content comes as base64. If truncated, go
-// on from nextStartLine. To find text use grep_contents; to list many folders,
-// get_git_tree.
+// on from nextStartLine. For several files use read_files.
 func newGetFileContents(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_file_contents",
@@ -43,13 +37,14 @@ func newGetFileContents(hooks Hooks) tool.Tool {
 
 // GetFileContentsArgs holds the arguments of get_file_contents.
 type GetFileContentsArgs struct {
-	Owner     string
-	Name      string
-	Path      string
-	Ref       string
-	StartLine int64
-	EndLine   int64
-	StartByte int64
+	Owner       string
+	Name        string
+	Path        string
+	Ref         string
+	StartLine   int64
+	EndLine     int64
+	StartByte   int64
+	LineNumbers bool
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -65,48 +60,20 @@ func (a *GetFileContentsArgs) Read(in *input.Object) {
 	a.StartLine = input.Optional(in, "startLine", input.Integer{Min: new(int64(1))})
 	a.EndLine = input.Optional(in, "endLine", input.Integer{Min: new(int64(1))})
 	a.StartByte = input.Optional(in, "startByte", input.Integer{Min: new(int64(0))})
-	in.RefuseOthers("owner", "name", "path", "ref", "startLine", "endLine", "startByte")
+	a.LineNumbers = input.Optional(in, "lineNumbers", input.Boolean{})
+	in.RefuseOthers("owner", "name", "path", "ref", "startLine", "endLine", "startByte", "lineNumbers")
 }
 
 // NamedRepository returns the repository that the arguments name.
 func (a *GetFileContentsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendGetFileContents(ctx context.Context, a *GetFileContentsArgs) (*Contents, error) {
-	request := &origin.Request{
-		Operation: &opGetContents,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Revision:  a.Ref,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewGetContentsRequest(server, a.Owner, a.Name, &rest.GetContentsParams{
-				Path: wire.NonZero(a.Path),
-				Ref:  wire.NonZero(a.Ref),
-			})
-		},
-	}
-	reply := new(Contents)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // GetFileContentsCalls is all that the hook for get_file_contents can ask of
 // Origin.
 type GetFileContentsCalls interface {
-	// Send calls GetContents, as the tool would without a hook.
-	Send(ctx context.Context, a *GetFileContentsArgs) (*Contents, error)
 	GetContentsCaller
 	ListDirectoryCaller
 	GetBlobCaller
+	GetTreeCaller
 }
 
 type clientOfGetFileContents struct{ Client }
-
-func (c clientOfGetFileContents) Send(ctx context.Context, a *GetFileContentsArgs) (*Contents, error) {
-	return c.sendGetFileContents(ctx, a)
-}

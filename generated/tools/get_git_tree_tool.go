@@ -19,7 +19,7 @@ import (
 var definitionOfGetGitTree string
 
 // newGetGitTree returns get_git_tree: List a git tree's entries with modes and
-// SHAs, at most 1000. For one directory by path, use get_file_contents.
+// SHAs, at most 1000. For paths alone, find_files is far smaller.
 func newGetGitTree(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_git_tree",
@@ -123,7 +123,7 @@ func (v *GetGitTreeResult) Decode(r *wire.Reader) {
 				if len(v.Entries) < 1000 {
 					wire.Extend(&v.Entries).Decode(r)
 				} else {
-					v.Truncated, v.Note = true, "Only the first entries are listed. Ask again without recursive, then for each subtree by its sha."
+					v.Truncated, v.Note = true, "Only the first entries are listed. find_files gives every path; or ask without recursive, then for each subtree by its sha."
 					r.Skip()
 				}
 			}

@@ -5,11 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -18,9 +14,9 @@ import (
 //go:embed definitions/grep_contents.json
 var definitionOfGrepContents string
 
-// newGrepContents returns grep_contents: Search a repository's files for a
-// regular expression, line by line. No paging, so narrow the search if
-// limitHit. To read around a match, use get_file_contents.
+// newGrepContents returns grep_contents: Search files for a regular expression.
+// Prefer view lines (like git grep -n) or files (paths and counts); matches
+// adds byte offsets at several times the size. Narrow the search if limitHit.
 func newGrepContents(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "grep_contents",
@@ -35,7 +31,14 @@ func newGrepContents(hooks Hooks) tool.Tool {
 		Arguments: func() tool.Arguments { return new(GrepContentsArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*GrepContentsArgs)
-			return tool.Value(hooks.GrepContents(ctx, clientOfGrepContents{client}, args))
+			switch args.View {
+			case "lines":
+				return tool.Value(hooks.GrepContentsLines(ctx, clientOfGrepContentsLines{client}, args))
+			case "files":
+				return tool.Value(hooks.GrepContentsFiles(ctx, clientOfGrepContentsFiles{client}, args))
+			default:
+				return tool.Value(hooks.GrepContentsMatches(ctx, clientOfGrepContentsMatches{client}, args))
+			}
 		},
 	}
 }
@@ -44,17 +47,18 @@ func newGrepContents(hooks Hooks) tool.Tool {
 type GrepContentsArgs struct {
 	Owner           string
 	Name            string
+	View            string
 	Query           string
 	Ref             string
-	Literal         *bool
-	CaseInsensitive *bool
-	WholeWord       *bool
-	ContextBefore   *int64
-	ContextAfter    *int64
-	FilterPath      *string
+	Literal         bool
+	CaseInsensitive bool
+	WholeWord       bool
+	FilterPath      string
 	Includes        []string
 	Excludes        []string
-	MaxResults      *int64
+	MaxResults      int64
+	ContextBefore   int64
+	ContextAfter    int64
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -65,124 +69,44 @@ func (a *GrepContentsArgs) Read(in *input.Object) {
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
+	a.View = input.Default(in, "view", input.String{Enum: []string{"matches", "lines", "files"}}, "matches")
 	a.Query = input.Required(in, "query", input.String{MinLength: 1, MaxBytes: 4096})
 	a.Ref = input.Optional(in, "ref", input.String{MinLength: 1})
-	a.Literal = input.Pointer(in, "literal", input.Boolean{})
-	a.CaseInsensitive = input.Pointer(in, "caseInsensitive", input.Boolean{})
-	a.WholeWord = input.Pointer(in, "wholeWord", input.Boolean{})
-	a.ContextBefore = input.Pointer(in, "contextBefore", input.Integer{Min: new(int64(0)), Max: new(int64(10)), Clamp: true})
-	a.ContextAfter = input.Pointer(in, "contextAfter", input.Integer{Min: new(int64(0)), Max: new(int64(10)), Clamp: true})
-	a.FilterPath = input.Pointer(in, "filterPath", input.String{MaxBytes: 4096})
+	a.Literal = input.Optional(in, "literal", input.Boolean{})
+	a.CaseInsensitive = input.Optional(in, "caseInsensitive", input.Boolean{})
+	a.WholeWord = input.Optional(in, "wholeWord", input.Boolean{})
+	a.FilterPath = input.Optional(in, "filterPath", input.String{MaxBytes: 4096})
 	a.Includes = input.Optional(in, "includes", input.List[string]{Of: input.String{MaxBytes: 4096}, MaxItems: 20})
 	a.Excludes = input.Optional(in, "excludes", input.List[string]{Of: input.String{MaxBytes: 4096}, MaxItems: 20})
-	a.MaxResults = input.Pointer(in, "maxResults", input.Integer{Min: new(int64(0)), Max: new(int64(1000)), Clamp: true})
-	in.RefuseOthers("owner", "name", "query", "ref", "literal", "caseInsensitive", "wholeWord", "contextBefore", "contextAfter", "filterPath", "includes", "excludes", "maxResults")
+	a.MaxResults = input.Optional(in, "maxResults", input.Integer{Min: new(int64(0)), Max: new(int64(1000)), Clamp: true})
+	a.ContextBefore = input.Optional(in, "contextBefore", input.Integer{Min: new(int64(0)), Max: new(int64(10)), Clamp: true})
+	a.ContextAfter = input.Optional(in, "contextAfter", input.Integer{Min: new(int64(0)), Max: new(int64(10)), Clamp: true})
+	in.RefuseOthers("owner", "name", "view", "query", "ref", "literal", "caseInsensitive", "wholeWord", "filterPath", "includes", "excludes", "maxResults", "contextBefore", "contextAfter")
+	in.OnlyIn("contextBefore", a.View, "matches", "lines")
+	in.OnlyIn("contextAfter", a.View, "matches", "lines")
 }
 
 // NamedRepository returns the repository that the arguments name.
 func (a *GrepContentsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendGrepContents(ctx context.Context, a *GrepContentsArgs) (*GrepContentsResult, error) {
-	request := &origin.Request{
-		Operation: &opGrepContents,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Revision:  a.Ref,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Body: func(w *wire.Writer) {
-			w.BeginObject()
-			w.Key("query").String(a.Query)
-			if a.Ref != "" {
-				w.Key("ref").String(a.Ref)
-			}
-			if a.Literal != nil {
-				w.Key("literal").Bool(*a.Literal)
-			}
-			if a.CaseInsensitive != nil {
-				w.Key("caseInsensitive").Bool(*a.CaseInsensitive)
-			}
-			if a.WholeWord != nil {
-				w.Key("wholeWord").Bool(*a.WholeWord)
-			}
-			if a.ContextBefore != nil {
-				w.Key("contextBefore").Int(*a.ContextBefore)
-			}
-			if a.ContextAfter != nil {
-				w.Key("contextAfter").Int(*a.ContextAfter)
-			}
-			if a.FilterPath != nil {
-				w.Key("filterPath").String(*a.FilterPath)
-			}
-			if a.Includes != nil {
-				w.Key("includes").BeginArray()
-				for i := range a.Includes {
-					w.String(a.Includes[i])
-				}
-				w.EndArray()
-			}
-			if a.Excludes != nil {
-				w.Key("excludes").BeginArray()
-				for i := range a.Excludes {
-					w.String(a.Excludes[i])
-				}
-				w.EndArray()
-			}
-			if a.MaxResults != nil {
-				w.Key("maxResults").Int(*a.MaxResults)
-			}
-			w.EndObject()
-		},
-		Build: func(server string, body io.Reader) (*http.Request, error) {
-			return rest.NewGrepContentsRequestWithBody(server, a.Owner, a.Name, "application/json", body)
-		},
-	}
-	reply := new(GrepContentsResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
+// GrepContentsMatchesCalls is all that the hook for view matches of
+// grep_contents can ask of Origin.
+type GrepContentsMatchesCalls interface {
+	FindLinesCaller
+	ListDirectoryCaller
 }
 
-// GrepContentsCalls is all that the hook for grep_contents can ask of Origin.
-type GrepContentsCalls interface {
-	// Send calls GrepContents, as the tool would without a hook.
-	Send(ctx context.Context, a *GrepContentsArgs) (*GrepContentsResult, error)
-}
+type clientOfGrepContentsMatches struct{ Client }
 
-type clientOfGrepContents struct{ Client }
-
-func (c clientOfGrepContents) Send(ctx context.Context, a *GrepContentsArgs) (*GrepContentsResult, error) {
-	return c.sendGrepContents(ctx, a)
-}
-
-// GrepContentsResult is a shape in a result.
-type GrepContentsResult struct {
-	LimitHit bool
-	Matches  []GrepContentsMatch
-	Note     string // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *GrepContentsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "limitHit":
-			v.LimitHit = r.Bool()
-		case "matches":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Matches).Decode(r)
-			}
-		default:
-			r.Skip()
-		}
-	}
+// GrepContentsMatchesResult is a shape in a result.
+type GrepContentsMatchesResult struct {
+	LimitHit bool          // Not read from Origin.
+	Matches  []MatchedLine // Not read from Origin.
+	Note     string        // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
-func (v *GrepContentsResult) Encode(w *wire.Writer) {
+func (v *GrepContentsMatchesResult) Encode(w *wire.Writer) {
 	w.BeginObject()
 	w.Key("limitHit").Bool(v.LimitHit)
 	w.Key("matches").BeginArray()
@@ -196,88 +120,80 @@ func (v *GrepContentsResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// GrepContentsMatch is a shape in a result.
-type GrepContentsMatch struct {
-	Path       string
-	LineNumber int64
-	Line       string
-	Kind       string
-	Submatches []GrepContentsMatchSubmatch
-	Truncated  bool  // Not read from Origin.
-	StartByte  int64 // Not read from Origin.
+// GrepContentsLinesCalls is all that the hook for view lines of grep_contents
+// can ask of Origin.
+type GrepContentsLinesCalls interface {
+	FindLinesCaller
+	ListDirectoryCaller
 }
 
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *GrepContentsMatch) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "path":
-			v.Path = r.String()
-		case "lineNumber":
-			v.LineNumber = r.Int()
-		case "line":
-			v.Line = r.String()
-		case "kind":
-			v.Kind = wire.Enum(r.String())
-		case "submatches":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Submatches).Decode(r)
-			}
-		default:
-			r.Skip()
-		}
-	}
+type clientOfGrepContentsLines struct{ Client }
+
+// GrepContentsLinesResult is a shape in a result.
+type GrepContentsLinesResult struct {
+	LimitHit bool   // Not read from Origin.
+	Lines    string // Not read from Origin.
+	Note     string // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
-func (v *GrepContentsMatch) Encode(w *wire.Writer) {
+func (v *GrepContentsLinesResult) Encode(w *wire.Writer) {
 	w.BeginObject()
-	if v.Path != "" {
-		w.Key("path").String(v.Path)
+	if v.LimitHit {
+		w.Key("limitHit").Bool(v.LimitHit)
 	}
-	w.Key("lineNumber").Int(v.LineNumber)
-	w.Key("line").String(v.Line)
-	if v.Kind != "" {
-		w.Key("kind").String(v.Kind)
-	}
-	w.Key("submatches").BeginArray()
-	for i := range v.Submatches {
-		v.Submatches[i].Encode(w)
-	}
-	w.EndArray()
-	if v.Truncated {
-		w.Key("truncated").Bool(v.Truncated)
-	}
-	if v.StartByte != 0 {
-		w.Key("startByte").Int(v.StartByte)
+	w.Key("lines").String(v.Lines)
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
 	}
 	w.EndObject()
 }
 
-// GrepContentsMatchSubmatch is a shape in a result.
-type GrepContentsMatchSubmatch struct {
-	Start int64
-	End   int64
+// GrepContentsFilesCalls is all that the hook for view files of grep_contents
+// can ask of Origin.
+type GrepContentsFilesCalls interface {
+	FindLinesCaller
+	ListDirectoryCaller
 }
 
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *GrepContentsMatchSubmatch) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "start":
-			v.Start = r.Int()
-		case "end":
-			v.End = r.Int()
-		default:
-			r.Skip()
-		}
-	}
+type clientOfGrepContentsFiles struct{ Client }
+
+// GrepContentsFilesResult is a shape in a result.
+type GrepContentsFilesResult struct {
+	LimitHit bool                    // Not read from Origin.
+	Files    []GrepContentsFilesFile // Not read from Origin.
+	Note     string                  // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
-func (v *GrepContentsMatchSubmatch) Encode(w *wire.Writer) {
+func (v *GrepContentsFilesResult) Encode(w *wire.Writer) {
 	w.BeginObject()
-	w.Key("start").Int(v.Start)
-	w.Key("end").Int(v.End)
+	if v.LimitHit {
+		w.Key("limitHit").Bool(v.LimitHit)
+	}
+	w.Key("files").BeginArray()
+	for i := range v.Files {
+		v.Files[i].Encode(w)
+	}
+	w.EndArray()
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	w.EndObject()
+}
+
+// GrepContentsFilesFile is a shape in a result.
+type GrepContentsFilesFile struct {
+	Path  string // Not read from Origin.
+	Count int64  // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *GrepContentsFilesFile) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	w.Key("count").Int(v.Count)
 	w.EndObject()
 }

@@ -19,13 +19,21 @@ type Hooks interface {
 	// CreateRepository serves create_repository.
 	CreateRepository(ctx context.Context, origin CreateRepositoryCalls, args *CreateRepositoryArgs) (*Repository, error)
 	// GetFileContents serves get_file_contents.
-	GetFileContents(ctx context.Context, origin GetFileContentsCalls, args *GetFileContentsArgs) (*Contents, error)
+	GetFileContents(ctx context.Context, origin GetFileContentsCalls, args *GetFileContentsArgs) (*ShownContents, error)
 	// GetGitTree serves get_git_tree.
 	GetGitTree(ctx context.Context, origin GetGitTreeCalls, args *GetGitTreeArgs) (*GetGitTreeResult, error)
-	// GrepContents serves grep_contents.
-	GrepContents(ctx context.Context, origin GrepContentsCalls, args *GrepContentsArgs) (*GrepContentsResult, error)
+	// GrepContentsMatches serves view matches of grep_contents.
+	GrepContentsMatches(ctx context.Context, origin GrepContentsMatchesCalls, args *GrepContentsArgs) (*GrepContentsMatchesResult, error)
+	// GrepContentsLines serves view lines of grep_contents.
+	GrepContentsLines(ctx context.Context, origin GrepContentsLinesCalls, args *GrepContentsArgs) (*GrepContentsLinesResult, error)
+	// GrepContentsFiles serves view files of grep_contents.
+	GrepContentsFiles(ctx context.Context, origin GrepContentsFilesCalls, args *GrepContentsArgs) (*GrepContentsFilesResult, error)
 	// ListBranches serves list_branches.
 	ListBranches(ctx context.Context, origin ListBranchesCalls, args *ListBranchesArgs) (*ListBranchesResult, error)
+	// ListCommitsFull serves view full of list_commits.
+	ListCommitsFull(ctx context.Context, origin ListCommitsFullCalls, args *ListCommitsArgs) (*ListCommitsFullResult, error)
+	// ListCommitsOneline serves view oneline of list_commits.
+	ListCommitsOneline(ctx context.Context, origin ListCommitsOnelineCalls, args *ListCommitsArgs) (*ListCommitsOnelineResult, error)
 	// CommitReadMetadata serves view metadata of commit_read.
 	CommitReadMetadata(ctx context.Context, origin CommitReadMetadataCalls, args *CommitReadArgs) (*CommitReadMetadataResult, error)
 	// CommitReadFiles serves view files of commit_read.
@@ -70,6 +78,10 @@ type Hooks interface {
 	ChecksRead(ctx context.Context, origin ChecksReadCalls, args *ChecksReadArgs) (*ChecksReadResult, error)
 	// GetRepositoryAccess serves get_repository_access.
 	GetRepositoryAccess(ctx context.Context, origin GetRepositoryAccessCalls, args *GetRepositoryAccessArgs) (*GetRepositoryAccessResult, error)
+	// FindFiles serves find_files.
+	FindFiles(ctx context.Context, origin FindFilesCalls, args *FindFilesArgs) (*FindFilesResult, error)
+	// ReadFiles serves read_files.
+	ReadFiles(ctx context.Context, origin ReadFilesCalls, args *ReadFilesArgs) (*ReadFilesResult, error)
 	// CreateBranch serves create_branch.
 	CreateBranch(ctx context.Context, origin CreateBranchCalls, args *CreateBranchArgs) (*CreateBranchResult, error)
 	// CommitFiles serves commit_files.
@@ -86,8 +98,8 @@ type Hooks interface {
 	Blame(ctx context.Context, origin BlameCalls, args *BlameArgs) (*BlameResult, error)
 	// ListInstallationRepositories serves list_installation_repositories.
 	ListInstallationRepositories(ctx context.Context, origin ListInstallationRepositoriesCalls, args *ListInstallationRepositoriesArgs) (*Repositories, error)
-	// ReadFiles serves read_files.
-	ReadFiles(ctx context.Context, origin ReadFilesCalls, args *ReadFilesArgs) (*ReadFilesResult, error)
+	// GetImage serves get_image.
+	GetImage(ctx context.Context, origin GetImageCalls, args *GetImageArgs) (*GetImageResult, *tool.Image, error)
 	// CreateTag serves create_tag.
 	CreateTag(ctx context.Context, origin CreateTagCalls, args *CreateTagArgs) (*CreateTagResult, error)
 	// UpdateRuleset serves update_ruleset.

@@ -5,11 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -18,10 +14,10 @@ import (
 //go:embed definitions/list_commits.json
 var definitionOfListCommits string
 
-// newListCommits returns list_commits: List history, newest first. All filters
-// must match, and a filtered page may be short. For one commit's changes, use
-// commit_read.
-func newListCommits() tool.Tool {
+// newListCommits returns list_commits: List history, newest first. Prefer view
+// oneline, a tenth of the size. All filters must match, and a filtered page may
+// be short. For one commit's changes, use commit_read.
+func newListCommits(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "list_commits",
 		Toolsets:   []string{"default"},
@@ -35,7 +31,12 @@ func newListCommits() tool.Tool {
 		Arguments: func() tool.Arguments { return new(ListCommitsArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*ListCommitsArgs)
-			return tool.Value(client.sendListCommits(ctx, args))
+			switch args.View {
+			case "oneline":
+				return tool.Value(hooks.ListCommitsOneline(ctx, clientOfListCommitsOneline{client}, args))
+			default:
+				return tool.Value(hooks.ListCommitsFull(ctx, clientOfListCommitsFull{client}, args))
+			}
 		},
 	}
 }
@@ -44,6 +45,7 @@ func newListCommits() tool.Tool {
 type ListCommitsArgs struct {
 	Owner           string
 	Name            string
+	View            string
 	Ref             string
 	AuthorEmails    []string
 	CommitterEmails []string
@@ -62,6 +64,7 @@ func (a *ListCommitsArgs) Read(in *input.Object) {
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
+	a.View = input.Default(in, "view", input.String{Enum: []string{"full", "oneline"}}, "full")
 	a.Ref = input.Optional(in, "ref", input.String{})
 	a.AuthorEmails = input.Optional(in, "authorEmails", input.List[string]{Of: input.String{}, MaxItems: 100})
 	a.CommitterEmails = input.Optional(in, "committerEmails", input.List[string]{Of: input.String{}, MaxItems: 100})
@@ -70,41 +73,60 @@ func (a *ListCommitsArgs) Read(in *input.Object) {
 	a.Path = input.Optional(in, "path", input.String{})
 	a.PageSize = input.Optional(in, "pageSize", input.Integer{Min: new(int64(0)), Max: new(int64(100)), Clamp: true})
 	a.PageToken = input.Optional(in, "pageToken", input.String{})
-	in.RefuseOthers("owner", "name", "ref", "authorEmails", "committerEmails", "since", "until", "path", "pageSize", "pageToken")
+	in.RefuseOthers("owner", "name", "view", "ref", "authorEmails", "committerEmails", "since", "until", "path", "pageSize", "pageToken")
 }
 
 // NamedRepository returns the repository that the arguments name.
 func (a *ListCommitsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendListCommits(ctx context.Context, a *ListCommitsArgs) (*Commits, error) {
-	request := &origin.Request{
-		Operation: &opListCommits,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Revision:  a.Ref,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewListCommitsRequest(server, a.Owner, a.Name, &rest.ListCommitsParams{
-				SHA:             wire.NonZero(a.Ref),
-				AuthorEmails:    wire.NonEmpty(a.AuthorEmails),
-				CommitterEmails: wire.NonEmpty(a.CommitterEmails),
-				Since:           wire.NonZero(a.Since),
-				Until:           wire.NonZero(a.Until),
-				Path:            wire.NonZero(a.Path),
-				PageSize:        wire.NonZero(a.PageSize),
-				PageToken:       wire.NonZero(a.PageToken),
-			})
-		},
+// ListCommitsFullCalls is all that the hook for view full of list_commits can
+// ask of Origin.
+type ListCommitsFullCalls interface {
+	ListHistoryCaller
+}
+
+type clientOfListCommitsFull struct{ Client }
+
+// ListCommitsFullResult is a shape in a result.
+type ListCommitsFullResult struct {
+	Commits       []Commit // Not read from Origin.
+	NextPageToken string   // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *ListCommitsFullResult) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("commits").BeginArray()
+	for i := range v.Commits {
+		v.Commits[i].Encode(w)
 	}
-	reply := new(Commits)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
+	w.EndArray()
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
 	}
-	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, origin.PageLoop()
+	w.EndObject()
+}
+
+// ListCommitsOnelineCalls is all that the hook for view oneline of list_commits
+// can ask of Origin.
+type ListCommitsOnelineCalls interface {
+	ListHistoryCaller
+}
+
+type clientOfListCommitsOneline struct{ Client }
+
+// ListCommitsOnelineResult is a shape in a result.
+type ListCommitsOnelineResult struct {
+	Log           string // Not read from Origin.
+	NextPageToken string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *ListCommitsOnelineResult) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("log").String(v.Log)
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
 	}
-	return reply, nil
+	w.EndObject()
 }

@@ -118,6 +118,42 @@ var opGetBlob = origin.Operation{
 	Safe:   true,
 }
 
+// opBatchGetContents is POST
+// /v1/origin/repos/{ownerSlug}/{repoName}/contents:batchGet.
+var opBatchGetContents = origin.Operation{
+	ID:     "BatchGetContents",
+	Points: 1,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
+// opGrepContents is POST /v1/origin/repos/{ownerSlug}/{repoName}:grep.
+var opGrepContents = origin.Operation{
+	ID:     "GrepContents",
+	Points: 5,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
+// opListMatchingGitRefs2 is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/git/matching-refs.
+var opListMatchingGitRefs2 = origin.Operation{
+	ID:        "ListMatchingGitRefs_2",
+	Points:    1,
+	Scopes:    []string{"repository:contents:read"},
+	Safe:      true,
+	BareArray: "refs",
+}
+
+// opGetPullRequestComment is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/comments/{commentId}.
+var opGetPullRequestComment = origin.Operation{
+	ID:     "GetPullRequestComment",
+	Points: 1,
+	Scopes: []string{"repository:pull_requests:reviews:read"},
+	Safe:   true,
+}
+
 // opGetTree is GET /v1/origin/repos/{ownerSlug}/{repoName}/git/trees/{sha}.
 var opGetTree = origin.Operation{
 	ID:     "GetTree",
@@ -263,14 +299,6 @@ var opCreateRepo = origin.Operation{
 	ID:     "CreateRepo",
 	Points: 10,
 	Scopes: []string{"namespace:repositories:create"},
-}
-
-// opGrepContents is POST /v1/origin/repos/{ownerSlug}/{repoName}:grep.
-var opGrepContents = origin.Operation{
-	ID:     "GrepContents",
-	Points: 5,
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
 }
 
 // opListBranches is GET /v1/origin/repos/{ownerSlug}/{repoName}/branches.
@@ -470,25 +498,6 @@ var opListAppInstallations = origin.Operation{
 	Points: 1,
 	Scopes: []string{"app:metadata:read"},
 	Safe:   true,
-}
-
-// opBatchGetContents is POST
-// /v1/origin/repos/{ownerSlug}/{repoName}/contents:batchGet.
-var opBatchGetContents = origin.Operation{
-	ID:     "BatchGetContents",
-	Points: 1,
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
-}
-
-// opListMatchingGitRefs2 is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/git/matching-refs.
-var opListMatchingGitRefs2 = origin.Operation{
-	ID:        "ListMatchingGitRefs_2",
-	Points:    1,
-	Scopes:    []string{"repository:contents:read"},
-	Safe:      true,
-	BareArray: "refs",
 }
 
 // opDeleteGitRef is DELETE

@@ -5,11 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -18,12 +14,12 @@ import (
 //go:embed definitions/read_files.json
 var definitionOfReadFiles string
 
-// newReadFiles returns read_files: Read up to 20 files at one ref, 256 KiB in
-// all. For the rest of one that is truncated, use get_file_contents.
+// newReadFiles returns read_files: Read up to 20 files at one ref. For the rest
+// of one that is truncated, use get_file_contents.
 func newReadFiles(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "read_files",
-		Toolsets:   []string{"git"},
+		Toolsets:   []string{"default", "git"},
 		Definition: definitionOfReadFiles,
 		ReadOnly:   true,
 		Confirm:    false,
@@ -63,78 +59,25 @@ func (a *ReadFilesArgs) Read(in *input.Object) {
 // NamedRepository returns the repository that the arguments name.
 func (a *ReadFilesArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendReadFiles(ctx context.Context, a *ReadFilesArgs) (*ReadFilesResult, error) {
-	request := &origin.Request{
-		Operation: &opBatchGetContents,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Revision:  a.Ref,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Body: func(w *wire.Writer) {
-			w.BeginObject()
-			w.Key("paths").BeginArray()
-			for i := range a.Paths {
-				w.String(a.Paths[i])
-			}
-			w.EndArray()
-			if a.Ref != "" {
-				w.Key("ref").String(a.Ref)
-			}
-			w.EndObject()
-		},
-		Build: func(server string, body io.Reader) (*http.Request, error) {
-			return rest.NewBatchGetContentsRequestWithBody(server, a.Owner, a.Name, "application/json", body)
-		},
-	}
-	reply := new(ReadFilesResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // ReadFilesCalls is all that the hook for read_files can ask of Origin.
 type ReadFilesCalls interface {
-	// Send calls BatchGetContents, as the tool would without a hook.
-	Send(ctx context.Context, a *ReadFilesArgs) (*ReadFilesResult, error)
+	BatchGetContentsCaller
 	GetContentsCaller
 	ListDirectoryCaller
 	GetBlobCaller
+	GetTreeCaller
 	GetRefCaller
 	ListCommitsCaller
 }
 
 type clientOfReadFiles struct{ Client }
 
-func (c clientOfReadFiles) Send(ctx context.Context, a *ReadFilesArgs) (*ReadFilesResult, error) {
-	return c.sendReadFiles(ctx, a)
-}
-
 // ReadFilesResult is a shape in a result.
 type ReadFilesResult struct {
-	Results []BatchItem // Not shown to callers.
-	SHA     string
-	Files   []Contents // Not read from Origin.
-	Missing []string   // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *ReadFilesResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "results":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Results).Decode(r)
-			}
-		case "resolvedCommitSha":
-			v.SHA = r.String()
-		default:
-			r.Skip()
-		}
-	}
+	SHA        string                // Not read from Origin.
+	Files      []ShownContents       // Not read from Origin.
+	Missing    []string              // Not read from Origin.
+	Unreadable []ReadFilesUnreadable // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
@@ -154,6 +97,31 @@ func (v *ReadFilesResult) Encode(w *wire.Writer) {
 			w.String(v.Missing[i])
 		}
 		w.EndArray()
+	}
+	if len(v.Unreadable) > 0 {
+		w.Key("unreadable").BeginArray()
+		for i := range v.Unreadable {
+			v.Unreadable[i].Encode(w)
+		}
+		w.EndArray()
+	}
+	w.EndObject()
+}
+
+// ReadFilesUnreadable is a shape in a result.
+type ReadFilesUnreadable struct {
+	Path   string // Not read from Origin.
+	Reason string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *ReadFilesUnreadable) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	if v.Reason != "" {
+		w.Key("reason").String(v.Reason)
 	}
 	w.EndObject()
 }

@@ -417,19 +417,14 @@ func (v *PatchedFile) Encode(w *wire.Writer) {
 
 // Contents is a shape in a result.
 type Contents struct {
-	Type          string
-	Name          string
-	Path          string
-	SHA           string
-	Size          *int64
-	Content       *string
-	Encoding      string
-	Truncated     bool   // Not read from Origin.
-	TotalLines    *int64 // Not read from Origin.
-	NextStartLine int64  // Not read from Origin.
-	NextStartByte int64  // Not read from Origin.
-	Entries       []DirectoryEntry
-	Note          string // Not read from Origin.
+	Type     string
+	Name     string
+	Path     string
+	SHA      string
+	Size     *int64
+	Content  *string
+	Encoding string
+	Entries  []DirectoryEntry
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
@@ -455,16 +450,8 @@ func (v *Contents) Decode(r *wire.Reader) {
 		case "encoding":
 			v.Encoding = r.String()
 		case "entries":
-			if r.Present() {
-				v.Entries = []DirectoryEntry{}
-			}
 			for items := r.Array(); items.Next(); {
-				if len(v.Entries) < 1000 {
-					wire.Extend(&v.Entries).Decode(r)
-				} else {
-					v.Truncated, v.Note = true, "Only the first 1000 entries are listed. Find the others with grep_contents, or read them by path."
-					r.Skip()
-				}
+				wire.Extend(&v.Entries).Decode(r)
 			}
 		default:
 			r.Skip()
@@ -478,8 +465,12 @@ func (v *Contents) Encode(w *wire.Writer) {
 	if v.Type != "" {
 		w.Key("type").String(v.Type)
 	}
-	w.Key("name").String(v.Name)
-	w.Key("path").String(v.Path)
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
+	}
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
 	if v.SHA != "" {
 		w.Key("sha").String(v.SHA)
 	}
@@ -492,26 +483,11 @@ func (v *Contents) Encode(w *wire.Writer) {
 	if v.Encoding != "" {
 		w.Key("encoding").String(v.Encoding)
 	}
-	w.Key("truncated").Bool(v.Truncated)
-	if v.TotalLines != nil {
-		w.Key("totalLines").Int(*v.TotalLines)
+	w.Key("entries").BeginArray()
+	for i := range v.Entries {
+		v.Entries[i].Encode(w)
 	}
-	if v.NextStartLine != 0 {
-		w.Key("nextStartLine").Int(v.NextStartLine)
-	}
-	if v.NextStartByte != 0 {
-		w.Key("nextStartByte").Int(v.NextStartByte)
-	}
-	if v.Entries != nil {
-		w.Key("entries").BeginArray()
-		for i := range v.Entries {
-			v.Entries[i].Encode(w)
-		}
-		w.EndArray()
-	}
-	if v.Note != "" {
-		w.Key("note").String(v.Note)
-	}
+	w.EndArray()
 	w.EndObject()
 }
 
@@ -563,6 +539,249 @@ func (v *DirectoryEntry) Encode(w *wire.Writer) {
 	}
 	if v.Size != nil {
 		w.Key("size").Int(*v.Size)
+	}
+	w.EndObject()
+}
+
+// MatchedLine is a shape in a result.
+type MatchedLine struct {
+	Path       string
+	LineNumber int64
+	Line       string
+	Kind       string
+	Submatches []MatchedLineSubmatch
+	Truncated  bool  // Not read from Origin.
+	StartByte  int64 // Not read from Origin.
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *MatchedLine) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "path":
+			v.Path = r.String()
+		case "lineNumber":
+			v.LineNumber = r.Int()
+		case "line":
+			v.Line = r.String()
+		case "kind":
+			v.Kind = wire.Enum(r.String())
+		case "submatches":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Submatches).Decode(r)
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *MatchedLine) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	w.Key("lineNumber").Int(v.LineNumber)
+	w.Key("line").String(v.Line)
+	if v.Kind != "" {
+		w.Key("kind").String(v.Kind)
+	}
+	w.Key("submatches").BeginArray()
+	for i := range v.Submatches {
+		v.Submatches[i].Encode(w)
+	}
+	w.EndArray()
+	if v.Truncated {
+		w.Key("truncated").Bool(v.Truncated)
+	}
+	if v.StartByte != 0 {
+		w.Key("startByte").Int(v.StartByte)
+	}
+	w.EndObject()
+}
+
+// MatchedLineSubmatch is a shape in a result.
+type MatchedLineSubmatch struct {
+	Start int64
+	End   int64
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *MatchedLineSubmatch) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "start":
+			v.Start = r.Int()
+		case "end":
+			v.End = r.Int()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *MatchedLineSubmatch) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("start").Int(v.Start)
+	w.Key("end").Int(v.End)
+	w.EndObject()
+}
+
+// Commits is a shape in a result.
+type Commits struct {
+	Commits       []Commit
+	NextPageToken string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Commits) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "commits":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Commits).Decode(r)
+			}
+		case "nextPageToken":
+			v.NextPageToken = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Commits) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("commits").BeginArray()
+	for i := range v.Commits {
+		v.Commits[i].Encode(w)
+	}
+	w.EndArray()
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
+}
+
+// Commit is a shape in a result.
+type Commit struct {
+	SHA       string
+	Message   string
+	Author    *Signature
+	Committer *Signature
+	Parents   []string
+	Tree      string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Commit) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "sha":
+			v.SHA = r.String()
+		case "commit":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "message":
+					v.Message = r.String()
+				case "author":
+					if !r.Null() {
+						wire.Fresh(&v.Author).Decode(r)
+					}
+				case "committer":
+					if !r.Null() {
+						wire.Fresh(&v.Committer).Decode(r)
+					}
+				case "tree":
+					for m := r.Object(); m.Next(); {
+						switch string(m.Key()) {
+						case "sha":
+							v.Tree = r.String()
+						default:
+							r.Skip()
+						}
+					}
+				default:
+					r.Skip()
+				}
+			}
+		case "parents":
+			for items := r.Array(); items.Next(); {
+				for m := r.Object(); m.Next(); {
+					switch string(m.Key()) {
+					case "sha":
+						v.Parents = append(v.Parents, r.String())
+					default:
+						r.Skip()
+					}
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Commit) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	w.Key("message").String(v.Message)
+	if v.Author != nil {
+		v.Author.Encode(w.Key("author"))
+	}
+	if v.Committer != nil {
+		v.Committer.Encode(w.Key("committer"))
+	}
+	w.Key("parents").BeginArray()
+	for i := range v.Parents {
+		w.String(v.Parents[i])
+	}
+	w.EndArray()
+	if v.Tree != "" {
+		w.Key("tree").String(v.Tree)
+	}
+	w.EndObject()
+}
+
+// Signature is a shape in a result.
+type Signature struct {
+	Name  string
+	Email string
+	Date  string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Signature) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "name":
+			v.Name = r.String()
+		case "email":
+			v.Email = r.String()
+		case "date":
+			v.Date = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Signature) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
+	}
+	if v.Email != "" {
+		w.Key("email").String(v.Email)
+	}
+	if v.Date != "" {
+		w.Key("date").String(v.Date)
 	}
 	w.EndObject()
 }
@@ -2164,163 +2383,6 @@ func (v *Grant) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// Commits is a shape in a result.
-type Commits struct {
-	Commits       []Commit
-	NextPageToken string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *Commits) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "commits":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Commits).Decode(r)
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *Commits) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("commits").BeginArray()
-	for i := range v.Commits {
-		v.Commits[i].Encode(w)
-	}
-	w.EndArray()
-	if v.NextPageToken != "" {
-		w.Key("nextPageToken").String(v.NextPageToken)
-	}
-	w.EndObject()
-}
-
-// Commit is a shape in a result.
-type Commit struct {
-	SHA       string
-	Message   string
-	Author    *Signature
-	Committer *Signature
-	Parents   []string
-	Tree      string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *Commit) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "sha":
-			v.SHA = r.String()
-		case "commit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "message":
-					v.Message = r.String()
-				case "author":
-					if !r.Null() {
-						wire.Fresh(&v.Author).Decode(r)
-					}
-				case "committer":
-					if !r.Null() {
-						wire.Fresh(&v.Committer).Decode(r)
-					}
-				case "tree":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
-						case "sha":
-							v.Tree = r.String()
-						default:
-							r.Skip()
-						}
-					}
-				default:
-					r.Skip()
-				}
-			}
-		case "parents":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
-					case "sha":
-						v.Parents = append(v.Parents, r.String())
-					default:
-						r.Skip()
-					}
-				}
-			}
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *Commit) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.SHA != "" {
-		w.Key("sha").String(v.SHA)
-	}
-	w.Key("message").String(v.Message)
-	if v.Author != nil {
-		v.Author.Encode(w.Key("author"))
-	}
-	if v.Committer != nil {
-		v.Committer.Encode(w.Key("committer"))
-	}
-	w.Key("parents").BeginArray()
-	for i := range v.Parents {
-		w.String(v.Parents[i])
-	}
-	w.EndArray()
-	if v.Tree != "" {
-		w.Key("tree").String(v.Tree)
-	}
-	w.EndObject()
-}
-
-// Signature is a shape in a result.
-type Signature struct {
-	Name  string
-	Email string
-	Date  string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *Signature) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "name":
-			v.Name = r.String()
-		case "email":
-			v.Email = r.String()
-		case "date":
-			v.Date = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *Signature) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.Name != "" {
-		w.Key("name").String(v.Name)
-	}
-	if v.Email != "" {
-		w.Key("email").String(v.Email)
-	}
-	if v.Date != "" {
-		w.Key("date").String(v.Date)
-	}
-	w.EndObject()
-}
-
 // SearchHit is a shape in a result.
 type SearchHit struct {
 	Number         int64
@@ -2842,40 +2904,70 @@ func (v *Label) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// BatchItem is a shape in a result.
-type BatchItem struct {
-	Path    string
-	Found   bool
-	Content *Contents
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *BatchItem) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "path":
-			v.Path = r.String()
-		case "found":
-			v.Found = r.Bool()
-		case "content":
-			if !r.Null() {
-				wire.Fresh(&v.Content).Decode(r)
-			}
-		default:
-			r.Skip()
-		}
-	}
+// ShownContents is a shape in a result.
+type ShownContents struct {
+	Name          string        // Not read from Origin.
+	Path          string        // Not read from Origin.
+	Type          string        // Not read from Origin.
+	SHA           string        // Not read from Origin.
+	Size          *int64        // Not read from Origin.
+	Executable    bool          // Not read from Origin.
+	Target        string        // Not read from Origin.
+	Content       *string       // Not read from Origin.
+	Encoding      string        // Not read from Origin.
+	Truncated     bool          // Not read from Origin.
+	TotalLines    *int64        // Not read from Origin.
+	NextStartLine int64         // Not read from Origin.
+	NextStartByte int64         // Not read from Origin.
+	Entries       []ListedEntry // Not read from Origin.
+	Note          string        // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
-func (v *BatchItem) Encode(w *wire.Writer) {
+func (v *ShownContents) Encode(w *wire.Writer) {
 	w.BeginObject()
-	if v.Path != "" {
-		w.Key("path").String(v.Path)
+	w.Key("name").String(v.Name)
+	w.Key("path").String(v.Path)
+	if v.Type != "" {
+		w.Key("type").String(v.Type)
 	}
-	w.Key("found").Bool(v.Found)
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.Size != nil {
+		w.Key("size").Int(*v.Size)
+	}
+	if v.Executable {
+		w.Key("executable").Bool(v.Executable)
+	}
+	if v.Target != "" {
+		w.Key("target").String(v.Target)
+	}
 	if v.Content != nil {
-		v.Content.Encode(w.Key("content"))
+		w.Key("content").String(*v.Content)
+	}
+	if v.Encoding != "" {
+		w.Key("encoding").String(v.Encoding)
+	}
+	w.Key("truncated").Bool(v.Truncated)
+	if v.TotalLines != nil {
+		w.Key("totalLines").Int(*v.TotalLines)
+	}
+	if v.NextStartLine != 0 {
+		w.Key("nextStartLine").Int(v.NextStartLine)
+	}
+	if v.NextStartByte != 0 {
+		w.Key("nextStartByte").Int(v.NextStartByte)
+	}
+	if v.Entries != nil {
+		w.Key("entries").BeginArray()
+		for i := range v.Entries {
+			v.Entries[i].Encode(w)
+		}
+		w.EndArray()
+	}
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
 	}
 	w.EndObject()
 }
@@ -3184,6 +3276,36 @@ func (v *MergedPullRequest) Encode(w *wire.Writer) {
 	}
 	if v.MergeCommitSHA != "" {
 		w.Key("mergeCommitSha").String(v.MergeCommitSHA)
+	}
+	w.EndObject()
+}
+
+// ListedEntry is a shape in a result.
+type ListedEntry struct {
+	Name       string // Not read from Origin.
+	Path       string // Not read from Origin.
+	Type       string // Not read from Origin.
+	SHA        string // Not read from Origin.
+	Size       *int64 // Not read from Origin.
+	Executable bool   // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *ListedEntry) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("name").String(v.Name)
+	w.Key("path").String(v.Path)
+	if v.Type != "" {
+		w.Key("type").String(v.Type)
+	}
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.Size != nil {
+		w.Key("size").Int(*v.Size)
+	}
+	if v.Executable {
+		w.Key("executable").Bool(v.Executable)
 	}
 	w.EndObject()
 }

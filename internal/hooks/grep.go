@@ -1,77 +1,187 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
-	"origin-mcp/internal/wire"
 )
 
 const (
 	ignoreCase    = "(?i)"
 	maxQueryBytes = 4096
-	// maxMatchLine is the most that is shown of one line, in bytes.
-	maxMatchLine = 2000
+	kindContext   = "context"
+	// The most that is shown of one line, in bytes, in view matches and in view lines.
+	maxMatchLine, maxGroupedLine = 2000, 500
 	// matchFrame and submatchFrame bound the JSON around an entry's text.
 	matchFrame, submatchFrame = 80, 26
+
+	tooManyMatches = "There are more matches than maxResults, which is 1000 at most. Narrow the search with query, filterPath, includes or excludes."
 )
 
-// GrepContents makes caseInsensitive work for regular expressions, for which
-// Origin ignores it, and bounds the result, of which Origin bounds only the count.
-func (*Hooks) GrepContents(ctx context.Context, origin tools.GrepContentsCalls, args *tools.GrepContentsArgs) (*tools.GrepContentsResult, error) {
-	if wire.Value(args.CaseInsensitive) && !wire.Value(args.Literal) {
-		if args.Query = ignoreCase + args.Query; len(args.Query) > maxQueryBytes {
-			return nil, fault.Argument("query: must have at most %d bytes of UTF-8, counting the %s that caseInsensitive adds", maxQueryBytes, ignoreCase)
-		}
-	}
-	result, err := origin.Send(ctx, args)
+// GrepContentsMatches gives each line with the offsets of its matches.
+func (*Hooks) GrepContentsMatches(ctx context.Context, origin tools.GrepContentsMatchesCalls, args *tools.GrepContentsArgs) (*tools.GrepContentsMatchesResult, error) {
+	found, err := grep(ctx, origin, args)
 	if err != nil {
 		return nil, err
 	}
+	return fitMatches(found, maxMatchLine), nil
+}
 
-	var notes []string
-	if fitting := fitMatches(result.Matches); fitting < len(result.Matches) {
-		result.Matches, result.LimitHit = result.Matches[:fitting], true
-		notes = append(notes, "The result is full, and the other lines are left out. Narrow the search with query, filterPath, includes or excludes, or ask for less context.")
-	} else if result.LimitHit {
-		notes = append(notes, "There are more matches than maxResults, which is 1000 at most. Narrow the search with query, filterPath, includes or excludes.")
+// GrepContentsLines groups the lines under their files.
+func (*Hooks) GrepContentsLines(ctx context.Context, origin tools.GrepContentsLinesCalls, args *tools.GrepContentsArgs) (*tools.GrepContentsLinesResult, error) {
+	found, err := grep(ctx, origin, args)
+	if err != nil {
+		return nil, err
 	}
-	if slices.ContainsFunc(result.Matches, func(m tools.GrepContentsMatch) bool { return m.Truncated }) {
-		notes = append(notes, "A truncated line shows only the part around its first match; get_file_contents reads it from lineNumber as startLine, and any startByte.")
+	fitting := fitMatches(found, maxGroupedLine)
+	return &tools.GrepContentsLinesResult{LimitHit: fitting.LimitHit, Lines: groupLines(fitting.Matches), Note: fitting.Note}, nil
+}
+
+// GrepContentsFiles counts each file's matching lines.
+func (*Hooks) GrepContentsFiles(ctx context.Context, origin tools.GrepContentsFilesCalls, args *tools.GrepContentsArgs) (*tools.GrepContentsFilesResult, error) {
+	found, err := grep(ctx, origin, args)
+	if err != nil {
+		return nil, err
 	}
-	result.Note = strings.Join(notes, " ")
+	result := &tools.GrepContentsFilesResult{LimitHit: found.LimitHit}
+	for i, line := range found.Matches {
+		if i == 0 || line.Path != found.Matches[i-1].Path {
+			result.Files = append(result.Files, tools.GrepContentsFilesFile{Path: line.Path})
+		}
+		result.Files[len(result.Files)-1].Count++
+	}
+	if found.LimitHit {
+		result.Note = "Files are missing, and counts may be low. " + tooManyMatches
+	}
 	return result, nil
 }
 
-// fitMatches shortens long lines, and returns how many entries fit in a result.
-func fitMatches(matches []tools.GrepContentsMatch) int {
-	room := maxContent
-	for i := range matches {
-		m := &matches[i]
-		if len(m.Line) > maxMatchLine {
-			excerpt(m)
-		}
-		if room -= matchFrame + len(m.Path) + len(m.Line) + submatchFrame*len(m.Submatches); room < 0 {
-			return i
+type grepCalls interface {
+	tools.FindLinesCaller
+	tools.ListDirectoryCaller
+}
+
+// grep returns lines in order, which Origin does not. It also makes
+// caseInsensitive work for a regular expression, for which Origin ignores it.
+func grep(ctx context.Context, origin grepCalls, args *tools.GrepContentsArgs) (*tools.FindLinesReply, error) {
+	query := args.Query
+	if args.CaseInsensitive && !args.Literal {
+		if query = ignoreCase + query; len(query) > maxQueryBytes {
+			return nil, fault.Argument("query: must have at most %d bytes of UTF-8, counting the %s that caseInsensitive adds", maxQueryBytes, ignoreCase)
 		}
 	}
-	return len(matches)
+	found, err := origin.FindLines(ctx, &tools.FindLinesRequest{
+		Owner: args.Owner, Name: args.Name, Ref: unlessZero(args.Ref), Query: query,
+		Literal: unlessZero(args.Literal), CaseInsensitive: unlessZero(args.CaseInsensitive), WholeWord: unlessZero(args.WholeWord),
+		FilterPath: unlessZero(args.FilterPath), Includes: args.Includes, Excludes: args.Excludes,
+		ContextBefore: unlessZero(args.ContextBefore), ContextAfter: unlessZero(args.ContextAfter), MaxResults: unlessZero(args.MaxResults),
+	})
+	if err == nil && len(found.Matches) == 0 && args.FilterPath != "" {
+		err = checkFilterPath(ctx, origin, args)
+	}
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(found.Matches, func(a, b tools.MatchedLine) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.LineNumber, b.LineNumber))
+	})
+	return found, nil
+}
+
+func unlessZero[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
+// checkFilterPath keeps a wrong path from passing for a search that found nothing.
+func checkFilterPath(ctx context.Context, origin tools.ListDirectoryCaller, args *tools.GrepContentsArgs) error {
+	_, err := origin.ListDirectory(ctx, &tools.ListDirectoryRequest{Owner: args.Owner, Name: args.Name, Path: args.FilterPath, Ref: args.Ref})
+	switch {
+	case fault.Is(err, fault.NotFound):
+		return fault.New(fault.NotFound, "filterPath: there is no file or directory %.500q, so nothing was searched. find_files gives paths, and a glob belongs in includes", args.FilterPath)
+	case fault.Is(err, fault.FailedPrecondition):
+		return nil // A file that is too large to read is there.
+	}
+	return err
+}
+
+// fitMatches bounds the bytes of what was found, of which Origin bounds only the count.
+func fitMatches(found *tools.FindLinesReply, maxLine int) *tools.GrepContentsMatchesResult {
+	result := &tools.GrepContentsMatchesResult{LimitHit: found.LimitHit, Matches: make([]tools.MatchedLine, 0, len(found.Matches))}
+	if found.LimitHit {
+		result.Note = tooManyMatches
+	}
+	room := maxContent
+	for _, m := range found.Matches {
+		if len(m.Line) > maxLine {
+			m = excerpt(m, maxLine)
+		}
+		if room -= matchFrame + len(m.Path) + len(m.Line) + submatchFrame*len(m.Submatches); room < 0 {
+			result.LimitHit = true
+			result.Note = "The result is full, and the other lines are left out. Narrow the search with query, filterPath, includes or excludes, or ask for less context."
+			break
+		}
+		result.Matches = append(result.Matches, m)
+	}
+	if slices.ContainsFunc(result.Matches, func(m tools.MatchedLine) bool { return m.Truncated }) {
+		result.Note = strings.TrimSpace(result.Note + " A long line shows only the part around its first match; get_file_contents reads it by startLine, and any startByte.")
+	}
+	return result
 }
 
 // excerpt keeps the part of a line around its first match. The submatches stay
 // offsets into what is kept.
-func excerpt(m *tools.GrepContentsMatch) {
+func excerpt(m tools.MatchedLine, size int) tools.MatchedLine {
+	part := tools.MatchedLine{Path: m.Path, LineNumber: m.LineNumber, Kind: m.Kind, Truncated: true}
 	if len(m.Submatches) > 0 {
-		m.StartByte = int64(len(chunk.Prefix(m.Line, int(max(m.Submatches[0].Start-maxMatchLine/4, 0)))))
+		part.StartByte = int64(len(chunk.Prefix(m.Line, max(int(m.Submatches[0].Start)-size/4, 0))))
 	}
-	m.Line, m.Truncated = chunk.Prefix(m.Line[m.StartByte:], maxMatchLine), true
-	end := m.StartByte + int64(len(m.Line))
-	m.Submatches = slices.DeleteFunc(m.Submatches, func(s tools.GrepContentsMatchSubmatch) bool { return s.Start < m.StartByte || s.Start >= end })
-	for i, s := range m.Submatches {
-		m.Submatches[i] = tools.GrepContentsMatchSubmatch{Start: s.Start - m.StartByte, End: min(s.End, end) - m.StartByte}
+	part.Line = chunk.Prefix(m.Line[part.StartByte:], size)
+	end := part.StartByte + int64(len(part.Line))
+	for _, s := range m.Submatches {
+		if part.StartByte <= s.Start && s.Start < end {
+			part.Submatches = append(part.Submatches, tools.MatchedLineSubmatch{Start: s.Start - part.StartByte, End: min(s.End, end) - part.StartByte})
+		}
 	}
+	return part
+}
+
+// groupLines writes what `git grep -n --heading` does: each path once, and under
+// it "12:text" for a match and "11-text" for context.
+func groupLines(lines []tools.MatchedLine) string {
+	var out strings.Builder
+	for i, line := range lines {
+		if i == 0 || line.Path != lines[i-1].Path {
+			out.WriteString(heading(line.Path) + "\n")
+		}
+		mark, text := ":", line.Line
+		if line.Kind == kindContext {
+			mark = "-"
+		}
+		if line.StartByte > 0 {
+			text = "…" + text
+		}
+		if line.Truncated {
+			text += "…"
+		}
+		out.WriteString(strconv.FormatInt(line.LineNumber, 10) + mark + text + "\n")
+	}
+	return out.String()
+}
+
+// heading quotes a path that could be taken for a numbered line, or for several lines.
+func heading(path string) string {
+	rest := strings.TrimLeft(path, "0123456789")
+	if rest != path && strings.IndexAny(rest, ":-") == 0 || strings.ContainsAny(path, "\r\n\"") {
+		return strconv.Quote(path)
+	}
+	return path
 }

@@ -45,3 +45,12 @@ func (s Set) Match(path string) bool {
 	return slices.ContainsFunc(s.literals, func(literal string) bool { return strings.Contains(framed, literal) }) ||
 		slices.ContainsFunc(s.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
 }
+
+// MayMatchIn reports whether any path in a folder could be in the set.
+func (s Set) MayMatchIn(folder string) bool {
+	folder = strings.ToLower(folder) + "/"
+	return slices.ContainsFunc(s.patterns, func(pattern string) bool {
+		fixed := pattern[:strings.IndexAny(pattern, `*?[{\`)] // Each ends in **.
+		return strings.HasPrefix(folder, fixed) || strings.HasPrefix(fixed, folder)
+	})
+}

@@ -38,3 +38,18 @@ func TestCompileNamesAMalformedGlob(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestMayMatchIn(t *testing.T) {
+	folders := []string{"docs", "Src", "src/deep", "src/deep/er", "src/other", "srcs"}
+	for glob, want := range map[string]string{
+		"*.go":          strings.Join(folders, " "),
+		"src/deep/*.go": "Src src/deep src/deep/er",
+		"src*/a.go":     "Src src/deep src/deep/er src/other srcs",
+		"/docs":         "docs",
+	} {
+		set, _ := Compile(glob)
+		if got := slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return !set.MayMatchIn(folder) }); strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %s", glob, got, want)
+		}
+	}
+}

@@ -22,12 +22,20 @@ const (
 	// MaxImage is the size of the largest image that is returned inline.
 	MaxImage     = 3 << 20
 	maxRedirects = 5
-	// sniffLength is how much http.DetectContentType looks at.
-	sniffLength = 512
+	// SniffLength is how much [Sniff] looks at.
+	SniffLength = 512
 )
 
 // inlineTypes are the formats that models can look at.
 var inlineTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
+
+// Sniff returns a file's type, and whether models can look at it. The bytes
+// decide: a model's API fails a whole conversation over an image that is not what
+// it claims to be.
+func Sniff(data []byte) (contentType string, viewable bool) {
+	contentType = http.DetectContentType(data)
+	return contentType, slices.Contains(inlineTypes, contentType)
+}
 
 var (
 	hostSyntax = regexp.MustCompile(`^([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?$`)
@@ -109,13 +117,11 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (*File, error) {
 	if err := refusal(address, response, file.ContentType); err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(response.Body, sniffLength))
+	data, err := io.ReadAll(io.LimitReader(response.Body, SniffLength))
 	if err != nil {
 		return nil, unreachable(err)
 	}
-	// The bytes decide: a model's API fails a whole conversation over an image
-	// that is not what it claims to be.
-	if sniffed := http.DetectContentType(data); slices.Contains(inlineTypes, sniffed) {
+	if sniffed, viewable := Sniff(data); viewable {
 		file.ContentType, file.Viewable = sniffed, true
 	}
 	if !file.Viewable || file.Size > MaxImage {

@@ -117,8 +117,8 @@ func (c *recording) stray(request harness.Request, value string) string {
 }
 
 var (
-	// lookups are the reads that resolve a name with a slash, or a blank one.
-	lookups  = []string{"GetGitRef", "ListCommits", "ListNamespaces"}
+	// lookups are the reads that resolve a name with a slash or a blank one, or find modes.
+	lookups  = []string{"GetGitRef", "ListCommits", "ListNamespaces", "GetTree"}
 	resolved = regexp.MustCompile(`^[0-9a-f]{40}(\.\.\.[0-9a-f]{40})?$`)
 )
 

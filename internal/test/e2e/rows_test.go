@@ -88,7 +88,7 @@ func (s *scene) gitRows() []row {
 	}}
 	return []row{
 		{"get_file_contents", s.here(args{"path": "README.md"}), "", contentsRead, args{"path": "nothing"}, `{"content":"# Demo\n"}`, one},
-		{"get_file_contents", s.here(args{"path": "src", "ref": "feature/x"}), "", contentsRead, noRef, `{"type":"dir","entries":[{"name":"app.txt"}]}`, one},
+		{"get_file_contents", s.here(args{"path": "src", "ref": "feature/x"}), "", contentsRead, noRef, `{"type":"dir","entries":[{"name":"app.txt"}]}`, []int{1, 1}},
 		{"get_file_contents", s.here(args{"path": "big.txt", "endLine": 1}), "", contentsRead, noRef, `{"content":"big\n","size":1200000}`, []int{1, 1, 1}},
 		{"read_files", s.here(args{"paths": []string{"README.md", "nothing"}}), "", contentsRead, noRef, `{"files":[{"content":"# Demo\n"}],"missing":["nothing"]}`, one},
 		{"get_git_tree", s.here(), "", contentsRead, noSHA, `{"truncated":false}`, one},

@@ -50,7 +50,7 @@ func TestSchemasArePortable(t *testing.T) {
 			// A closed object would make clients that validate refuse the aliases.
 			harness.Match(t, string(tool.InputSchema), `{"type":"object","additionalProperties":null}`)
 			checkPortable(t, tool.Name, tool.InputSchema)
-			if tool.Name == "get_pull_request_attachment" {
+			if tool.Name == "get_pull_request_attachment" || tool.Name == "get_image" {
 				// Given structured content, some clients drop an image.
 				equal(t, "outputSchema", string(tool.OutputSchema), "")
 				continue

@@ -1,0 +1,61 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"origin-mcp/generated/tools"
+	"origin-mcp/internal/edit/chunk"
+	"origin-mcp/internal/wire"
+)
+
+const (
+	// shortSHA is enough digits to tell commits apart in the largest repositories.
+	shortSHA   = 12
+	maxSubject = 300
+)
+
+// ListCommitsFull gives all that Origin knows of each commit.
+func (*Hooks) ListCommitsFull(ctx context.Context, origin tools.ListCommitsFullCalls, args *tools.ListCommitsArgs) (*tools.ListCommitsFullResult, error) {
+	page, err := history(ctx, origin, args)
+	if err != nil {
+		return nil, err
+	}
+	return &tools.ListCommitsFullResult{Commits: page.Commits, NextPageToken: page.NextPageToken}, nil
+}
+
+// ListCommitsOneline gives each commit a line.
+func (*Hooks) ListCommitsOneline(ctx context.Context, origin tools.ListCommitsOnelineCalls, args *tools.ListCommitsArgs) (*tools.ListCommitsOnelineResult, error) {
+	page, err := history(ctx, origin, args)
+	if err != nil {
+		return nil, err
+	}
+	return &tools.ListCommitsOnelineResult{Log: oneline(page.Commits), NextPageToken: page.NextPageToken}, nil
+}
+
+func history(ctx context.Context, origin tools.ListHistoryCaller, args *tools.ListCommitsArgs) (*tools.Commits, error) {
+	return origin.ListHistory(ctx, &tools.ListHistoryRequest{
+		Owner: args.Owner, Name: args.Name, SHA: args.Ref, Path: args.Path, AuthorEmails: args.AuthorEmails, CommitterEmails: args.CommitterEmails,
+		Since: args.Since, Until: args.Until, PageSize: args.PageSize, PageToken: args.PageToken,
+	})
+}
+
+// oneline writes "SHA day author: subject" for each commit.
+func oneline(commits []tools.Commit) string {
+	var log strings.Builder
+	for _, commit := range commits {
+		author := wire.Value(commit.Author)
+		day, _, _ := strings.Cut(author.Date, "T")
+		fmt.Fprintf(&log, "%.*s %s %s: %s\n", shortSHA, commit.SHA, day, firstLine(author.Name), firstLine(commit.Message))
+	}
+	return log.String()
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if line = strings.TrimSpace(line); len(line) > maxSubject {
+		return chunk.Prefix(line, maxSubject) + "…"
+	}
+	return line
+}
