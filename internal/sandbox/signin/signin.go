@@ -91,7 +91,7 @@ func (o *origin) confirm(w http.ResponseWriter, r *http.Request) {
 	user := f.User(picked)
 	switch {
 	case err != nil || !registered(callback) || query.Get("installation_id") != f.InstallationID && query.Get("client_id") != f.App.ID:
-		show(http.StatusBadRequest, "The link must name the app's installation, and a callback on loopback.")
+		show(http.StatusBadRequest, "The link must name the app's installation, and a callback that is https or on loopback.")
 	case r.Method == http.MethodGet:
 		show(http.StatusOK, "")
 	case user == nil:
@@ -109,11 +109,11 @@ func (o *origin) confirm(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// registered takes any callback on this machine for one of the app's. Origin
-// wants https, and an exact match with the app's settings.
+// registered takes any callback that is https or on this machine for one of the
+// app's. Origin wants https, and an exact match with the app's settings.
 func registered(callback *url.URL) bool {
 	address, _ := netip.ParseAddr(callback.Hostname())
-	return (callback.Scheme == "http" || callback.Scheme == "https") && (address.IsLoopback() || callback.Hostname() == "localhost")
+	return callback.Scheme == "https" || callback.Scheme == "http" && (address.IsLoopback() || callback.Hostname() == "localhost")
 }
 
 func (o *origin) receipt(user *forge.User, state string) string {
