@@ -135,7 +135,10 @@ shapes:
     - webUrl: {write: never}
     - repository: {type: object, shape: [owner: {type: string}, name: {type: string}, fullName: {type: string}]}
   autoMerge: [mergeMethod, enabledBy: {shape: actor}, enabledAt]
-  reviewers: [users: {shape: user}, groups: groups.id]
+  reviewers:
+    - users: {from: reviewers.user, shape: user}
+    - groups: reviewers.group.id
+    - serviceAccounts: {from: reviewers.serviceAccount.id, write: nonEmpty}
   pullRequestDetails:
     - ...pullRequestSummary
     - body: {write: always}
@@ -152,6 +155,7 @@ shapes:
     - ...branches
     - stackParent: {from: stack.parentPullRequest.number, write: nonEmpty}
     - needsRestack: {type: boolean}
+    - note: {type: string}
 
   dismissal: [message, dismissedBy: {shape: actor}, dismissedAt]
   review:
@@ -227,6 +231,7 @@ shapes:
     - summary: output.summary
     - text: output.text
   checkRuns: [runs: {from: checkRuns, shape: checkRun}]
+  rerun: [id: {type: string}, name: {type: string}, reason: {type: string}]
   failingRun:
     - id: {type: string}
     - name: {type: string}
@@ -246,17 +251,17 @@ shapes:
           draft: Publish it with update_pull_request, draft false.
           closed: Reopen it with update_pull_request, state open.
           merged: Nothing; it is merged already.
-          merge_conflict: Call update_pull_request_branch or rebase_pull_request, and again with resolutions.
-          required_checks: Wait for pending checks, or fix what checks_read reports as failing and push.
-          required_approvals: Get approvals with request_pull_request_reviewers, and have any request for changes withdrawn or dismissed.
+          merge_conflict: Merge the base in with update_pull_request_branch, which shows the conflicts and takes their resolutions.
+          required_checks: Wait for pending checks with checks_read. Fix what fails and commit, or use rerun_checks.
+          required_approvals: Get approvals with request_pull_request_reviewers.
           codeowner_approval: Ask the code owners to approve, with request_pull_request_reviewers.
-          behind_base: Call update_pull_request_branch or rebase_pull_request.
-          needs_restack: Call rebase_pull_request, or set the parent with update_pull_request_base.
+          behind_base: Bring the base in with update_pull_request_branch, or use rebase_pull_request.
+          needs_restack: If the base is the head of a pull request that is not its parent, use update_pull_request_base, with that one as the parent or, once it is merged, with its base. If the parent has moved or was squashed, use rebase_pull_request.
           restack_pending: Wait for Origin to finish restacking, then ask again.
           conflict_check_pending: Wait for Origin's conflict check, then ask again.
           invalid_stack: Repair the stack's parents with update_pull_request_base.
           ruleset_error: Have an administrator correct the ruleset; list_rulesets shows them.
-          rule_failure: Meet the rule that the message names; get_ruleset shows its settings.
+          rule_failure: If a review requests changes, its author must approve, or use dismiss_pull_request_review. Otherwise meet the rule that the message names.
         otherwise: Do as the message says.
     - checksState: requiredChecks.state
     - checks: {from: requiredChecks.checks, shape: [name, checkRunId: checkRun.id], write: nonEmpty}
@@ -392,6 +397,7 @@ calls:
   getSuite: {operation: GetCheckSuite, result: checkSuite}
   listSuiteRuns: {operation: ListCheckRunsForSuite, result: checkRuns}
   getRun: {operation: GetCheckRun, result: checkRun}
+  rerequestRun: {operation: RerequestCheckRun, result: [id, name, status, rerequestedAt]}
   getRuleset: {operation: GetRuleset, result: ruleset}
   listGrants: {operation: ListRepositoryGrants, result: grants}
   listNamespaceGrants: {operation: ListNamespaceGrants, unscoped: true, result: grants}
@@ -781,7 +787,7 @@ tools:
     operation: CreatePullRequest
     destructive: false
     hook: true
-    mayUse: [getPullRequest, compare, resolving]
+    mayUse: [listPullRequests, getRequirements, getPullRequest, compare, resolving]
     params:
       - title: {minLength: 1, description: ""}
       - head: {minLength: 1, description: Branch with the changes.}
@@ -796,12 +802,14 @@ tools:
   - name: update_pull_request
     description: >-
       Edit, close, reopen or publish a pull request; what you leave out stays. State open also publishes a draft unless
-      draft is true, and any draft value reopens. After an error, part may have applied. For the base, use update_pull_request_base.
+      draft is true, and any draft value reopens. For the base, use update_pull_request_base.
     operation: UpdatePullRequest
     destructive: false
+    hook: true
+    mayUse: [getPullRequest]
     params:
       - title: {minLength: 1, description: ""}
-      - body: {description: '"" clears it.'}
+      - body: {description: 'Alone, "" clears it.'}
       - state: {enum: [open, closed], description: ""}
       - draft: {description: ""}
     result: [number, title, body: {write: always}, state, draft]
@@ -813,7 +821,7 @@ tools:
     destructive: false
     confirm: true
     hook: true
-    mayUse: [getPullRequest, listPullRequests, compare]
+    mayUse: [getRequirements, getPullRequest, listPullRequests, compare]
     params:
       - base: {minLength: 1, description: ""}
       - *parent
@@ -831,6 +839,11 @@ tools:
     result:
       - mergeCommitSha: {write: always}
       - mergedPrefix: mergedPullNumbers
+      - merged: pullRequest.merged
+      - queued: {from: queuedPullNumbers, write: nonEmpty}
+      - note:
+          from: pullRequest.state
+          map: {open: "Not merged yet: a merge queue has it, and may still drop it. pull_request_read tells when it is merged.", closed: ""}
       - skippedDescendants: {type: "integer[]"}
     example: {with: {number: 2, expectedHeadSha: eea9fc4117159542f75550bc0065ad19f35015d9}, returns: {mergedPrefix: [2]}}
 
@@ -946,7 +959,7 @@ tools:
     example: {with: {commentId: cmt_00000000000000000000author, body: One more to come.}, returns: {body: One more to come.}}
 
   - name: update_pull_request_labels
-    description: Replace all of a pull request's labels; an empty list clears them. Names must match list_labels exactly; create_label makes new ones.
+    description: Replace all of a pull request's labels; [] clears them. To keep others' labels, use add_pull_request_labels.
     operation: SetPullRequestLabels
     destructive: false
     params:
@@ -1094,7 +1107,7 @@ tools:
     hook: true
     mayUse: [resolving]
     params:
-      - branch: {to: ref, minLength: 1, description: The new branch's name.}
+      - branch: {to: ref, minLength: 1, description: ""}
       - ref: {to: sha, required: false, description: "Branch, tag or SHA to start from. Default: the default branch."}
     result: [branch: {from: ref, trimPrefix: refs/heads/}, sha: object.sha]
     example: {with: {branch: fix/shipping}, returns: {sha: 8d4795acfa0b1aadd2febcf02dd6d19d22b93118}}
@@ -1308,11 +1321,13 @@ tools:
     example: {with: {prefix: v1}, returns: {tags: [{name: v1.0.0, type: tag}]}}
 
   - name: delete_branch
-    description: Delete a branch, which closes the pull requests that it is the head of.
-    toolset: git
+    description: Delete a branch, which closes the pull requests from it and to it.
+    toolset: [default, git]
     operation: DeleteGitRef
+    hook: true
+    mayUse: [getRef]
     params:
-      - branch: {to: ref, trimPrefix: refs/heads/, prepend: heads/, minLength: 1, description: ""}
+      - branch: {to: ref, minLength: 1, description: ""}
     example: {with: {branch: search/results}, returns: {status: completed}}
 
   - name: enable_pull_request_auto_merge
@@ -1335,8 +1350,8 @@ tools:
     example: {with: {number: 1}, returns: {number: 1, autoMerge: null}}
 
   - name: add_pull_request_labels
-    description: Add labels to a pull request, keeping those it has. To replace them all, use update_pull_request_labels.
-    toolset: pull_requests
+    description: Add labels to a pull request, keeping those it has.
+    toolset: [default, pull_requests]
     operation: AddPullRequestLabels
     destructive: false
     params:
@@ -1345,8 +1360,8 @@ tools:
     example: {with: {number: 1, labels: [bug]}, returns: {labels: [bug, enhancement]}}
 
   - name: remove_pull_request_label
-    description: Take one label off a pull request. To delete it from the repository, use delete_label.
-    toolset: pull_requests
+    description: Take one label off a pull request.
+    toolset: [default, pull_requests]
     operation: RemovePullRequestLabel
     destructive: false
     confirm: true
@@ -1400,13 +1415,27 @@ tools:
     example: {with: {label: needs review}, returns: {status: completed}}
 
   - name: rerun_checks
-    description: Ask for a completed check run to run again. checks_read gives the id, and marks those that allow it isRerequestable.
-    toolset: checks
-    operation: RerequestCheckRun
+    description: Rerun one check run, or up to 20 failed ones of a pull request, commit or suite; give one target.
+    toolset: [default, checks]
     destructive: false
+    hook: true
+    uses: [rerequestRun]
+    mayUse: [getPullRequest, listCommitRuns, listSuiteRuns, resolving]
     params:
-      - &checkRunId {checkRunId: {description: ""}}
-    result: [id, name, status, rerequestedAt]
+      - checkRunId: {type: string}
+      - number: {type: integer, min: 1}
+      - sha: {type: string}
+      - checkSuiteId: {type: string}
+    exactlyOne: [checkRunId, number, sha, checkSuiteId]
+    result:
+      - rerequested: {type: "object[]", shape: rerun}
+      - skipped: {type: "object[]", shape: rerun}
+      - note: {type: string}
+      # Of the one run that checkRunId names.
+      - id: {type: string}
+      - name: {type: string}
+      - status: {type: string}
+      - rerequestedAt: {type: string}
     example: {with: {checkRunId: cr_0000000000000000000failing}, returns: {status: rerequested}}
 
   - name: list_check_run_annotations
@@ -1414,7 +1443,7 @@ tools:
     toolset: checks
     operation: ListCheckRunAnnotations
     readonly: true
-    params: [*checkRunId]
+    params: [checkRunId: {description: ""}]
     result:
       - annotations:
           - level: annotationLevel
@@ -1452,8 +1481,12 @@ tools:
             - title: {to: output.title, description: ""}
             - summary: {to: output.summary, description: ""}
             - text: {to: output.text, description: ""}
-            - isRerequestable: {description: ""}
-    result: [outcome, run: {from: checkRun, shape: checkRun}]
+            - deadlineAt: {description: "Within 24 hours. A run still in progress then times out."}
+            - isRerequestable: {description: "Only if your app answers Origin's rerun webhook; otherwise a rerun stays pending for ever."}
+    result:
+      - outcome
+      - run: {from: checkRun, shape: [...checkRun, key, externalId, externalUpdatedAt, deadlineAt]}
+      - suite: {from: checkSuite, shape: [id, name, key, externalId, headSha: sha, baseSha]}
     example:
       with:
         headSha: 8d4795acfa0b1aadd2febcf02dd6d19d22b93118
@@ -1462,11 +1495,10 @@ tools:
       returns: {outcome: created, run: {name: Links}}
 
   - name: update_repository
-    description: Change a repository's settings; what you leave out stays. Give both merge methods or neither. After an error, part may have applied.
+    description: Change a repository's settings; what you leave out stays. Give both merge methods or neither.
     toolset: admin
     operation: UpdateRepo
-    destructive: false
-    confirm: true
+    hook: true
     params:
       - defaultBranch: {minLength: 1, description: ""}
       - visibility: {description: ""}
@@ -1482,6 +1514,7 @@ tools:
     operation: CreateRuleset
     destructive: false
     confirm: true
+    hook: true
     params:
       - rulesetName: {to: name, minLength: 1, description: ""}
       - kind: {description: ""}
@@ -1497,7 +1530,10 @@ tools:
                 description: >-
                   For merge_branch: pull_request, require_status_checks, require_branch_up_to_date. Else: deletion,
                   non_fast_forward, block_direct_updates, block_merges, ref_name_pattern, required_linear_history.
-            - parameters: {description: 'Such as {"requiredApprovingReviewCount":1}.'}
+            - parameters:
+                description: >-
+                  Such as {"requiredApprovingReviewCount":1} or {"requiredChecks":[{actorKind,actorId,groupKey,runKey?}]}.
+                  Copy those ids from checks_read; they are not display names, and a wrong one is accepted but never matches.
       - &bypassActors
         bypassActors:
           description: Each names one user, group or app, by id.

@@ -19,12 +19,11 @@ import (
 var definitionOfAddPullRequestLabels string
 
 // newAddPullRequestLabels returns add_pull_request_labels: Add labels to a pull
-// request, keeping those it has. To replace them all, use
-// update_pull_request_labels.
+// request, keeping those it has.
 func newAddPullRequestLabels() tool.Tool {
 	return tool.Tool{
 		Name:       "add_pull_request_labels",
-		Toolsets:   []string{"pull_requests"},
+		Toolsets:   []string{"default", "pull_requests"},
 		Definition: definitionOfAddPullRequestLabels,
 		ReadOnly:   false,
 		Confirm:    false,

@@ -2468,6 +2468,90 @@ func (c Client) GetRun(ctx context.Context, a *GetRunRequest) (*CheckRun, error)
 	return reply, nil
 }
 
+// RerequestRunRequest is what [Client.RerequestRun] sends.
+type RerequestRunRequest struct {
+	Owner      string
+	Name       string
+	CheckRunID string
+}
+
+// RerequestRunCaller is the calls of any hook that may use
+// [Client.RerequestRun].
+type RerequestRunCaller interface {
+	RerequestRun(ctx context.Context, a *RerequestRunRequest) (*RerequestRunReply, error)
+}
+
+// RerequestRun calls RerequestCheckRun.
+func (c Client) RerequestRun(ctx context.Context, a *RerequestRunRequest) (*RerequestRunReply, error) {
+	request := &origin.Request{
+		Operation: &opRerequestCheckRun,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+			{Param: "checkRunId", Value: a.CheckRunID},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewRerequestCheckRunRequestWithBody(server, a.Owner, a.Name, a.CheckRunID, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(RerequestRunReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// RerequestRunReply is a shape in a result.
+type RerequestRunReply struct {
+	ID            string
+	Name          string
+	Status        string
+	RerequestedAt string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *RerequestRunReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "id":
+			v.ID = r.String()
+		case "name":
+			v.Name = r.String()
+		case "status":
+			v.Status = wire.Enum(r.String())
+		case "rerequestedAt":
+			v.RerequestedAt = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *RerequestRunReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
+	}
+	if v.Status != "" {
+		w.Key("status").String(v.Status)
+	}
+	if v.RerequestedAt != "" {
+		w.Key("rerequestedAt").String(v.RerequestedAt)
+	}
+	w.EndObject()
+}
+
 // GetRulesetRequest is what [Client.GetRuleset] sends.
 type GetRulesetRequest struct {
 	Owner     string

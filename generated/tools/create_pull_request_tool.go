@@ -118,6 +118,8 @@ func (c Client) sendCreatePullRequest(ctx context.Context, a *CreatePullRequestA
 type CreatePullRequestCalls interface {
 	// Send calls CreatePullRequest, as the tool would without a hook.
 	Send(ctx context.Context, a *CreatePullRequestArgs) (*CreatePullRequestResult, error)
+	ListPullRequestsCaller
+	GetRequirementsCaller
 	GetPullRequestCaller
 	CompareCaller
 	GetRefCaller
@@ -139,7 +141,8 @@ type CreatePullRequestResult struct {
 	Head         BranchTip
 	Base         BranchTip
 	StackParent  int64
-	NeedsRestack bool // Not read from Origin.
+	NeedsRestack bool   // Not read from Origin.
+	Note         string // Not read from Origin.
 	URL          string
 }
 
@@ -200,6 +203,9 @@ func (v *CreatePullRequestResult) Encode(w *wire.Writer) {
 		w.Key("stackParent").Int(v.StackParent)
 	}
 	w.Key("needsRestack").Bool(v.NeedsRestack)
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
 	if v.URL != "" {
 		w.Key("url").String(v.URL)
 	}

@@ -20,7 +20,7 @@ var definitionOfCreateRuleset string
 
 // newCreateRuleset returns create_ruleset: Protect branches or tags with a new
 // ruleset. To change one, use update_ruleset.
-func newCreateRuleset() tool.Tool {
+func newCreateRuleset(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_ruleset",
 		Toolsets:   []string{"admin"},
@@ -34,7 +34,7 @@ func newCreateRuleset() tool.Tool {
 		Arguments: func() tool.Arguments { return new(CreateRulesetArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*CreateRulesetArgs)
-			return tool.Value(client.sendCreateRuleset(ctx, args))
+			return tool.Value(hooks.CreateRuleset(ctx, clientOfCreateRuleset{client}, args))
 		},
 	}
 }
@@ -131,4 +131,16 @@ func (c Client) sendCreateRuleset(ctx context.Context, a *CreateRulesetArgs) (*R
 		return nil, err
 	}
 	return reply, nil
+}
+
+// CreateRulesetCalls is all that the hook for create_ruleset can ask of Origin.
+type CreateRulesetCalls interface {
+	// Send calls CreateRuleset, as the tool would without a hook.
+	Send(ctx context.Context, a *CreateRulesetArgs) (*Ruleset, error)
+}
+
+type clientOfCreateRuleset struct{ Client }
+
+func (c clientOfCreateRuleset) Send(ctx context.Context, a *CreateRulesetArgs) (*Ruleset, error) {
+	return c.sendCreateRuleset(ctx, a)
 }

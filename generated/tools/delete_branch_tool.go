@@ -19,11 +19,11 @@ import (
 var definitionOfDeleteBranch string
 
 // newDeleteBranch returns delete_branch: Delete a branch, which closes the pull
-// requests that it is the head of.
-func newDeleteBranch() tool.Tool {
+// requests from it and to it.
+func newDeleteBranch(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "delete_branch",
-		Toolsets:   []string{"git"},
+		Toolsets:   []string{"default", "git"},
 		Definition: definitionOfDeleteBranch,
 		ReadOnly:   false,
 		Confirm:    true,
@@ -34,7 +34,7 @@ func newDeleteBranch() tool.Tool {
 		Arguments: func() tool.Arguments { return new(DeleteBranchArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*DeleteBranchArgs)
-			return tool.Value(client.sendDeleteBranch(ctx, args))
+			return tool.Value(hooks.DeleteBranch(ctx, clientOfDeleteBranch{client}, args))
 		},
 	}
 }
@@ -54,7 +54,7 @@ func (a *DeleteBranchArgs) Read(in *input.Object) {
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
-	a.Branch = input.Required(in, "branch", input.String{TrimPrefix: "refs/heads/", MinLength: 1})
+	a.Branch = input.Required(in, "branch", input.String{MinLength: 1})
 	in.RefuseOthers("owner", "name", "branch")
 }
 
@@ -69,10 +69,10 @@ func (c Client) sendDeleteBranch(ctx context.Context, a *DeleteBranchArgs) (*Del
 		Path: []origin.PathValue{
 			{Param: "owner", Value: a.Owner},
 			{Param: "name", Value: a.Name},
-			{Param: "branch", Value: "heads/" + a.Branch, Kind: origin.Segments},
+			{Param: "branch", Value: a.Branch, Kind: origin.Segments},
 		},
 		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewDeleteGitRefRequest(server, a.Owner, a.Name, "heads/"+a.Branch)
+			return rest.NewDeleteGitRefRequest(server, a.Owner, a.Name, a.Branch)
 		},
 	}
 	reply := new(DeleteBranchResult)
@@ -80,6 +80,19 @@ func (c Client) sendDeleteBranch(ctx context.Context, a *DeleteBranchArgs) (*Del
 		return nil, err
 	}
 	return reply, nil
+}
+
+// DeleteBranchCalls is all that the hook for delete_branch can ask of Origin.
+type DeleteBranchCalls interface {
+	// Send calls DeleteGitRef, as the tool would without a hook.
+	Send(ctx context.Context, a *DeleteBranchArgs) (*DeleteBranchResult, error)
+	GetRefCaller
+}
+
+type clientOfDeleteBranch struct{ Client }
+
+func (c clientOfDeleteBranch) Send(ctx context.Context, a *DeleteBranchArgs) (*DeleteBranchResult, error) {
+	return c.sendDeleteBranch(ctx, a)
 }
 
 // DeleteBranchResult is a shape in a result.

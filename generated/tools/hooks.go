@@ -68,6 +68,8 @@ type Hooks interface {
 	GetPullRequestAttachment(ctx context.Context, origin GetPullRequestAttachmentCalls, args *GetPullRequestAttachmentArgs) (*GetPullRequestAttachmentResult, *tool.Image, error)
 	// CreatePullRequest serves create_pull_request.
 	CreatePullRequest(ctx context.Context, origin CreatePullRequestCalls, args *CreatePullRequestArgs) (*CreatePullRequestResult, error)
+	// UpdatePullRequest serves update_pull_request.
+	UpdatePullRequest(ctx context.Context, origin UpdatePullRequestCalls, args *UpdatePullRequestArgs) (*UpdatePullRequestResult, error)
 	// UpdatePullRequestBase serves update_pull_request_base.
 	UpdatePullRequestBase(ctx context.Context, origin UpdatePullRequestBaseCalls, args *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error)
 	// CreatePullRequestReview serves create_pull_request_review.
@@ -102,6 +104,14 @@ type Hooks interface {
 	GetImage(ctx context.Context, origin GetImageCalls, args *GetImageArgs) (*GetImageResult, *tool.Image, error)
 	// CreateTag serves create_tag.
 	CreateTag(ctx context.Context, origin CreateTagCalls, args *CreateTagArgs) (*CreateTagResult, error)
+	// DeleteBranch serves delete_branch.
+	DeleteBranch(ctx context.Context, origin DeleteBranchCalls, args *DeleteBranchArgs) (*DeleteBranchResult, error)
+	// RerunChecks serves rerun_checks.
+	RerunChecks(ctx context.Context, origin RerunChecksCalls, args *RerunChecksArgs) (*RerunChecksResult, error)
+	// UpdateRepository serves update_repository.
+	UpdateRepository(ctx context.Context, origin UpdateRepositoryCalls, args *UpdateRepositoryArgs) (*Repository, error)
+	// CreateRuleset serves create_ruleset.
+	CreateRuleset(ctx context.Context, origin CreateRulesetCalls, args *CreateRulesetArgs) (*Ruleset, error)
 	// UpdateRuleset serves update_ruleset.
 	UpdateRuleset(ctx context.Context, origin UpdateRulesetCalls, args *UpdateRulesetArgs) (*Ruleset, error)
 }

@@ -17,17 +17,17 @@ var tableOfFix = map[string]string{
 	"draft":                  "Publish it with update_pull_request, draft false.",
 	"closed":                 "Reopen it with update_pull_request, state open.",
 	"merged":                 "Nothing; it is merged already.",
-	"merge_conflict":         "Call update_pull_request_branch or rebase_pull_request, and again with resolutions.",
-	"required_checks":        "Wait for pending checks, or fix what checks_read reports as failing and push.",
-	"required_approvals":     "Get approvals with request_pull_request_reviewers, and have any request for changes withdrawn or dismissed.",
+	"merge_conflict":         "Merge the base in with update_pull_request_branch, which shows the conflicts and takes their resolutions.",
+	"required_checks":        "Wait for pending checks with checks_read. Fix what fails and commit, or use rerun_checks.",
+	"required_approvals":     "Get approvals with request_pull_request_reviewers.",
 	"codeowner_approval":     "Ask the code owners to approve, with request_pull_request_reviewers.",
-	"behind_base":            "Call update_pull_request_branch or rebase_pull_request.",
-	"needs_restack":          "Call rebase_pull_request, or set the parent with update_pull_request_base.",
+	"behind_base":            "Bring the base in with update_pull_request_branch, or use rebase_pull_request.",
+	"needs_restack":          "If the base is the head of a pull request that is not its parent, use update_pull_request_base, with that one as the parent or, once it is merged, with its base. If the parent has moved or was squashed, use rebase_pull_request.",
 	"restack_pending":        "Wait for Origin to finish restacking, then ask again.",
 	"conflict_check_pending": "Wait for Origin's conflict check, then ask again.",
 	"invalid_stack":          "Repair the stack's parents with update_pull_request_base.",
 	"ruleset_error":          "Have an administrator correct the ruleset; list_rulesets shows them.",
-	"rule_failure":           "Meet the rule that the message names; get_ruleset shows its settings.",
+	"rule_failure":           "If a review requests changes, its author must approve, or use dismiss_pull_request_review. Otherwise meet the rule that the message names.",
 }
 
 var tableOfKind = map[string]string{
@@ -40,6 +40,11 @@ var tableOfPermission = map[string]string{
 	"PERMISSION_WRITE":       "write",
 	"PERMISSION_ADMIN":       "admin",
 	"PERMISSION_CUSTOM":      "custom",
+}
+
+var tableOfNote = map[string]string{
+	"open":   "Not merged yet: a merge queue has it, and may still drop it. pull_request_read tells when it is merged.",
+	"closed": "",
 }
 
 var tableOfEvent = map[string]string{
@@ -329,6 +334,7 @@ type CheckRunArg struct {
 	Title             *string
 	Summary           *string
 	Text              *string
+	DeadlineAt        *string
 	IsRerequestable   *bool
 }
 
@@ -344,8 +350,9 @@ func (a *CheckRunArg) Read(in *input.Object) {
 	a.Title = input.Pointer(in, "title", input.String{})
 	a.Summary = input.Pointer(in, "summary", input.String{})
 	a.Text = input.Pointer(in, "text", input.String{})
+	a.DeadlineAt = input.Pointer(in, "deadlineAt", input.String{})
 	a.IsRerequestable = input.Pointer(in, "isRerequestable", input.Boolean{})
-	in.RefuseOthers("key", "name", "externalId", "status", "conclusion", "externalUpdatedAt", "detailsUrl", "title", "summary", "text", "isRerequestable")
+	in.RefuseOthers("key", "name", "externalId", "status", "conclusion", "externalUpdatedAt", "detailsUrl", "title", "summary", "text", "deadlineAt", "isRerequestable")
 }
 
 // Encode writes a as Origin takes it.
@@ -374,6 +381,9 @@ func (a *CheckRunArg) Encode(w *wire.Writer) {
 			w.Key("text").String(*a.Text)
 		}
 		w.EndObject()
+	}
+	if a.DeadlineAt != nil {
+		w.Key("deadlineAt").String(*a.DeadlineAt)
 	}
 	if a.IsRerequestable != nil {
 		w.Key("isRerequestable").Bool(*a.IsRerequestable)

@@ -99,6 +99,9 @@ func (c Client) sendMergePullRequest(ctx context.Context, a *MergePullRequestArg
 type MergePullRequestResult struct {
 	MergeCommitSHA     string
 	MergedPrefix       []int64
+	Merged             bool
+	Queued             []int64
+	Note               string
 	SkippedDescendants []int64 // Not read from Origin.
 }
 
@@ -111,6 +114,21 @@ func (v *MergePullRequestResult) Decode(r *wire.Reader) {
 		case "mergedPullNumbers":
 			for items := r.Array(); items.Next(); {
 				v.MergedPrefix = append(v.MergedPrefix, r.Int())
+			}
+		case "pullRequest":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "merged":
+					v.Merged = r.Bool()
+				case "state":
+					v.Note = wire.Translate(tableOfNote, r.String())
+				default:
+					r.Skip()
+				}
+			}
+		case "queuedPullNumbers":
+			for items := r.Array(); items.Next(); {
+				v.Queued = append(v.Queued, r.Int())
 			}
 		default:
 			r.Skip()
@@ -127,6 +145,17 @@ func (v *MergePullRequestResult) Encode(w *wire.Writer) {
 		w.Int(v.MergedPrefix[i])
 	}
 	w.EndArray()
+	w.Key("merged").Bool(v.Merged)
+	if len(v.Queued) > 0 {
+		w.Key("queued").BeginArray()
+		for i := range v.Queued {
+			w.Int(v.Queued[i])
+		}
+		w.EndArray()
+	}
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
 	w.Key("skippedDescendants").BeginArray()
 	for i := range v.SkippedDescendants {
 		w.Int(v.SkippedDescendants[i])

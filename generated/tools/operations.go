@@ -269,6 +269,14 @@ var opGetCheckRun = origin.Operation{
 	Safe:   true,
 }
 
+// opRerequestCheckRun is POST
+// /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}/rerequest.
+var opRerequestCheckRun = origin.Operation{
+	ID:     "RerequestCheckRun",
+	Points: 5,
+	Scopes: []string{"repository:contents:write"},
+}
+
 // opGetRuleset is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/rulesets/{rulesetId}.
 var opGetRuleset = origin.Operation{
@@ -583,14 +591,6 @@ var opDeleteLabel = origin.Operation{
 	Points:    5,
 	Scopes:    []string{"repository:labels:write"},
 	NoContent: true,
-}
-
-// opRerequestCheckRun is POST
-// /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}/rerequest.
-var opRerequestCheckRun = origin.Operation{
-	ID:     "RerequestCheckRun",
-	Points: 5,
-	Scopes: []string{"repository:contents:write"},
 }
 
 // opListCheckRunAnnotations is GET

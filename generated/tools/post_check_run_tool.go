@@ -100,7 +100,8 @@ func (c Client) sendPostCheckRun(ctx context.Context, a *PostCheckRunArgs) (*Pos
 // PostCheckRunResult is a shape in a result.
 type PostCheckRunResult struct {
 	Outcome string
-	Run     *CheckRun
+	Run     *PostCheckRunRun
+	Suite   *PostCheckRunSuite
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
@@ -112,6 +113,10 @@ func (v *PostCheckRunResult) Decode(r *wire.Reader) {
 		case "checkRun":
 			if !r.Null() {
 				wire.Fresh(&v.Run).Decode(r)
+			}
+		case "checkSuite":
+			if !r.Null() {
+				wire.Fresh(&v.Suite).Decode(r)
 			}
 		default:
 			r.Skip()
@@ -127,6 +132,198 @@ func (v *PostCheckRunResult) Encode(w *wire.Writer) {
 	}
 	if v.Run != nil {
 		v.Run.Encode(w.Key("run"))
+	}
+	if v.Suite != nil {
+		v.Suite.Encode(w.Key("suite"))
+	}
+	w.EndObject()
+}
+
+// PostCheckRunRun is a shape in a result.
+type PostCheckRunRun struct {
+	ID                string
+	Name              string
+	Status            string
+	Conclusion        string
+	Title             string
+	DetailsURL        string
+	CheckSuiteID      string
+	StartedAt         string
+	CompletedAt       string
+	IsRerequestable   bool
+	BaseSHA           string // Not shown to callers.
+	Summary           string
+	Text              string
+	Key               string
+	ExternalID        string
+	ExternalUpdatedAt string
+	DeadlineAt        string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *PostCheckRunRun) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "id":
+			v.ID = r.String()
+		case "name":
+			v.Name = r.String()
+		case "status":
+			v.Status = wire.Enum(r.String())
+		case "conclusion":
+			v.Conclusion = wire.Enum(r.String())
+		case "output":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "title":
+					v.Title = r.String()
+				case "summary":
+					v.Summary = r.String()
+				case "text":
+					v.Text = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		case "detailsUrl":
+			v.DetailsURL = r.String()
+		case "checkSuite":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "id":
+					v.CheckSuiteID = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		case "startedAt":
+			v.StartedAt = r.String()
+		case "completedAt":
+			v.CompletedAt = r.String()
+		case "isRerequestable":
+			v.IsRerequestable = r.Bool()
+		case "baseSha":
+			v.BaseSHA = r.String()
+		case "key":
+			v.Key = r.String()
+		case "externalId":
+			v.ExternalID = r.String()
+		case "externalUpdatedAt":
+			v.ExternalUpdatedAt = r.String()
+		case "deadlineAt":
+			v.DeadlineAt = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *PostCheckRunRun) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
+	}
+	if v.Status != "" {
+		w.Key("status").String(v.Status)
+	}
+	if v.Conclusion != "" {
+		w.Key("conclusion").String(v.Conclusion)
+	}
+	if v.Title != "" {
+		w.Key("title").String(v.Title)
+	}
+	if v.DetailsURL != "" {
+		w.Key("detailsUrl").String(v.DetailsURL)
+	}
+	if v.CheckSuiteID != "" {
+		w.Key("checkSuiteId").String(v.CheckSuiteID)
+	}
+	if v.StartedAt != "" {
+		w.Key("startedAt").String(v.StartedAt)
+	}
+	if v.CompletedAt != "" {
+		w.Key("completedAt").String(v.CompletedAt)
+	}
+	if v.IsRerequestable {
+		w.Key("isRerequestable").Bool(v.IsRerequestable)
+	}
+	if v.Summary != "" {
+		w.Key("summary").String(v.Summary)
+	}
+	if v.Text != "" {
+		w.Key("text").String(v.Text)
+	}
+	if v.Key != "" {
+		w.Key("key").String(v.Key)
+	}
+	if v.ExternalID != "" {
+		w.Key("externalId").String(v.ExternalID)
+	}
+	if v.ExternalUpdatedAt != "" {
+		w.Key("externalUpdatedAt").String(v.ExternalUpdatedAt)
+	}
+	if v.DeadlineAt != "" {
+		w.Key("deadlineAt").String(v.DeadlineAt)
+	}
+	w.EndObject()
+}
+
+// PostCheckRunSuite is a shape in a result.
+type PostCheckRunSuite struct {
+	ID         string
+	Name       string
+	Key        string
+	ExternalID string
+	HeadSHA    string
+	BaseSHA    string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *PostCheckRunSuite) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "id":
+			v.ID = r.String()
+		case "name":
+			v.Name = r.String()
+		case "key":
+			v.Key = r.String()
+		case "externalId":
+			v.ExternalID = r.String()
+		case "sha":
+			v.HeadSHA = r.String()
+		case "baseSha":
+			v.BaseSHA = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *PostCheckRunSuite) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
+	}
+	if v.Key != "" {
+		w.Key("key").String(v.Key)
+	}
+	if v.ExternalID != "" {
+		w.Key("externalId").String(v.ExternalID)
+	}
+	if v.HeadSHA != "" {
+		w.Key("headSha").String(v.HeadSHA)
+	}
+	if v.BaseSHA != "" {
+		w.Key("baseSha").String(v.BaseSHA)
 	}
 	w.EndObject()
 }

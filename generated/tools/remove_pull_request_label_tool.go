@@ -18,11 +18,11 @@ import (
 var definitionOfRemovePullRequestLabel string
 
 // newRemovePullRequestLabel returns remove_pull_request_label: Take one label
-// off a pull request. To delete it from the repository, use delete_label.
+// off a pull request.
 func newRemovePullRequestLabel() tool.Tool {
 	return tool.Tool{
 		Name:       "remove_pull_request_label",
-		Toolsets:   []string{"pull_requests"},
+		Toolsets:   []string{"default", "pull_requests"},
 		Definition: definitionOfRemovePullRequestLabel,
 		ReadOnly:   false,
 		Confirm:    true,

@@ -5,11 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -18,13 +14,12 @@ import (
 //go:embed definitions/rerun_checks.json
 var definitionOfRerunChecks string
 
-// newRerunChecks returns rerun_checks: Ask for a completed check run to run
-// again. checks_read gives the id, and marks those that allow it
-// isRerequestable.
-func newRerunChecks() tool.Tool {
+// newRerunChecks returns rerun_checks: Rerun one check run, or up to 20 failed
+// ones of a pull request, commit or suite; give one target.
+func newRerunChecks(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "rerun_checks",
-		Toolsets:   []string{"checks"},
+		Toolsets:   []string{"default", "checks"},
 		Definition: definitionOfRerunChecks,
 		ReadOnly:   false,
 		Confirm:    false,
@@ -35,16 +30,19 @@ func newRerunChecks() tool.Tool {
 		Arguments: func() tool.Arguments { return new(RerunChecksArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*RerunChecksArgs)
-			return tool.Value(client.sendRerunChecks(ctx, args))
+			return tool.Value(hooks.RerunChecks(ctx, clientOfRerunChecks{client}, args))
 		},
 	}
 }
 
 // RerunChecksArgs holds the arguments of rerun_checks.
 type RerunChecksArgs struct {
-	Owner      string
-	Name       string
-	CheckRunID string
+	Owner        string
+	Name         string
+	CheckRunID   string
+	Number       int64
+	SHA          string
+	CheckSuiteID string
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -52,70 +50,61 @@ func (a *RerunChecksArgs) Read(in *input.Object) {
 	in.Alias("repo", "name")
 	in.Alias("full_name", "name")
 	in.Alias("repository", "name")
+	in.Alias("pull_number", "number")
+	in.Alias("ref", "sha")
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
-	a.CheckRunID = input.Required(in, "checkRunId", input.String{})
-	in.RefuseOthers("owner", "name", "checkRunId")
+	a.CheckRunID = input.Optional(in, "checkRunId", input.String{})
+	a.Number = input.Optional(in, "number", input.Integer{Min: new(int64(1))})
+	a.SHA = input.Optional(in, "sha", input.String{})
+	a.CheckSuiteID = input.Optional(in, "checkSuiteId", input.String{})
+	in.RefuseOthers("owner", "name", "checkRunId", "number", "sha", "checkSuiteId")
+	in.ExactlyOne("checkRunId", "number", "sha", "checkSuiteId")
 }
 
 // NamedRepository returns the repository that the arguments name.
 func (a *RerunChecksArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendRerunChecks(ctx context.Context, a *RerunChecksArgs) (*RerunChecksResult, error) {
-	request := &origin.Request{
-		Operation: &opRerequestCheckRun,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-			{Param: "checkRunId", Value: a.CheckRunID},
-		},
-		Body: func(w *wire.Writer) {
-			w.BeginObject()
-			w.EndObject()
-		},
-		Build: func(server string, body io.Reader) (*http.Request, error) {
-			return rest.NewRerequestCheckRunRequestWithBody(server, a.Owner, a.Name, a.CheckRunID, "application/json", body)
-		},
-	}
-	reply := new(RerunChecksResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
+// RerunChecksCalls is all that the hook for rerun_checks can ask of Origin.
+type RerunChecksCalls interface {
+	RerequestRunCaller
+	GetPullRequestCaller
+	ListCommitRunsCaller
+	ListSuiteRunsCaller
+	GetRefCaller
+	ListCommitsCaller
 }
+
+type clientOfRerunChecks struct{ Client }
 
 // RerunChecksResult is a shape in a result.
 type RerunChecksResult struct {
-	ID            string
-	Name          string
-	Status        string
-	RerequestedAt string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *RerunChecksResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "id":
-			v.ID = r.String()
-		case "name":
-			v.Name = r.String()
-		case "status":
-			v.Status = wire.Enum(r.String())
-		case "rerequestedAt":
-			v.RerequestedAt = r.String()
-		default:
-			r.Skip()
-		}
-	}
+	Rerequested   []Rerun // Not read from Origin.
+	Skipped       []Rerun // Not read from Origin.
+	Note          string  // Not read from Origin.
+	ID            string  // Not read from Origin.
+	Name          string  // Not read from Origin.
+	Status        string  // Not read from Origin.
+	RerequestedAt string  // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
 func (v *RerunChecksResult) Encode(w *wire.Writer) {
 	w.BeginObject()
+	w.Key("rerequested").BeginArray()
+	for i := range v.Rerequested {
+		v.Rerequested[i].Encode(w)
+	}
+	w.EndArray()
+	w.Key("skipped").BeginArray()
+	for i := range v.Skipped {
+		v.Skipped[i].Encode(w)
+	}
+	w.EndArray()
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
 	if v.ID != "" {
 		w.Key("id").String(v.ID)
 	}

@@ -1089,24 +1089,41 @@ func (v *StackPlace) Encode(w *wire.Writer) {
 
 // Reviewers is a shape in a result.
 type Reviewers struct {
-	Users  []User
-	Groups []string
+	Users           []User
+	Groups          []string
+	ServiceAccounts []string
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Reviewers) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
-		case "users":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Users).Decode(r)
-			}
-		case "groups":
+		case "reviewers":
 			for items := r.Array(); items.Next(); {
 				for m := r.Object(); m.Next(); {
 					switch string(m.Key()) {
-					case "id":
-						v.Groups = append(v.Groups, r.String())
+					case "user":
+						if !r.Null() {
+							wire.Extend(&v.Users).Decode(r)
+						}
+					case "group":
+						for m := r.Object(); m.Next(); {
+							switch string(m.Key()) {
+							case "id":
+								v.Groups = append(v.Groups, r.String())
+							default:
+								r.Skip()
+							}
+						}
+					case "serviceAccount":
+						for m := r.Object(); m.Next(); {
+							switch string(m.Key()) {
+							case "id":
+								v.ServiceAccounts = append(v.ServiceAccounts, r.String())
+							default:
+								r.Skip()
+							}
+						}
 					default:
 						r.Skip()
 					}
@@ -1131,6 +1148,13 @@ func (v *Reviewers) Encode(w *wire.Writer) {
 		w.String(v.Groups[i])
 	}
 	w.EndArray()
+	if len(v.ServiceAccounts) > 0 {
+		w.Key("serviceAccounts").BeginArray()
+		for i := range v.ServiceAccounts {
+			w.String(v.ServiceAccounts[i])
+		}
+		w.EndArray()
+	}
 	w.EndObject()
 }
 
@@ -3029,6 +3053,28 @@ func (v *UnreadablePart) Encode(w *wire.Writer) {
 	w.BeginObject()
 	if v.Part != "" {
 		w.Key("part").String(v.Part)
+	}
+	if v.Reason != "" {
+		w.Key("reason").String(v.Reason)
+	}
+	w.EndObject()
+}
+
+// Rerun is a shape in a result.
+type Rerun struct {
+	ID     string // Not read from Origin.
+	Name   string // Not read from Origin.
+	Reason string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *Rerun) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
 	}
 	if v.Reason != "" {
 		w.Key("reason").String(v.Reason)

@@ -111,6 +111,7 @@ func (c Client) sendUpdatePullRequestBase(ctx context.Context, a *UpdatePullRequ
 type UpdatePullRequestBaseCalls interface {
 	// Send calls UpdatePullRequest, as the tool would without a hook.
 	Send(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error)
+	GetRequirementsCaller
 	GetPullRequestCaller
 	ListPullRequestsCaller
 	CompareCaller
@@ -128,7 +129,8 @@ type UpdatePullRequestBaseResult struct {
 	Head         BranchTip
 	Base         BranchTip
 	StackParent  int64
-	NeedsRestack bool // Not read from Origin.
+	NeedsRestack bool   // Not read from Origin.
+	Note         string // Not read from Origin.
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
@@ -173,5 +175,8 @@ func (v *UpdatePullRequestBaseResult) Encode(w *wire.Writer) {
 		w.Key("stackParent").Int(v.StackParent)
 	}
 	w.Key("needsRestack").Bool(v.NeedsRestack)
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
 	w.EndObject()
 }

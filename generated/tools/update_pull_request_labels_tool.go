@@ -19,8 +19,8 @@ import (
 var definitionOfUpdatePullRequestLabels string
 
 // newUpdatePullRequestLabels returns update_pull_request_labels: Replace all of
-// a pull request's labels; an empty list clears them. Names must match
-// list_labels exactly; create_label makes new ones.
+// a pull request's labels; [] clears them. To keep others' labels, use
+// add_pull_request_labels.
 func newUpdatePullRequestLabels() tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request_labels",

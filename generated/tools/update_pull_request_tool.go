@@ -20,9 +20,9 @@ var definitionOfUpdatePullRequest string
 
 // newUpdatePullRequest returns update_pull_request: Edit, close, reopen or
 // publish a pull request; what you leave out stays. State open also publishes a
-// draft unless draft is true, and any draft value reopens. After an error, part
-// may have applied. For the base, use update_pull_request_base.
-func newUpdatePullRequest() tool.Tool {
+// draft unless draft is true, and any draft value reopens. For the base, use
+// update_pull_request_base.
+func newUpdatePullRequest(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request",
 		Toolsets:   []string{"default"},
@@ -36,7 +36,7 @@ func newUpdatePullRequest() tool.Tool {
 		Arguments: func() tool.Arguments { return new(UpdatePullRequestArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*UpdatePullRequestArgs)
-			return tool.Value(client.sendUpdatePullRequest(ctx, args))
+			return tool.Value(hooks.UpdatePullRequest(ctx, clientOfUpdatePullRequest{client}, args))
 		},
 	}
 }
@@ -106,6 +106,20 @@ func (c Client) sendUpdatePullRequest(ctx context.Context, a *UpdatePullRequestA
 		return nil, err
 	}
 	return reply, nil
+}
+
+// UpdatePullRequestCalls is all that the hook for update_pull_request can ask
+// of Origin.
+type UpdatePullRequestCalls interface {
+	// Send calls UpdatePullRequest, as the tool would without a hook.
+	Send(ctx context.Context, a *UpdatePullRequestArgs) (*UpdatePullRequestResult, error)
+	GetPullRequestCaller
+}
+
+type clientOfUpdatePullRequest struct{ Client }
+
+func (c clientOfUpdatePullRequest) Send(ctx context.Context, a *UpdatePullRequestArgs) (*UpdatePullRequestResult, error) {
+	return c.sendUpdatePullRequest(ctx, a)
 }
 
 // UpdatePullRequestResult is a shape in a result.

@@ -19,9 +19,8 @@ import (
 var definitionOfUpdateRepository string
 
 // newUpdateRepository returns update_repository: Change a repository's
-// settings; what you leave out stays. Give both merge methods or neither. After
-// an error, part may have applied.
-func newUpdateRepository() tool.Tool {
+// settings; what you leave out stays. Give both merge methods or neither.
+func newUpdateRepository(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "update_repository",
 		Toolsets:   []string{"admin"},
@@ -35,7 +34,7 @@ func newUpdateRepository() tool.Tool {
 		Arguments: func() tool.Arguments { return new(UpdateRepositoryArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*UpdateRepositoryArgs)
-			return tool.Value(client.sendUpdateRepository(ctx, args))
+			return tool.Value(hooks.UpdateRepository(ctx, clientOfUpdateRepository{client}, args))
 		},
 	}
 }
@@ -107,4 +106,17 @@ func (c Client) sendUpdateRepository(ctx context.Context, a *UpdateRepositoryArg
 		return nil, err
 	}
 	return reply, nil
+}
+
+// UpdateRepositoryCalls is all that the hook for update_repository can ask of
+// Origin.
+type UpdateRepositoryCalls interface {
+	// Send calls UpdateRepo, as the tool would without a hook.
+	Send(ctx context.Context, a *UpdateRepositoryArgs) (*Repository, error)
+}
+
+type clientOfUpdateRepository struct{ Client }
+
+func (c clientOfUpdateRepository) Send(ctx context.Context, a *UpdateRepositoryArgs) (*Repository, error) {
+	return c.sendUpdateRepository(ctx, a)
 }

@@ -23,15 +23,44 @@ func (*Hooks) ListBranches(ctx context.Context, origin tools.ListBranchesCalls, 
 }
 
 // CreateBranch starts a branch from any ref, where Origin takes only a full SHA.
-func (*Hooks) CreateBranch(ctx context.Context, origin tools.CreateBranchCalls, args *tools.CreateBranchArgs) (_ *tools.CreateBranchResult, err error) {
-	if strings.HasPrefix(repo.BranchName(args.Branch), "refs/") {
-		return nil, fault.Argument("branch: must be a branch's name, such as fix/typo; this makes no tag or other ref")
+func (*Hooks) CreateBranch(ctx context.Context, origin tools.CreateBranchCalls, args *tools.CreateBranchArgs) (*tools.CreateBranchResult, error) {
+	branch, err := namedBranch(args.Branch)
+	if err != nil {
+		return nil, err
 	}
 	if args.Ref, err = repo.Of(args).CommitSHA(ctx, origin, args.Ref); err != nil {
 		return nil, err
 	}
-	args.Branch = repo.BranchPrefix + repo.BranchName(args.Branch)
+	args.Branch = repo.BranchPrefix + branch
 	return origin.Send(ctx, args)
+}
+
+// DeleteBranch reads a name as CreateBranch does, unless that could delete the
+// wrong one of x and heads/x.
+func (*Hooks) DeleteBranch(ctx context.Context, origin tools.DeleteBranchCalls, args *tools.DeleteBranchArgs) (*tools.DeleteBranchResult, error) {
+	branch, err := namedBranch(args.Branch)
+	if err != nil {
+		return nil, err
+	}
+	if given := strings.TrimSpace(args.Branch); given == "heads/"+branch {
+		_, err := origin.GetRef(ctx, &tools.GetRefRequest{Owner: args.Owner, Name: args.Name, Ref: "heads/" + given})
+		if err == nil {
+			return nil, fault.Argument("branch: there is a branch named %s, so say which you mean: %s%[1]s or %[2]s%s", given, repo.BranchPrefix, branch)
+		}
+		if !fault.Is(err, fault.NotFound) {
+			return nil, err
+		}
+	}
+	args.Branch = "heads/" + branch
+	return origin.Send(ctx, args)
+}
+
+func namedBranch(name string) (string, error) {
+	branch := repo.BranchName(name)
+	if branch == "" || strings.HasPrefix(branch, "refs/") {
+		return "", fault.Argument("branch: must be a branch's name, such as fix/typo, and no tag or other ref")
+	}
+	return branch, nil
 }
 
 // GetGitTree takes a ref with a slash too.

@@ -15,7 +15,7 @@ import (
 // CreatePullRequest stacks on a parent only a head that builds on it.
 func (*Hooks) CreatePullRequest(ctx context.Context, origin tools.CreatePullRequestCalls, args *tools.CreatePullRequestArgs) (*tools.CreatePullRequestResult, error) {
 	if args.ParentPullNumber == 0 {
-		return origin.Send(ctx, args)
+		return createUnstacked(ctx, origin, args)
 	}
 	var (
 		r      = repo.Of(args)
@@ -45,65 +45,123 @@ func (*Hooks) CreatePullRequest(ctx context.Context, origin tools.CreatePullRequ
 	return created, err
 }
 
+// createUnstacked opens a pull request with no parent, which Origin will not
+// merge if its base is another's head.
+func createUnstacked(ctx context.Context, origin tools.CreatePullRequestCalls, args *tools.CreatePullRequestArgs) (*tools.CreatePullRequestResult, error) {
+	var (
+		r       = repo.Of(args)
+		created *tools.CreatePullRequestResult
+		below   []tools.PullRequestSummary
+	)
+	err := fanout.Together(
+		func() (err error) { created, err = origin.Send(ctx, args); return err },
+		// Its failure must not hide the new pull request.
+		func() error { below, _ = proposing(ctx, origin, r, args.Base); return nil },
+	)
+	if err != nil {
+		return nil, err
+	}
+	if len(below) > 0 {
+		created.NeedsRestack, created.Note = pull{r, created.Number}.restacking(ctx, origin)
+	}
+	return created, nil
+}
+
+// proposing returns the open and merged pull requests whose head is a branch.
+func proposing(ctx context.Context, origin tools.ListPullRequestsCaller, r repo.Repo, branch string) ([]tools.PullRequestSummary, error) {
+	branch = repo.BranchName(branch)
+	page, err := origin.ListPullRequests(ctx, &tools.ListPullRequestsRequest{Owner: r.Owner, Name: r.Name, State: "all", Head: branch, PageSize: fanout.FullPage})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(page.PullRequests, func(p tools.PullRequestSummary) bool { return p.Head.Ref != branch || isClosed(p) && !p.Merged }), nil
+}
+
+func isClosed(p tools.PullRequestSummary) bool { return p.State == "closed" }
+
+// restacking asks Origin whether p needs a restack, and gives its reason.
+func (p pull) restacking(ctx context.Context, origin tools.GetRequirementsCaller) (needed bool, note string) {
+	requirements, err := origin.GetRequirements(ctx, &tools.GetRequirementsRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
+	if err != nil {
+		return false, "The base is another pull request's head, so it may need a restack; get_pull_request_requirements tells."
+	}
+	for _, blocker := range requirements.Blockers {
+		if blocker.Kind == "needs_restack" {
+			return true, blocker.Message + " " + blocker.Fix
+		}
+	}
+	return false, ""
+}
+
 // UpdatePullRequestBase changes base and stack parent together, so that the two
-// never disagree.
+// never disagree. Origin changes the base first, so all that could make it refuse
+// the parent is checked beforehand.
 func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, args *tools.UpdatePullRequestBaseArgs) (*tools.UpdatePullRequestBaseResult, error) {
 	var (
 		r             = repo.Of(args)
 		child, parent *tools.PullRequestSummary
-		behind        bool
+		onMerged      bool
 	)
 	err := fanout.Together(
 		func() (err error) { child, err = pull{r, args.Number}.get(ctx, origin); return err },
-		func() (err error) { parent, err = newParent(ctx, origin, args); return err },
+		func() (err error) { parent, onMerged, err = newParent(ctx, origin, args); return err },
 	)
 	switch {
 	case err != nil:
 		return nil, err
+	case isClosed(*child):
+		return nil, fault.New(fault.FailedPrecondition, "#%d is merged or closed, so its base cannot change", child.Number)
 	case parent == nil:
 		args.Unstack = new(true)
-	case parent.Number == child.Number:
-		return nil, fault.New(fault.InvalidArgument, "#%d cannot be stacked on itself", child.Number)
-	default:
-		if err := checkNoCycle(ctx, origin, r, child, parent); err != nil {
-			return nil, err
+		updated, err := origin.Send(ctx, args)
+		if err == nil && onMerged {
+			updated.NeedsRestack, updated.Note = pull{r, child.Number}.restacking(ctx, origin)
 		}
-		if behind, err = checkAncestry(ctx, origin, r, parent, child.Head); err != nil {
-			return nil, err
-		}
-		args.Base, args.ParentPullNumber = parent.Head.Ref, parent.Number
+		return updated, err
 	}
+	if err := checkNoCycle(ctx, origin, r, child, parent); err != nil {
+		return nil, err
+	}
+	behind, err := checkAncestry(ctx, origin, r, parent, child.Head)
+	if err != nil {
+		return nil, err
+	}
+	args.Base, args.ParentPullNumber = parent.Head.Ref, parent.Number
 	updated, err := origin.Send(ctx, args)
-	if err == nil {
+	switch {
+	case err == nil:
 		updated.NeedsRestack = behind
+	case child.Base.Ref != args.Base:
+		err = inSteps(err, "the base before the parent")
 	}
 	return updated, err
 }
 
-// newParent returns the pull request that the arguments stack on, or nil.
-func newParent(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, args *tools.UpdatePullRequestBaseArgs) (*tools.PullRequestSummary, error) {
+// newParent returns the pull request that the arguments stack on. If there is
+// none, it reports whether the base is the head of a merged one.
+func newParent(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, args *tools.UpdatePullRequestBaseArgs) (_ *tools.PullRequestSummary, merged bool, _ error) {
 	if args.ParentPullNumber != 0 {
-		return pull{repo.Of(args), args.ParentPullNumber}.get(ctx, origin)
+		parent, err := pull{repo.Of(args), args.ParentPullNumber}.get(ctx, origin)
+		return parent, false, err
 	}
-	branch := repo.BranchName(args.Base)
-	page, err := origin.ListPullRequests(ctx, &tools.ListPullRequestsRequest{Owner: args.Owner, Name: args.Name, State: "open", Head: branch, PageSize: fanout.FullPage})
-	if err != nil {
-		return nil, err
-	}
-	switch open := slices.DeleteFunc(page.PullRequests, func(p tools.PullRequestSummary) bool { return p.Head.Ref != branch }); len(open) {
+	below, err := proposing(ctx, origin, repo.Of(args), args.Base)
+	switch open := slices.DeleteFunc(slices.Clone(below), isClosed); len(open) {
 	case 0:
-		return nil, nil
+		return nil, len(below) > 0, err
 	case 1:
-		return &open[0], nil
+		return &open[0], false, nil
 	default:
-		return nil, fault.New(fault.InvalidArgument, "%s is the head of both #%d and #%d; give parentPullNumber in place of base",
-			branch, open[0].Number, open[1].Number)
+		return nil, false, fault.New(fault.InvalidArgument, "%s is the head of both #%d and #%d; give parentPullNumber in place of base",
+			open[0].Head.Ref, open[0].Number, open[1].Number)
 	}
 }
 
 // checkNoCycle refuses a parent that is stacked on the child. The rebase that
 // checkAncestry would advise puts the parent's commits on the child's branch.
 func checkNoCycle(ctx context.Context, origin tools.ListPullRequestsCaller, r repo.Repo, child, parent *tools.PullRequestSummary) error {
+	if parent.Number == child.Number {
+		return fault.New(fault.InvalidArgument, "#%d cannot be stacked on itself", child.Number)
+	}
 	if child.Stack == nil || parentOf(parent) == 0 || parent.Stack.ID != child.Stack.ID || parentOf(child) == parent.Number {
 		return nil
 	}
@@ -114,9 +172,12 @@ func checkNoCycle(ctx context.Context, origin tools.ListPullRequestsCaller, r re
 	return err
 }
 
-// checkAncestry refuses a head that has none of the parent's own commits, and
-// reports whether the head lacks some of them.
+// checkAncestry refuses a closed parent, or a head that has none of its own
+// commits, and reports whether the head lacks some of them.
 func checkAncestry(ctx context.Context, origin tools.CompareCaller, r repo.Repo, parent *tools.PullRequestSummary, head tools.BranchTip) (behind bool, err error) {
+	if isClosed(*parent) {
+		return false, fault.New(fault.InvalidArgument, "#%d is merged or closed; give a base such as %s in place of parentPullNumber", parent.Number, parent.Base.Ref)
+	}
 	compare := func(base, head string) (*tools.CompareReply, error) {
 		return origin.Compare(ctx, &tools.CompareRequest{Owner: r.Owner, Name: r.Name, Basehead: repo.Span(base, head)})
 	}
@@ -133,9 +194,6 @@ func checkAncestry(ctx context.Context, origin tools.CompareCaller, r repo.Repo,
 		return true, nil
 	case err != nil && !fault.Is(err, fault.NotFound): // Both commits exist, so that means no common history.
 		return false, err
-	case parent.State == "closed":
-		return false, fault.New(fault.InvalidArgument, "#%d is merged or closed, and %s has none of its commits; give a base such as %s in place of parentPullNumber",
-			parent.Number, head.Ref, parent.Base.Ref)
 	}
 	onto, branch := shellWord("origin/"+parent.Head.Ref), shellWord(head.Ref)
 	return false, fault.New(fault.InvalidArgument, "%s has none of the commits of #%d, so it cannot be stacked on it. "+

@@ -127,8 +127,8 @@ func TestAnUpdateSendsOnlyWhatWasGiven(t *testing.T) {
 		{`{"draft":false}`, `{"state":"open","draft":false}`},
 	} {
 		change := harness.Decode[args](t, step.change)
-		request := w.sentOne(func() { w.call("update_pull_request", args{"number": 1}, change).Has(step.want) })
-		equal(t, "request", harness.Decode[args](t, request.Body), change)
+		requests := w.sent(func() { w.call("update_pull_request", args{"number": 1}, change).Has(step.want) })
+		equal(t, "request", harness.Decode[args](t, requests[len(requests)-1].Body), change)
 	}
 }
 
@@ -144,7 +144,7 @@ func TestMerging(t *testing.T) {
 	equal(t, "tree", clone.SHA("HEAD^{tree}"), w.git.SHA(head+"^{tree}"))
 
 	w.call("get_pull_request_requirements", args{"number": 2}).
-		Has(`{"mergeable":false,"blockers":[{"kind":"merge_conflict","conflictedPaths":["src/app.txt"],"fix":"~resolve the conflicts"}]}`)
+		Has(`{"mergeable":false,"blockers":[{"kind":"merge_conflict","conflictedPaths":["src/app.txt"],"fix":"~update_pull_request_branch"}]}`)
 	w.merge(2, w.git.SHA("clash")).Fails("conflict", "src/app.txt")
 
 	// What a merge queue is thought to answer.

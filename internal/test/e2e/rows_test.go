@@ -163,7 +163,7 @@ func (s *scene) labelRows() []row {
 func (s *scene) adminRows() []row {
 	ruleset, noRuleset := args{"rulesetId": s.ruleset.ID}, args{"rulesetId": "rs_none"}
 	return []row{
-		{"update_ruleset", s.here(ruleset, args{"rulesetName": "Guard"}), "", "repository:rulesets:", noRuleset, `{"name":"Guard"}`, []int{1, 1}},
+		{"update_ruleset", s.here(ruleset, args{"rulesetName": "Guard"}), "", "repository:rulesets:", noRuleset, `{"name":"Guard"}`, []int{1, 1, 1}},
 		{"get_repository_access", s.here(), "", settingsRead, nil, `{"truncated":false}`, []int{3}},
 	}
 }
@@ -171,7 +171,7 @@ func (s *scene) adminRows() []row {
 func (s *scene) pullWriteRows() []row {
 	noParent := args{"parentPullNumber": 99}
 	return []row{
-		{"create_pull_request", s.here(args{"title": "Draft", "head": "edit", "base": "main", "draft": true}), "", pullsWrite, nil, `{"number":5,"draft":true}`, one},
+		{"create_pull_request", s.here(args{"title": "Draft", "head": "edit", "base": "main", "draft": true}), "", pullsWrite, nil, `{"number":5,"draft":true}`, []int{2}},
 		{"create_pull_request", s.here(args{"title": "Z", "head": "feature/z", "parentPullNumber": 2}), "", "repository:pull_requests:", noParent, `{"number":6,"stackParent":2}`, []int{2, 1, 1}},
 		{"update_pull_request_base", s.pull(6, args{"base": "main"}), "", "repository:pull_requests:", noPull, `{"base":{"ref":"main"},"stackParent":null}`, []int{2, 1}},
 		{"update_pull_request_base", s.pull(6, args{"parentPullNumber": 1}), "", "repository:pull_requests:", noParent, `{"stackParent":1}`, []int{2, 1, 1}},

@@ -57,6 +57,7 @@ review:
   - tool: pull_request_read
     view: summary
     sizes: &typical
+      ListPullRequestRequestedReviewers.reviewers: 2
       ListPullRequestRequestedReviewers.users: 2
       ListPullRequestRequestedReviewers.groups: 0
       ListPullRequestFiles.files: 12
@@ -138,7 +139,7 @@ cases:
   - {tool: update_pull_request_comment, grow: {$markdown: 60000, UpdatePullRequestComment.body: 60000}}
   - {tool: update_pull_request_labels, grow: {SetPullRequestLabels.labels: 100}}
   - {tool: create_label}
-  - {tool: request_pull_request_reviewers, args: {users: [user_1]}, grow: {RequestPullRequestReviewers.users: 100}}
+  - {tool: request_pull_request_reviewers, args: {users: [user_1]}, grow: {RequestPullRequestReviewers.reviewers: 100}}
   - {tool: remove_pull_request_reviewers, args: {users: [user_1]}}
   - {tool: checks_read, variant: pull request, args: {number: 7}, grow: {ListCheckRunsForCommit.checkRuns: 100}}
   - {tool: checks_read, variant: commit, args: {sha: $sha}, grow: {ListCheckRunsForCommit.checkRuns: 100}}
@@ -172,7 +173,7 @@ cases:
   - {tool: remove_comment_reaction}
   - {tool: update_label, args: {description: $words}}
   - {tool: delete_label}
-  - {tool: rerun_checks, with: [rerequestedAt], grow: {RerequestCheckRun.output.text: 60000}}
+  - {tool: rerun_checks, args: {checkRunId: cr_1}, with: [rerequestedAt], grow: {RerequestCheckRun.output.text: 60000}}
   - {tool: list_check_run_annotations, grow: {ListCheckRunAnnotations.annotations: 100}}
   - tool: post_check_run
     token: installation
