@@ -116,7 +116,7 @@ func Run(ctx context.Context, args []string, system System) int {
 	} else if err = command.Run(); err == nil {
 		return 0
 	}
-	fmt.Fprintf(system.Stderr, "%s: %v\n", server.Name, err)
+	fmt.Fprintf(system.Stderr, "%s: %s\n", server.Name, printable(err.Error()))
 	if _, ok := errors.AsType[usageError](err); ok {
 		return exitUsage
 	}

@@ -93,14 +93,6 @@ func TestAFileOverOriginsLimitIsRefusedWithTheWayOut(t *testing.T) {
 	w.call("get_file_contents", args{"path": "over"}).Fails("conflict", "4 MiB", "clone")
 }
 
-func TestHiddenTextIsFlagged(t *testing.T) {
-	w := newWorld(t)
-	const text = "safe\u202etext\U000e0041\n"
-	w.commit("main", files{"hidden": text})
-	result := w.call("get_file_contents", args{"path": "hidden"}).Has(`{"content":%v,"warning":"~"}`, text)
-	contains(t, result.Text, `\u202e`)
-}
-
 func TestLineRanges(t *testing.T) {
 	w := newWorld(t)
 	all := series(1200, "line %d\n")

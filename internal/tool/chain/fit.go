@@ -31,7 +31,7 @@ func fit(next handler) handler {
 		encoded.Widen()
 		c.result.Value.Encode(encoded)
 		c.result.Value = nil // It may be huge, and the client slow.
-		encoded.Buf = result.Safe(encoded.Buf)
+		encoded.Buf = result.Safe(encoded.Buf, c.JSON)
 		if !resuming && len(encoded.Buf) <= c.limit() {
 			c.piece.Buf, encoded.Buf = encoded.Buf, c.piece.Buf
 			return nil

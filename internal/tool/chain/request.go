@@ -82,8 +82,7 @@ func (c *call) fail(err error, out *wire.Writer) *mcp.Error {
 	case failure.Code == fault.Unauthenticated:
 		failure.Message += ". The credential has expired or is wrong: `origin-mcp doctor` says how to fix it"
 	}
-	failure.Message = result.Shorten(failure.Message, c.caller.Room())
-	result.Failure(out, &failure, cmp.Or(failure.RequestID, c.record.RequestID))
+	result.Failure(out, failure, cmp.Or(failure.RequestID, c.record.RequestID), c.caller.Room())
 	return nil
 }
 

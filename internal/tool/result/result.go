@@ -3,6 +3,7 @@
 package result
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/tool"
+	"origin-mcp/internal/tool/hidden"
 	"origin-mcp/internal/wire"
 )
 
@@ -31,10 +33,16 @@ func Success(out *wire.Writer, object []byte, image *tool.Image) {
 	out.EndArray()
 }
 
-// Failure writes a failed call's result.
-func Failure(out *wire.Writer, failure *fault.Failure, requestID string) {
+// Failure writes a failed call's result, with a message of at most room bytes.
+func Failure(out *wire.Writer, failure fault.Failure, requestID string, room int) {
 	var data wire.Writer
 	data.BeginObject()
+	var text []byte
+	if hidden.In([]byte(failure.Message)) {
+		data.Key("warning").String(hidden.Warning)
+		text = []byte(hidden.Warning + "\n")
+	}
+	failure.Message = Shorten(failure.Message, room)
 	data.Key("data").BeginObject()
 	data.Key("category").String(string(failure.Code.Category()))
 	data.Key("message").String(failure.Error())
@@ -52,19 +60,18 @@ func Failure(out *wire.Writer, failure *fault.Failure, requestID string) {
 	data.EndObject()
 	data.EndObject()
 
-	text, revealed := safeText(fmt.Appendf(nil, "%v (request ID: %s)", failure, requestID))
-	if revealed {
-		text = append([]byte(warning+"\n"), text...)
-	}
+	text = fmt.Appendf(text, "%v (request ID: %s)", &failure, requestID)
 	out.Key("isError").Bool(true)
-	beginContent(out, text)
-	endContent(out, Safe(data.Buf))
+	beginContent(out, bytes.ToValidUTF8(text, replacement))
+	endContent(out, bytes.ToValidUTF8(data.Buf, replacement))
 }
 
-// Shorten drops the middle of a message that takes more than room bytes of a
-// result. Its start says what went wrong, and its end what to do.
+// Shorten spells out a message's hidden characters, and drops its middle if it
+// takes more than room bytes of a result. Its start says what went wrong, and its
+// end what to do.
 func Shorten(message string, room int) string {
 	const gap, tail = " […] ", 200
+	message = string(hidden.Spell([]byte(message)))
 	if len(chunk.Fit(message, room)) == len(message) {
 		return message
 	}
