@@ -548,6 +548,7 @@ tools:
       full:
         hook: true
         uses: [listHistory]
+        mayUse: [git.fetch, resolving]
         params: &historyFilters
           - ref: {type: string, description: "Branch, tag or SHA. Default: the default branch."}
           - authorEmails: {maxItems: 100, description: ""}
@@ -555,12 +556,14 @@ tools:
           - since: {description: "Committer time, RFC 3339, inclusive."}
           - until: {description: ""}
           - path: {description: Only commits that touch this file or directory.}
+          - follow: {type: boolean, description: Follow the file across renames.}
           - pageSize
           - pageToken
         result: [commits: {type: "object[]", shape: commit}, nextPageToken: {type: string}]
       oneline:
         hook: true
         uses: [listHistory]
+        mayUse: [git.fetch, resolving]
         params: *historyFilters
         result: [log: {type: string, write: always}, nextPageToken: {type: string}]
 

@@ -52,6 +52,7 @@ type ListCommitsArgs struct {
 	Since           string
 	Until           string
 	Path            string
+	Follow          bool
 	PageSize        int64
 	PageToken       string
 }
@@ -71,9 +72,10 @@ func (a *ListCommitsArgs) Read(in *input.Object) {
 	a.Since = input.Optional(in, "since", input.String{})
 	a.Until = input.Optional(in, "until", input.String{})
 	a.Path = input.Optional(in, "path", input.String{})
+	a.Follow = input.Optional(in, "follow", input.Boolean{})
 	a.PageSize = input.Optional(in, "pageSize", input.Integer{Min: new(int64(0)), Max: new(int64(100)), Clamp: true})
 	a.PageToken = input.Optional(in, "pageToken", input.String{})
-	in.RefuseOthers("owner", "name", "view", "ref", "authorEmails", "committerEmails", "since", "until", "path", "pageSize", "pageToken")
+	in.RefuseOthers("owner", "name", "view", "ref", "authorEmails", "committerEmails", "since", "until", "path", "follow", "pageSize", "pageToken")
 }
 
 // NamedRepository returns the repository that the arguments name.
@@ -83,6 +85,9 @@ func (a *ListCommitsArgs) NamedRepository() (owner, name string) { return a.Owne
 // ask of Origin.
 type ListCommitsFullCalls interface {
 	ListHistoryCaller
+	SourceCaller
+	GetRefCaller
+	ListCommitsCaller
 }
 
 type clientOfListCommitsFull struct{ Client }
@@ -111,6 +116,9 @@ func (v *ListCommitsFullResult) Encode(w *wire.Writer) {
 // can ask of Origin.
 type ListCommitsOnelineCalls interface {
 	ListHistoryCaller
+	SourceCaller
+	GetRefCaller
+	ListCommitsCaller
 }
 
 type clientOfListCommitsOneline struct{ Client }

@@ -13,7 +13,9 @@ import (
 // Lines is a run of lines, counted from 1, that one commit last changed.
 type Lines struct {
 	Start, End int
-	Revision
+	*Commit
+	// Path is the file's in that commit.
+	Path string
 }
 
 // Blame tells which commit last changed each line of a file from start to end,
@@ -87,7 +89,7 @@ func parseBlame(output string) []Lines {
 			}
 			runs[len(runs)-1].Path = rest
 		} else if _, err := fmt.Sscan(rest, &former, &start, &count); err == nil && fullSHA.MatchString(word) {
-			runs = append(runs, Lines{start, start + count - 1, Revision{Commit: &Commit{SHA: word}}})
+			runs = append(runs, Lines{Start: start, End: start + count - 1, Commit: &Commit{SHA: word}})
 		}
 	}
 	slices.SortFunc(runs, func(a, b Lines) int { return a.Start - b.Start })

@@ -24,6 +24,20 @@ type Stop struct {
 	// Commit was being picked, reverted or rebased. It is nil in a plain merge.
 	Commit    *Commit
 	Conflicts []*Conflict
+
+	shown int
+}
+
+// add keeps what the caller needs of a conflict, with hunks up to maxShown in all.
+func (s *Stop) add(c *Conflict) {
+	size := 0
+	for _, hunk := range c.Hunks {
+		size += len(hunk.Text)
+	}
+	if s.shown+size > maxShown {
+		size, c.Hunks, c.Notes = 0, nil, append(c.Notes, "Its hunks do not fit here. Resolve the other files first, or take a side.")
+	}
+	c.text, s.shown, s.Conflicts = nil, s.shown+size, append(s.Conflicts, c)
 }
 
 // A Conflict is a path that git could not merge.

@@ -38,6 +38,12 @@ func TestResolutions(t *testing.T) {
 			files{"f": "a\r\n"}, files{"f": "100755 b\r\n"}, files{"f": "c\r\n"}, files{"f": "100755 bc\r\n"},
 			Resolution{Replacements: []edit.Replacement{{Old: "<<<<<<< ours: feature\nb\n||||||| base\na\n=======\nc\n>>>>>>> theirs: main\n", New: "bc\n"}}}, "",
 		},
+		"content keeps a byte order mark": {
+			files{"f": "\ufeffa\r\n"}, files{"f": "\ufeffb\r\n"}, files{"f": "\ufeffc\r\n"}, files{"f": "\ufeffbc\r\n"}, Resolution{Content: new("bc\n")}, "",
+		},
+		"hunks too large to show": {
+			files{"f": "a\n"}, files{"f": strings.Repeat("b", maxShown)}, files{"f": "c\n"}, files{"f": "c\n"}, Resolution{Take: Theirs}, "do not fit",
+		},
 		"binary": {
 			files{"f": "\x00a"}, files{"f": "\x00b"}, files{"f": "\x00c"}, files{"f": "\x00c"}, Resolution{Take: Theirs}, "binary",
 		},

@@ -85,13 +85,13 @@ func TestFollowCrossesRenames(t *testing.T) {
 		)
 		var got []string
 		head := o.side("main").SHA
-		for _, r := range must(o.open().Follow(t.Context(), head, "d/c", 10)) {
-			got = append(got, r.Subject()+" "+r.Path)
+		for _, r := range must(o.open().Follow(t.Context(), head, "d/c", func(*Commit) bool { return true }, 10)) {
+			got = append(got, r.Subject())
 		}
 		for _, run := range must(o.open().Blame(t.Context(), o.side("main~").SHA, "d/c", 8, 99)) {
 			got = append(got, fmt.Sprint(run.Start, run.End, " ", run.Subject(), " ", run.Path))
 		}
-		want := []string{"Change 6 d/c", "Change 5 d/c", "Change 4 b\t*", "Change 2 -a", "8 9 Change 2 -a", "10 10 Change 4 b\t*"}
+		want := []string{"Change 6", "Change 5", "Change 4", "Change 2", "8 9 Change 2 -a", "10 10 Change 4 b\t*"}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}

@@ -9,12 +9,6 @@ import (
 	"origin-mcp/internal/fault"
 )
 
-// A Revision is a commit that changed a file, and the file's path after it.
-type Revision struct {
-	*Commit
-	Path string
-}
-
 // A place is a path in a commit.
 type place struct{ commit, path string }
 
@@ -24,24 +18,31 @@ type arrival struct {
 	path, tree string
 }
 
-// Follow returns the latest commits, at most limit, that changed a file under
-// any of its names. Like git log --follow, it leaves out merges.
-func (s *Scratch) Follow(ctx context.Context, sha, path string, limit int) (revisions []Revision, err error) {
+// Follow returns the latest wanted commits, at most limit, that changed a file
+// under any of its names. Like git log --follow, it leaves out merges.
+func (s *Scratch) Follow(ctx context.Context, sha, path string, wanted func(*Commit) bool, limit int) (commits []*Commit, err error) {
 	if _, err := s.openFile(ctx, sha, path); err != nil {
 		return nil, err
 	}
 	err = s.deepenUntil(ctx, func() (bool, error) {
-		if revisions, err = s.lineage(ctx, place{sha, path}, false); err != nil {
-			return false, err
+		all, err := s.lineage(ctx, place{sha, path}, false)
+		slices.SortStableFunc(all, newestFirst)
+		commits = nil
+		listed := map[string]bool{}
+		for _, c := range all {
+			switch {
+			case len(commits) == limit:
+				return true, nil
+			case s.shallow[c.SHA]:
+				return false, nil
+			case !c.IsMerge() && !listed[c.SHA] && wanted(c):
+				commits, listed[c.SHA] = append(commits, c), true
+			}
 		}
-		revisions = slices.DeleteFunc(revisions, func(r Revision) bool { return r.IsMerge() && !s.shallow[r.SHA] })
-		slices.SortStableFunc(revisions, func(a, b Revision) int { return newestFirst(a.Commit, b.Commit) })
 		// A file that is gone may have been there before the history that is here.
-		found := len(revisions) > 0
-		revisions = revisions[:min(limit, len(revisions))]
-		return found && !slices.ContainsFunc(revisions, func(r Revision) bool { return s.shallow[r.SHA] }), nil
+		return len(all) > 0, err
 	})
-	return revisions, err
+	return commits, err
 }
 
 // openFile fetches history for a file, and returns what the commit has at its path.
@@ -61,7 +62,7 @@ func (s *Scratch) openFile(ctx context.Context, sha, path string) (entry, error)
 
 // lineage returns the commits that changed a file, across renames, and can fetch
 // its versions too. It makes one request, and one more for each name before.
-func (s *Scratch) lineage(ctx context.Context, start place, withContent bool) (revisions []Revision, err error) {
+func (s *Scratch) lineage(ctx context.Context, start place, withContent bool) (commits []*Commit, err error) {
 	seen := map[place]bool{}
 	for places := []place{start}; len(places) > 0; {
 		var arrivals []arrival
@@ -71,7 +72,7 @@ func (s *Scratch) lineage(ctx context.Context, start place, withContent bool) (r
 			if err != nil {
 				return nil, err
 			}
-			revisions, arrivals = append(revisions, found.revisions...), append(arrivals, found.arrivals...)
+			commits, arrivals = append(commits, found.commits...), append(arrivals, found.arrivals...)
 			if withContent {
 				blobs = append(blobs, found.blobs...)
 			}
@@ -80,14 +81,14 @@ func (s *Scratch) lineage(ctx context.Context, start place, withContent bool) (r
 			return nil, err
 		}
 	}
-	return revisions, nil
+	return commits, nil
 }
 
 // A stretch is a file's history under one name.
 type stretch struct {
-	revisions []Revision
-	arrivals  []arrival
-	blobs     []string
+	commits  []*Commit
+	arrivals []arrival
+	blobs    []string
 }
 
 func (s *Scratch) underOneName(ctx context.Context, start place, seen map[place]bool) (found stretch, err error) {
@@ -95,15 +96,14 @@ func (s *Scratch) underOneName(ctx context.Context, start place, seen map[place]
 	if err != nil {
 		return found, err
 	}
-	commits, err := s.commits(ctx, slices.DeleteFunc(shas, func(sha string) bool { return seen[place{sha, start.path}] })...)
+	found.commits, err = s.commits(ctx, slices.DeleteFunc(shas, func(sha string) bool { return seen[place{sha, start.path}] })...)
 	if err != nil {
 		return found, err
 	}
 	var spans []span
 	trees := map[string]string{}
-	for _, c := range commits {
+	for _, c := range found.commits {
 		seen[place{c.SHA, start.path}], trees[c.SHA] = true, c.Tree
-		found.revisions = append(found.revisions, Revision{c, start.path})
 		visible := c
 		if s.shallow[c.SHA] {
 			visible = &Commit{}

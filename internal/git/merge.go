@@ -99,7 +99,7 @@ func (s *Scratch) mergeTrees(ctx context.Context, ours, theirs Side, resolver *r
 		}
 		switch resolution, found := resolver.find(c); {
 		case !found:
-			stop.Conflicts = append(stop.Conflicts, c)
+			stop.add(c)
 		case c.isUnmerged():
 			resolved[c.Path], err = s.resolve(ctx, c, resolution)
 		case resolution.Take == "":

@@ -30,6 +30,8 @@ const (
 	MaxCommits = 250
 	// maxOutput bounds what one git command prints, and so a push.
 	maxOutput = 64 << 20
+	// maxShown bounds the hunks of all the conflicts in one result.
+	maxShown = 4 << 20
 )
 
 const scratchPattern = "origin-mcp-git-*"

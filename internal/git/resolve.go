@@ -57,13 +57,14 @@ func newResolver(resolutions []Resolution) (*resolver, error) {
 
 // find returns the resolution that was written for c.
 func (r *resolver) find(c *Conflict) (Resolution, bool) {
-	stale := false
+	// JSON has replaced any bytes of the path that are not UTF-8.
+	path, stale := string([]rune(c.Path)), false
 	for i, resolution := range r.resolutions {
-		if resolution.Path == c.Path && resolution.ID == c.ID {
+		if resolution.Path == path && resolution.ID == c.ID {
 			r.used[i] = true
 			return resolution, true
 		}
-		stale = stale || resolution.Path == c.Path && !r.used[i]
+		stale = stale || resolution.Path == path && !r.used[i]
 	}
 	if stale {
 		c.Notes = append(c.Notes, "The resolution given for this path has another id: the file has changed since. Replace it.")
@@ -126,7 +127,7 @@ func (s *Scratch) rewrite(ctx context.Context, c *Conflict, r Resolution) (conte
 		text = parseMarked(blobs[0], longMarker, &Stop{})
 	}
 	if r.Content != nil {
-		content, err = edit.Overwrite(text.String(), *r.Content)
+		content, err = edit.Overwrite(text.take(Ours), *r.Content)
 	} else {
 		content, err = edit.Replace(text.String(), r.Replacements)
 	}

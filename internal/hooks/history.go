@@ -14,12 +14,8 @@ import (
 	"origin-mcp/internal/repo"
 )
 
-const (
-	// abbreviation is how many digits stand for a commit that is named in full nearby.
-	abbreviation = 12
-	// maxMatchedCommits bounds the search for a range's pull requests, at a point a hundred.
-	maxMatchedCommits = 5000
-)
+// maxMatchedCommits bounds the search for a range's pull requests, at a point a hundred.
+const maxMatchedCommits = 5000
 
 // historyCalls are those of a hook that reads history with git.
 type historyCalls interface {
@@ -60,12 +56,12 @@ func (h *Hooks) Blame(ctx context.Context, origin tools.BlameCalls, args *tools.
 	}
 	result, described := new(tools.BlameResult), map[string]bool{}
 	for _, run := range runs {
-		result.Ranges = append(result.Ranges, tools.BlamedRange{StartLine: int64(run.Start), EndLine: int64(run.End), SHA: run.SHA[:abbreviation]})
+		result.Ranges = append(result.Ranges, tools.BlamedRange{StartLine: int64(run.Start), EndLine: int64(run.End), SHA: run.SHA[:shortSHA]})
 		if described[run.SHA] {
 			continue
 		}
 		described[run.SHA] = true
-		commit := tools.BlamedCommit{SHA: run.SHA, Author: run.Author.Name, Date: run.Author.Date.Format(time.DateOnly), Subject: run.Subject()}
+		commit := tools.BlamedCommit{SHA: run.SHA, Author: run.Author.Name, Date: run.Author.Date.Format(time.RFC3339), Subject: firstLine(run.Message)}
 		if run.Path != args.Path {
 			commit.Path = run.Path
 		}
@@ -88,7 +84,7 @@ func (h *Hooks) CompareCommitsCommits(ctx context.Context, origin tools.CompareC
 	shas := make([]string, len(commits))
 	for i, c := range commits {
 		shas[i] = c.SHA
-		result.Commits = append(result.Commits, tools.SignedLine{SHA: c.SHA[:abbreviation], Author: c.Author.Name, Date: c.Author.Date.Format(time.DateOnly), Subject: c.Subject()})
+		result.Commits = append(result.Commits, tools.SignedLine{SHA: c.SHA[:shortSHA], Author: c.Author.Name, Date: c.Author.Date.Format(time.DateOnly), Subject: firstLine(c.Message)})
 	}
 	var complete bool
 	result.PullRequests, complete, err = mergedAs(ctx, origin, repo.Of(args), shas)
@@ -123,7 +119,7 @@ func mergedAs(ctx context.Context, origin tools.ListPullRequestsCaller, r repo.R
 				if p.MergeCommitSHA != sha {
 					continue
 				}
-				pull := tools.MergedPullRequest{Number: p.Number, Title: p.Title, MergeCommitSHA: sha[:abbreviation]}
+				pull := tools.MergedPullRequest{Number: p.Number, Title: p.Title, MergeCommitSHA: sha[:shortSHA]}
 				if p.Author != nil {
 					pull.Author = cmp.Or(p.Author.DisplayName, p.Author.Email, p.Author.ID)
 				}

@@ -17,8 +17,8 @@ const (
 )
 
 // ListCommitsFull gives all that Origin knows of each commit.
-func (*Hooks) ListCommitsFull(ctx context.Context, origin tools.ListCommitsFullCalls, args *tools.ListCommitsArgs) (*tools.ListCommitsFullResult, error) {
-	page, err := history(ctx, origin, args)
+func (h *Hooks) ListCommitsFull(ctx context.Context, origin tools.ListCommitsFullCalls, args *tools.ListCommitsArgs) (*tools.ListCommitsFullResult, error) {
+	page, err := h.history(ctx, origin, args)
 	if err != nil {
 		return nil, err
 	}
@@ -26,15 +26,18 @@ func (*Hooks) ListCommitsFull(ctx context.Context, origin tools.ListCommitsFullC
 }
 
 // ListCommitsOneline gives each commit a line.
-func (*Hooks) ListCommitsOneline(ctx context.Context, origin tools.ListCommitsOnelineCalls, args *tools.ListCommitsArgs) (*tools.ListCommitsOnelineResult, error) {
-	page, err := history(ctx, origin, args)
+func (h *Hooks) ListCommitsOneline(ctx context.Context, origin tools.ListCommitsOnelineCalls, args *tools.ListCommitsArgs) (*tools.ListCommitsOnelineResult, error) {
+	page, err := h.history(ctx, origin, args)
 	if err != nil {
 		return nil, err
 	}
 	return &tools.ListCommitsOnelineResult{Log: oneline(page.Commits), NextPageToken: page.NextPageToken}, nil
 }
 
-func history(ctx context.Context, origin tools.ListHistoryCaller, args *tools.ListCommitsArgs) (*tools.Commits, error) {
+func (h *Hooks) history(ctx context.Context, origin tools.ListCommitsFullCalls, args *tools.ListCommitsArgs) (*tools.Commits, error) {
+	if args.Follow {
+		return h.follow(ctx, origin, args)
+	}
 	return origin.ListHistory(ctx, &tools.ListHistoryRequest{
 		Owner: args.Owner, Name: args.Name, SHA: args.Ref, Path: args.Path, AuthorEmails: args.AuthorEmails, CommitterEmails: args.CommitterEmails,
 		Since: args.Since, Until: args.Until, PageSize: args.PageSize, PageToken: args.PageToken,

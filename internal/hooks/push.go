@@ -156,7 +156,7 @@ func describeStop(result *tools.BranchUpdate, stop *git.Stop) {
 }
 
 func commitLine(commit *git.Commit) tools.CommitLine {
-	return tools.CommitLine{SHA: commit.SHA, Subject: commit.Subject()}
+	return tools.CommitLine{SHA: commit.SHA, Subject: firstLine(commit.Message)}
 }
 
 func resolutions(given []tools.ResolutionArg) []git.Resolution {

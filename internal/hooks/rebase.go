@@ -103,6 +103,7 @@ func restack(self *tools.PullRequestSummary, members []tools.PullRequestSummary)
 				branch.Inherited = append(branch.Inherited, next.Base.SHA)
 			}
 		}
+		branch.Inherited = slices.DeleteFunc(branch.Inherited, func(sha string) bool { return sha == "" })
 		stack = append(stack, branch)
 		for i := range members {
 			if child := &members[i]; child.State == "open" && parentOf(child) == next.Number && child.Base.Ref == next.Head.Ref {

@@ -134,7 +134,9 @@ func TestRebasingOnARewrittenParent(t *testing.T) {
 
 func TestPicking(t *testing.T) {
 	w, fix := pullWorld(t)
-	pick := func(more args) *harness.Result { return w.call("cherry_pick", args{"branch": "picked", "commits": []string{fix[:8]}}, more) }
+	pick := func(more args) *harness.Result {
+		return w.call("cherry_pick", args{"branch": "picked", "commits": []string{fix[:8]}}, more)
+	}
 	w.unpushed(func() {
 		pick(nil).Fails("not_found", "give base")
 		pick(args{"base": "nowhere"}).Fails("not_found", "base")
@@ -194,7 +196,7 @@ func TestAPushThatFails(t *testing.T) {
 	w.call("rebase_pull_request", args{"number": 1}).Has(`{"status":"unchanged"}`)
 }
 
-func TestBlame(t *testing.T) {
+func TestBlameAndFollow(t *testing.T) {
 	w := newWorld(t)
 	first := w.git.SHA("main")
 	w.git.Git("mv", "src/app.txt", "moved.txt")
@@ -203,6 +205,19 @@ func TestBlame(t *testing.T) {
 		"ranges":[{"startLine":40,"endLine":49,"sha":%v},{"startLine":50,"endLine":50,"sha":%v},{"startLine":51,"endLine":100}],
 		"commits":[{"sha":%v,"subject":"Change main","path":"src/app.txt"},{"sha":%v,"path":null}]}`, first[:12], second[:12], first, second)
 	w.call("blame", args{"path": "moved.txt", "ref": first}).Fails("not_found", "moved.txt")
+
+	follow := func(more args) *harness.Result {
+		return w.call("list_commits", args{"path": "moved.txt", "follow": true}, more)
+	}
+	type listing struct{ Commits []any }
+	equal(t, "the commits", harness.As[listing](follow(nil)), harness.As[listing](w.call("list_commits")))
+	contains(t, follow(args{"view": "oneline"}).String(), first[:12], second[:12])
+	follow(args{"authorEmails": []string{"nobody@example.com"}}).Has(`{"commits":[]}`)
+	follow(args{"until": "2001-01-01T00:00:00Z"}).Has(`{"commits":[]}`)
+	follow(args{"path": "src", "ref": first}).Invalid("folder")
+	token := nextToken(follow(args{"pageSize": 1}).Has(`{"commits":[{"sha":%v}]}`, second))
+	w.commit("main", files{"moved.txt": "later\n"})
+	follow(args{"pageSize": 1, "pageToken": token}).Has(`{"commits":[{"sha":%v}],"nextPageToken":null}`, first)
 }
 
 func TestWithoutGit(t *testing.T) {
