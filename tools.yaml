@@ -401,6 +401,14 @@ calls:
   getRuleset: {operation: GetRuleset, result: ruleset}
   listGrants: {operation: ListRepositoryGrants, result: grants}
   listNamespaceGrants: {operation: ListNamespaceGrants, unscoped: true, result: grants}
+  getObjects: {operation: BatchGetContents, result: [commit: resolvedCommitSha, results: [path, type: content.type, sha: content.sha, data: content.content, encoding: content.encoding]]}
+  findMatches: {operation: GrepContents, params: [ref, query, literal, wholeWord, includes, excludes], result: [paths: matches.path, limitHit]}
+  getSuggestion:
+    operation: GetPullRequestComment
+    result: [body, path: thread.path, side: thread.side, startLine: thread.startLine, endLine: thread.endLine, commit: thread.version.headSha]
+  createRef: {operation: CreateGitRef, result: [sha: object.sha]}
+  deleteRef: {operation: DeleteGitRef}
+  createCommit: {operation: CreateCommitFromFiles, params: [targetBranch, expectedHeadSha, message, author, files], result: [sha, treeSha]}
 
 groups:
   resolving: [getRef, listCommits]
@@ -408,6 +416,8 @@ groups:
   browsing: [reading, getTree]
   linking: [matchRefs, getThreadOf, getPullRequest]
   pushing: [getRepository, git.push]
+  drafting: [resolving, reading, getObjects, getTree, findMatches, getSuggestion]
+  committing: [drafting, createRef, deleteRef, createCommit]
 
 tools:
   # The hosted server's 36, in its order.
@@ -786,19 +796,18 @@ tools:
       - reason: {type: string}
 
   - name: create_pull_request
-    description: Open a pull request from a branch that exists. Give base, or parentPullNumber to stack it on another pull request.
+    description: Open a pull request from a branch that exists. parentPullNumber stacks it on another.
     operation: CreatePullRequest
     destructive: false
     hook: true
-    mayUse: [listPullRequests, getRequirements, getPullRequest, compare, resolving]
+    mayUse: [getRepository, listPullRequests, getRequirements, getPullRequest, compare, resolving]
     params:
       - title: {minLength: 1, description: ""}
       - head: {minLength: 1, description: Branch with the changes.}
-      - base: {required: false, description: Branch to merge into.}
+      - base: {required: false, description: "Default: the default branch."}
       - body: {description: ""}
       - draft: {description: ""}
       - &parent {parentPullNumber: {to: parentPullRequest.number, min: 1, description: ""}}
-    atLeastOne: [base, parentPullNumber]
     result: [number, title, state, draft, ...stacking, url: webUrl]
     example: {with: {title: Add search, head: search/query, base: main, draft: true}, returns: {state: open, draft: true}}
 
@@ -1104,7 +1113,7 @@ tools:
       - unreadable: {type: "object[]", shape: [path: {type: string}, reason: {type: string}], write: nonEmpty}
 
   - name: create_branch
-    description: Create a branch, then change it with commit_files. The result's sha is its expectedHeadSha.
+    description: Create a branch. To commit to it at once, give commit_files base instead.
     operation: CreateGitRef
     destructive: false
     hook: true
@@ -1117,47 +1126,75 @@ tools:
 
   - name: commit_files
     description: >-
-      Make one atomic commit on a branch; create_branch makes one. Give each file one of content, replacements and
-      delete. Prefer replacements for edits: they keep line endings. Modes are kept.
-    operation: CreateCommitFromFiles
+      Make one atomic commit, with any of files, replaceEverywhere, patch and suggestions. Edits, moves and renames
+      need no prior read, and keep modes and line endings.
     destructive: false
     hook: true
-    mayUse: [getRepository, getTree, reading]
+    uses: [createCommit]
+    mayUse: [committing, pushing]
     params:
-      - branch: {to: targetBranch, minLength: 1, description: ""}
-      - expectedHeadSha: {pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", description: The branch's full head SHA.}
-      - message: {minLength: 1, description: ""}
+      - branch: {type: string, required: true, minLength: 1}
+      - base: {type: string, description: Create the branch from this ref.}
+      - message: {type: string, required: true, minLength: 1}
+      - expectedHeadSha: {type: string, pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", description: Needed only if content overwrites a file.}
       - files:
           type: "object[]"
-          required: true
-          minItems: 1
           maxItems: 1000
           fields:
             - path: {type: string, required: true, minLength: 1}
-            - content: {type: string, keepEmpty: true, description: The whole file.}
-            - encoding: {type: string, enum: [utf-8, base64]}
             - replacements:
                 type: "object[]"
                 maxItems: 100
-                description: In order; each oldText must occur exactly once.
+                description: In order; oldText must occur once, unless all.
                 fields:
                   - oldText: {type: string, required: true, minLength: 1}
                   - newText: {type: string, required: true}
-            - delete: {type: boolean}
+                  - all: {type: boolean}
+            - content: {type: string, keepEmpty: true, description: The whole file.}
+            - encoding: {type: string, enum: [utf-8, base64]}
+            - from: {type: string, description: File or folder to move to path.}
+            - delete: {type: boolean, description: File or folder.}
             - mode: {type: string, enum: [file, executable, symlink]}
+            - overwrite: {type: boolean, description: Only if an error asks.}
+      - replaceEverywhere:
+          type: object
+          description: Literal text, in every file.
+          fields:
+            - oldText: {type: string, required: true}
+            - newText: {type: string, required: true}
+            - wholeWord: {type: boolean}
+            - includes: {type: "string[]", maxItems: 20, description: Globs.}
+            - excludes: {type: "string[]", maxItems: 20}
+      - patch: {type: string, description: A unified diff.}
+      - suggestions: {type: "string[]", maxItems: 20, description: Ids of comments whose suggestion to apply.}
+      - dryRun: {type: boolean, description: Only return the diff.}
       - author:
-          required: false
-          description: "Default: the server's."
-          fields: [name: {minLength: 1, description: ""}, email: {minLength: 1, description: ""}]
-      - changes: {to: files, hidden: true}
-    result: [sha, treeSha, previousHeadSha]
+          type: object
+          fields:
+            - name: {type: string, required: true, minLength: 1}
+            - email: {type: string, required: true, minLength: 1}
+    atLeastOne: [files, replaceEverywhere, patch, suggestions]
+    result:
+      - sha: {type: string}
+      - treeSha: {type: string}
+      - previousHeadSha: {type: string}
+      - files:
+          type: "object[]"
+          shape:
+            - path: {type: string}
+            - status: {type: string}
+            - from: {type: string}
+            - mode: {type: string}
+            - additions: {type: integer, write: asSent}
+            - deletions: {type: integer, write: asSent}
+            - fileCount: {type: integer, write: nonEmpty}
+      - diff: {type: string}
     example:
       with:
         branch: search/query
-        expectedHeadSha: 12d289837865846540ba5a20ae608f35ba9c5ee4
         message: Ship free from exactly $50
         files: [{path: src/shipping.js, replacements: [{oldText: "> FREE_FROM", newText: ">= FREE_FROM"}]}]
-      returns: {previousHeadSha: 12d2898...}
+      returns: {previousHeadSha: 12d2898..., files: [{path: src/shipping.js, status: modified, additions: 1, deletions: 1}]}
 
   - name: update_pull_request_branch
     description: Merge a pull request's base into its head. A conflict pushes nothing and returns its hunks; call again with resolutions.

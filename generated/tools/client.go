@@ -52,6 +52,35 @@ type PushingCalls interface {
 	DestinationCaller
 }
 
+// DraftingCalls is the group drafting.
+type DraftingCalls interface {
+	GetRefCaller
+	ListCommitsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetObjectsCaller
+	GetTreeCaller
+	FindMatchesCaller
+	GetSuggestionCaller
+}
+
+// CommittingCalls is the group committing.
+type CommittingCalls interface {
+	GetRefCaller
+	ListCommitsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetObjectsCaller
+	GetTreeCaller
+	FindMatchesCaller
+	GetSuggestionCaller
+	CreateRefCaller
+	DeleteRefCaller
+	CreateCommitCaller
+}
+
 // SourceCaller is the calls of any hook that may fetch from a repository with
 // git.
 type SourceCaller interface {
@@ -2697,4 +2726,567 @@ func (c Client) ListNamespaceGrantsPages(ctx context.Context, a *ListNamespaceGr
 		return page, page.Grants, page.NextPageToken, nil
 	}
 	return fanout.Pager[Grants, Grant]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// GetObjectsRequest is what [Client.GetObjects] sends.
+type GetObjectsRequest struct {
+	Owner string
+	Name  string
+	Paths []string
+	Ref   *string
+}
+
+// GetObjectsCaller is the calls of any hook that may use [Client.GetObjects].
+type GetObjectsCaller interface {
+	GetObjects(ctx context.Context, a *GetObjectsRequest) (*GetObjectsReply, error)
+}
+
+// GetObjects calls BatchGetContents.
+func (c Client) GetObjects(ctx context.Context, a *GetObjectsRequest) (*GetObjectsReply, error) {
+	request := &origin.Request{
+		Operation: &opBatchGetContents,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Revision:  wire.Value(a.Ref),
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.Key("paths").BeginArray()
+			for i := range a.Paths {
+				w.String(a.Paths[i])
+			}
+			w.EndArray()
+			if a.Ref != nil {
+				w.Key("ref").String(*a.Ref)
+			}
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewBatchGetContentsRequestWithBody(server, a.Owner, a.Name, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(GetObjectsReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// GetObjectsReply is a shape in a result.
+type GetObjectsReply struct {
+	Commit  string
+	Results []GetObjectsReplyResult
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *GetObjectsReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "resolvedCommitSha":
+			v.Commit = r.String()
+		case "results":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Results).Decode(r)
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *GetObjectsReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Commit != "" {
+		w.Key("commit").String(v.Commit)
+	}
+	w.Key("results").BeginArray()
+	for i := range v.Results {
+		v.Results[i].Encode(w)
+	}
+	w.EndArray()
+	w.EndObject()
+}
+
+// GetObjectsReplyResult is a shape in a result.
+type GetObjectsReplyResult struct {
+	Path     string
+	Type     string
+	SHA      string
+	Data     string
+	Encoding string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *GetObjectsReplyResult) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "path":
+			v.Path = r.String()
+		case "content":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "type":
+					v.Type = r.String()
+				case "sha":
+					v.SHA = r.String()
+				case "content":
+					v.Data = r.String()
+				case "encoding":
+					v.Encoding = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *GetObjectsReplyResult) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	if v.Type != "" {
+		w.Key("type").String(v.Type)
+	}
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.Data != "" {
+		w.Key("data").String(v.Data)
+	}
+	if v.Encoding != "" {
+		w.Key("encoding").String(v.Encoding)
+	}
+	w.EndObject()
+}
+
+// FindMatchesRequest is what [Client.FindMatches] sends.
+type FindMatchesRequest struct {
+	Owner     string
+	Name      string
+	Ref       *string
+	Query     string
+	Literal   *bool
+	WholeWord *bool
+	Includes  []string
+	Excludes  []string
+}
+
+// FindMatchesCaller is the calls of any hook that may use [Client.FindMatches].
+type FindMatchesCaller interface {
+	FindMatches(ctx context.Context, a *FindMatchesRequest) (*FindMatchesReply, error)
+}
+
+// FindMatches calls GrepContents.
+func (c Client) FindMatches(ctx context.Context, a *FindMatchesRequest) (*FindMatchesReply, error) {
+	request := &origin.Request{
+		Operation: &opGrepContents,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Revision:  wire.Value(a.Ref),
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			if a.Ref != nil {
+				w.Key("ref").String(*a.Ref)
+			}
+			w.Key("query").String(a.Query)
+			if a.Literal != nil {
+				w.Key("literal").Bool(*a.Literal)
+			}
+			if a.WholeWord != nil {
+				w.Key("wholeWord").Bool(*a.WholeWord)
+			}
+			if a.Includes != nil {
+				w.Key("includes").BeginArray()
+				for i := range a.Includes {
+					w.String(a.Includes[i])
+				}
+				w.EndArray()
+			}
+			if a.Excludes != nil {
+				w.Key("excludes").BeginArray()
+				for i := range a.Excludes {
+					w.String(a.Excludes[i])
+				}
+				w.EndArray()
+			}
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewGrepContentsRequestWithBody(server, a.Owner, a.Name, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(FindMatchesReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// FindMatchesReply is a shape in a result.
+type FindMatchesReply struct {
+	Paths    []string
+	LimitHit bool
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *FindMatchesReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "matches":
+			for items := r.Array(); items.Next(); {
+				for m := r.Object(); m.Next(); {
+					switch string(m.Key()) {
+					case "path":
+						v.Paths = append(v.Paths, r.String())
+					default:
+						r.Skip()
+					}
+				}
+			}
+		case "limitHit":
+			v.LimitHit = r.Bool()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *FindMatchesReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("paths").BeginArray()
+	for i := range v.Paths {
+		w.String(v.Paths[i])
+	}
+	w.EndArray()
+	w.Key("limitHit").Bool(v.LimitHit)
+	w.EndObject()
+}
+
+// GetSuggestionRequest is what [Client.GetSuggestion] sends.
+type GetSuggestionRequest struct {
+	Owner     string
+	Name      string
+	CommentID string
+}
+
+// GetSuggestionCaller is the calls of any hook that may use
+// [Client.GetSuggestion].
+type GetSuggestionCaller interface {
+	GetSuggestion(ctx context.Context, a *GetSuggestionRequest) (*GetSuggestionReply, error)
+}
+
+// GetSuggestion calls GetPullRequestComment.
+func (c Client) GetSuggestion(ctx context.Context, a *GetSuggestionRequest) (*GetSuggestionReply, error) {
+	request := &origin.Request{
+		Operation: &opGetPullRequestComment,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+			{Param: "commentId", Value: a.CommentID},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewGetPullRequestCommentRequest(server, a.Owner, a.Name, a.CommentID)
+		},
+		ByHook: true,
+	}
+	reply := new(GetSuggestionReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// GetSuggestionReply is a shape in a result.
+type GetSuggestionReply struct {
+	Body      string
+	Path      string
+	Side      string
+	StartLine int64
+	EndLine   int64
+	Commit    string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *GetSuggestionReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "body":
+			v.Body = r.String()
+		case "thread":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "path":
+					v.Path = r.String()
+				case "side":
+					v.Side = wire.Enum(r.String())
+				case "startLine":
+					v.StartLine = r.Int()
+				case "endLine":
+					v.EndLine = r.Int()
+				case "version":
+					for m := r.Object(); m.Next(); {
+						switch string(m.Key()) {
+						case "headSha":
+							v.Commit = r.String()
+						default:
+							r.Skip()
+						}
+					}
+				default:
+					r.Skip()
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *GetSuggestionReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Body != "" {
+		w.Key("body").String(v.Body)
+	}
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	if v.Side != "" {
+		w.Key("side").String(v.Side)
+	}
+	w.Key("startLine").Int(v.StartLine)
+	w.Key("endLine").Int(v.EndLine)
+	if v.Commit != "" {
+		w.Key("commit").String(v.Commit)
+	}
+	w.EndObject()
+}
+
+// CreateRefRequest is what [Client.CreateRef] sends.
+type CreateRefRequest struct {
+	Owner string
+	Name  string
+	Ref   string
+	SHA   string
+}
+
+// CreateRefCaller is the calls of any hook that may use [Client.CreateRef].
+type CreateRefCaller interface {
+	CreateRef(ctx context.Context, a *CreateRefRequest) (*CreateRefReply, error)
+}
+
+// CreateRef calls CreateGitRef.
+func (c Client) CreateRef(ctx context.Context, a *CreateRefRequest) (*CreateRefReply, error) {
+	request := &origin.Request{
+		Operation: &opCreateGitRef,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.Key("ref").String(a.Ref)
+			w.Key("sha").String(a.SHA)
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewCreateGitRefRequestWithBody(server, a.Owner, a.Name, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(CreateRefReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// CreateRefReply is a shape in a result.
+type CreateRefReply struct {
+	SHA string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *CreateRefReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "object":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "sha":
+					v.SHA = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *CreateRefReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	w.EndObject()
+}
+
+// DeleteRefRequest is what [Client.DeleteRef] sends.
+type DeleteRefRequest struct {
+	Owner string
+	Name  string
+	Ref   string
+}
+
+// DeleteRefCaller is the calls of any hook that may use [Client.DeleteRef].
+type DeleteRefCaller interface {
+	DeleteRef(ctx context.Context, a *DeleteRefRequest) (*DeleteRefReply, error)
+}
+
+// DeleteRef calls DeleteGitRef.
+func (c Client) DeleteRef(ctx context.Context, a *DeleteRefRequest) (*DeleteRefReply, error) {
+	request := &origin.Request{
+		Operation: &opDeleteGitRef,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+			{Param: "ref", Value: a.Ref, Kind: origin.Segments},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewDeleteGitRefRequest(server, a.Owner, a.Name, a.Ref)
+		},
+		ByHook: true,
+	}
+	reply := new(DeleteRefReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// DeleteRefReply is a shape in a result.
+type DeleteRefReply struct {
+	Status string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *DeleteRefReply) Decode(r *wire.Reader) {
+	v.Status = "completed"
+	r.Skip()
+}
+
+// Encode writes v as callers see it.
+func (v *DeleteRefReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("status").String(v.Status)
+	w.EndObject()
+}
+
+// CreateCommitRequest is what [Client.CreateCommit] sends.
+type CreateCommitRequest struct {
+	Owner           string
+	Name            string
+	TargetBranch    string
+	ExpectedHeadSHA string
+	Message         string
+	Author          CommitSignatureInput
+	Files           []CommitFileChangeInput
+}
+
+// CreateCommitCaller is the calls of any hook that may use
+// [Client.CreateCommit].
+type CreateCommitCaller interface {
+	CreateCommit(ctx context.Context, a *CreateCommitRequest) (*CreateCommitReply, error)
+}
+
+// CreateCommit calls CreateCommitFromFiles.
+func (c Client) CreateCommit(ctx context.Context, a *CreateCommitRequest) (*CreateCommitReply, error) {
+	request := &origin.Request{
+		Operation: &opCreateCommitFromFiles,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.Key("targetBranch").String(a.TargetBranch)
+			w.Key("expectedHeadSha").String(a.ExpectedHeadSHA)
+			w.Key("message").String(a.Message)
+			a.Author.Encode(w.Key("author"))
+			w.Key("files").BeginArray()
+			for i := range a.Files {
+				a.Files[i].Encode(w)
+			}
+			w.EndArray()
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewCreateCommitFromFilesRequestWithBody(server, a.Owner, a.Name, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(CreateCommitReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// CreateCommitReply is a shape in a result.
+type CreateCommitReply struct {
+	SHA     string
+	TreeSHA string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *CreateCommitReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "sha":
+			v.SHA = r.String()
+		case "treeSha":
+			v.TreeSHA = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *CreateCommitReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	if v.TreeSHA != "" {
+		w.Key("treeSha").String(v.TreeSHA)
+	}
+	w.EndObject()
 }

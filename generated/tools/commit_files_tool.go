@@ -5,11 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -18,10 +14,9 @@ import (
 //go:embed definitions/commit_files.json
 var definitionOfCommitFiles string
 
-// newCommitFiles returns commit_files: Make one atomic commit on a branch;
-// create_branch makes one. Give each file one of content, replacements and
-// delete. Prefer replacements for edits: they keep line endings. Modes are
-// kept.
+// newCommitFiles returns commit_files: Make one atomic commit, with any of
+// files, replaceEverywhere, patch and suggestions. Edits, moves and renames
+// need no prior read, and keep modes and line endings.
 func newCommitFiles(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "commit_files",
@@ -43,14 +38,18 @@ func newCommitFiles(hooks Hooks) tool.Tool {
 
 // CommitFilesArgs holds the arguments of commit_files.
 type CommitFilesArgs struct {
-	Owner           string
-	Name            string
-	Branch          string
-	ExpectedHeadSHA string
-	Message         string
-	Files           []FileArg
-	Author          *AuthorArg
-	Changes         []CommitFileChangeInput // Set by the hook.
+	Owner             string
+	Name              string
+	Branch            string
+	Base              string
+	Message           string
+	ExpectedHeadSHA   string
+	Files             []FileArg
+	ReplaceEverywhere *ReplaceEverywhereArg
+	Patch             string
+	Suggestions       []string
+	DryRun            bool
+	Author            *AuthorArg
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -62,89 +61,49 @@ func (a *CommitFilesArgs) Read(in *input.Object) {
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
 	a.Branch = input.Required(in, "branch", input.String{MinLength: 1})
-	a.ExpectedHeadSHA = input.Required(in, "expectedHeadSha", input.String{Pattern: pattern2})
+	a.Base = input.Optional(in, "base", input.String{})
 	a.Message = input.Required(in, "message", input.String{MinLength: 1})
-	a.Files = input.Required(in, "files", input.List[FileArg]{Of: input.Struct[FileArg, *FileArg]{}, MinItems: 1, MaxItems: 1000})
+	a.ExpectedHeadSHA = input.Optional(in, "expectedHeadSha", input.String{Pattern: pattern2})
+	a.Files = input.Optional(in, "files", input.List[FileArg]{Of: input.Struct[FileArg, *FileArg]{}, MaxItems: 1000})
+	a.ReplaceEverywhere = input.Pointer(in, "replaceEverywhere", input.Struct[ReplaceEverywhereArg, *ReplaceEverywhereArg]{})
+	a.Patch = input.Optional(in, "patch", input.String{})
+	a.Suggestions = input.Optional(in, "suggestions", input.List[string]{Of: input.String{}, MaxItems: 20})
+	a.DryRun = input.Optional(in, "dryRun", input.Boolean{})
 	a.Author = input.Pointer(in, "author", input.Struct[AuthorArg, *AuthorArg]{})
-	in.RefuseOthers("owner", "name", "branch", "expectedHeadSha", "message", "files", "author")
+	in.RefuseOthers("owner", "name", "branch", "base", "message", "expectedHeadSha", "files", "replaceEverywhere", "patch", "suggestions", "dryRun", "author")
+	in.AtLeastOne("files", "replaceEverywhere", "patch", "suggestions")
 }
 
 // NamedRepository returns the repository that the arguments name.
 func (a *CommitFilesArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendCommitFiles(ctx context.Context, a *CommitFilesArgs) (*CommitFilesResult, error) {
-	request := &origin.Request{
-		Operation: &opCreateCommitFromFiles,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Body: func(w *wire.Writer) {
-			w.BeginObject()
-			w.Key("targetBranch").String(a.Branch)
-			w.Key("expectedHeadSha").String(a.ExpectedHeadSHA)
-			w.Key("message").String(a.Message)
-			if a.Author != nil {
-				a.Author.Encode(w.Key("author"))
-			}
-			w.Key("files").BeginArray()
-			for i := range a.Changes {
-				a.Changes[i].Encode(w)
-			}
-			w.EndArray()
-			w.EndObject()
-		},
-		Build: func(server string, body io.Reader) (*http.Request, error) {
-			return rest.NewCreateCommitFromFilesRequestWithBody(server, a.Owner, a.Name, "application/json", body)
-		},
-	}
-	reply := new(CommitFilesResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // CommitFilesCalls is all that the hook for commit_files can ask of Origin.
 type CommitFilesCalls interface {
-	// Send calls CreateCommitFromFiles, as the tool would without a hook.
-	Send(ctx context.Context, a *CommitFilesArgs) (*CommitFilesResult, error)
-	GetRepositoryCaller
-	GetTreeCaller
+	CreateCommitCaller
+	GetRefCaller
+	ListCommitsCaller
 	GetContentsCaller
 	ListDirectoryCaller
 	GetBlobCaller
+	GetObjectsCaller
+	GetTreeCaller
+	FindMatchesCaller
+	GetSuggestionCaller
+	CreateRefCaller
+	DeleteRefCaller
+	GetRepositoryCaller
+	DestinationCaller
 }
 
 type clientOfCommitFiles struct{ Client }
 
-func (c clientOfCommitFiles) Send(ctx context.Context, a *CommitFilesArgs) (*CommitFilesResult, error) {
-	return c.sendCommitFiles(ctx, a)
-}
-
 // CommitFilesResult is a shape in a result.
 type CommitFilesResult struct {
-	SHA             string
-	TreeSHA         string
-	PreviousHeadSHA string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *CommitFilesResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "sha":
-			v.SHA = r.String()
-		case "treeSha":
-			v.TreeSHA = r.String()
-		case "previousHeadSha":
-			v.PreviousHeadSHA = r.String()
-		default:
-			r.Skip()
-		}
-	}
+	SHA             string            // Not read from Origin.
+	TreeSHA         string            // Not read from Origin.
+	PreviousHeadSHA string            // Not read from Origin.
+	Files           []CommitFilesFile // Not read from Origin.
+	Diff            string            // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
@@ -158,6 +117,52 @@ func (v *CommitFilesResult) Encode(w *wire.Writer) {
 	}
 	if v.PreviousHeadSHA != "" {
 		w.Key("previousHeadSha").String(v.PreviousHeadSHA)
+	}
+	w.Key("files").BeginArray()
+	for i := range v.Files {
+		v.Files[i].Encode(w)
+	}
+	w.EndArray()
+	if v.Diff != "" {
+		w.Key("diff").String(v.Diff)
+	}
+	w.EndObject()
+}
+
+// CommitFilesFile is a shape in a result.
+type CommitFilesFile struct {
+	Path      string // Not read from Origin.
+	Status    string // Not read from Origin.
+	From      string // Not read from Origin.
+	Mode      string // Not read from Origin.
+	Additions *int64 // Not read from Origin.
+	Deletions *int64 // Not read from Origin.
+	FileCount int64  // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *CommitFilesFile) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	if v.Status != "" {
+		w.Key("status").String(v.Status)
+	}
+	if v.From != "" {
+		w.Key("from").String(v.From)
+	}
+	if v.Mode != "" {
+		w.Key("mode").String(v.Mode)
+	}
+	if v.Additions != nil {
+		w.Key("additions").Int(*v.Additions)
+	}
+	if v.Deletions != nil {
+		w.Key("deletions").Int(*v.Deletions)
+	}
+	if v.FileCount != 0 {
+		w.Key("fileCount").Int(v.FileCount)
 	}
 	w.EndObject()
 }

@@ -19,8 +19,8 @@ import (
 //go:embed definitions/create_branch.json
 var definitionOfCreateBranch string
 
-// newCreateBranch returns create_branch: Create a branch, then change it with
-// commit_files. The result's sha is its expectedHeadSha.
+// newCreateBranch returns create_branch: Create a branch. To commit to it at
+// once, give commit_files base instead.
 func newCreateBranch(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_branch",

@@ -19,8 +19,7 @@ import (
 var definitionOfCreatePullRequest string
 
 // newCreatePullRequest returns create_pull_request: Open a pull request from a
-// branch that exists. Give base, or parentPullNumber to stack it on another
-// pull request.
+// branch that exists. parentPullNumber stacks it on another.
 func newCreatePullRequest(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_pull_request",
@@ -67,7 +66,6 @@ func (a *CreatePullRequestArgs) Read(in *input.Object) {
 	a.Draft = input.Pointer(in, "draft", input.Boolean{})
 	a.ParentPullNumber = input.Optional(in, "parentPullNumber", input.Integer{Min: new(int64(1))})
 	in.RefuseOthers("owner", "name", "title", "head", "base", "body", "draft", "parentPullNumber")
-	in.AtLeastOne("base", "parentPullNumber")
 }
 
 // NamedRepository returns the repository that the arguments name.
@@ -118,6 +116,7 @@ func (c Client) sendCreatePullRequest(ctx context.Context, a *CreatePullRequestA
 type CreatePullRequestCalls interface {
 	// Send calls CreatePullRequest, as the tool would without a hook.
 	Send(ctx context.Context, a *CreatePullRequestArgs) (*CreatePullRequestResult, error)
+	GetRepositoryCaller
 	ListPullRequestsCaller
 	GetRequirementsCaller
 	GetPullRequestCaller

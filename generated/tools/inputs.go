@@ -53,6 +53,65 @@ var tableOfEvent = map[string]string{
 	"REQUEST_CHANGES": "request_changes",
 }
 
+// CommitSignatureInput is an object among a tool's arguments.
+type CommitSignatureInput struct {
+	Email string
+	Name  string
+}
+
+// Read fills a from what the caller gave, and records every problem with it.
+func (a *CommitSignatureInput) Read(in *input.Object) {
+	a.Email = input.Required(in, "email", input.String{})
+	a.Name = input.Required(in, "name", input.String{})
+	in.RefuseOthers("email", "name")
+}
+
+// Encode writes a as Origin takes it.
+func (a *CommitSignatureInput) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("email").String(a.Email)
+	w.Key("name").String(a.Name)
+	w.EndObject()
+}
+
+// CommitFileChangeInput is an object among a tool's arguments.
+type CommitFileChangeInput struct {
+	Path     string
+	Content  *string
+	Delete   *bool
+	Encoding *string
+	Mode     *string
+}
+
+// Read fills a from what the caller gave, and records every problem with it.
+func (a *CommitFileChangeInput) Read(in *input.Object) {
+	a.Path = input.Required(in, "path", input.String{})
+	a.Content = input.Pointer(in, "content", input.String{})
+	a.Delete = input.Pointer(in, "delete", input.Boolean{})
+	a.Encoding = input.Pointer(in, "encoding", input.String{})
+	a.Mode = input.Pointer(in, "mode", input.String{})
+	in.RefuseOthers("path", "content", "delete", "encoding", "mode")
+}
+
+// Encode writes a as Origin takes it.
+func (a *CommitFileChangeInput) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("path").String(a.Path)
+	if a.Content != nil {
+		w.Key("content").String(*a.Content)
+	}
+	if a.Delete != nil {
+		w.Key("delete").Bool(*a.Delete)
+	}
+	if a.Encoding != nil {
+		w.Key("encoding").String(*a.Encoding)
+	}
+	if a.Mode != nil {
+		w.Key("mode").String(*a.Mode)
+	}
+	w.EndObject()
+}
+
 // CommentArg is an object among a tool's arguments.
 type CommentArg struct {
 	Body   string
@@ -187,35 +246,60 @@ func (a *TargetArg) Read(in *input.Object) {
 // FileArg is an object among a tool's arguments.
 type FileArg struct {
 	Path         string
+	Replacements []ReplacementArg
 	Content      *string
 	Encoding     string
-	Replacements []ReplacementArg
+	From         string
 	Delete       bool
 	Mode         string
+	Overwrite    bool
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
 func (a *FileArg) Read(in *input.Object) {
 	a.Path = input.Required(in, "path", input.String{MinLength: 1})
+	a.Replacements = input.Optional(in, "replacements", input.List[ReplacementArg]{Of: input.Struct[ReplacementArg, *ReplacementArg]{}, MaxItems: 100})
 	a.Content = input.Pointer(in, "content", input.String{})
 	a.Encoding = input.Optional(in, "encoding", input.String{Enum: []string{"utf-8", "base64"}})
-	a.Replacements = input.Optional(in, "replacements", input.List[ReplacementArg]{Of: input.Struct[ReplacementArg, *ReplacementArg]{}, MaxItems: 100})
+	a.From = input.Optional(in, "from", input.String{})
 	a.Delete = input.Optional(in, "delete", input.Boolean{})
 	a.Mode = input.Optional(in, "mode", input.String{Enum: []string{"file", "executable", "symlink"}})
-	in.RefuseOthers("path", "content", "encoding", "replacements", "delete", "mode")
+	a.Overwrite = input.Optional(in, "overwrite", input.Boolean{})
+	in.RefuseOthers("path", "replacements", "content", "encoding", "from", "delete", "mode", "overwrite")
 }
 
 // ReplacementArg is an object among a tool's arguments.
 type ReplacementArg struct {
 	OldText string
 	NewText string
+	All     bool
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
 func (a *ReplacementArg) Read(in *input.Object) {
 	a.OldText = input.Required(in, "oldText", input.String{MinLength: 1})
 	a.NewText = input.Required(in, "newText", input.String{})
-	in.RefuseOthers("oldText", "newText")
+	a.All = input.Optional(in, "all", input.Boolean{})
+	in.RefuseOthers("oldText", "newText", "all")
+}
+
+// ReplaceEverywhereArg is an object among a tool's arguments.
+type ReplaceEverywhereArg struct {
+	OldText   string
+	NewText   string
+	WholeWord bool
+	Includes  []string
+	Excludes  []string
+}
+
+// Read fills a from what the caller gave, and records every problem with it.
+func (a *ReplaceEverywhereArg) Read(in *input.Object) {
+	a.OldText = input.Required(in, "oldText", input.String{})
+	a.NewText = input.Required(in, "newText", input.String{})
+	a.WholeWord = input.Optional(in, "wholeWord", input.Boolean{})
+	a.Includes = input.Optional(in, "includes", input.List[string]{Of: input.String{}, MaxItems: 20})
+	a.Excludes = input.Optional(in, "excludes", input.List[string]{Of: input.String{}, MaxItems: 20})
+	in.RefuseOthers("oldText", "newText", "wholeWord", "includes", "excludes")
 }
 
 // AuthorArg is an object among a tool's arguments.
@@ -231,58 +315,12 @@ func (a *AuthorArg) Read(in *input.Object) {
 	in.RefuseOthers("name", "email")
 }
 
-// Encode writes a as Origin takes it.
-func (a *AuthorArg) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("name").String(a.Name)
-	w.Key("email").String(a.Email)
-	w.EndObject()
-}
-
-// CommitFileChangeInput is an object among a tool's arguments.
-type CommitFileChangeInput struct {
-	Path     string
-	Content  *string
-	Delete   *bool
-	Encoding *string
-	Mode     *string
-}
-
-// Read fills a from what the caller gave, and records every problem with it.
-func (a *CommitFileChangeInput) Read(in *input.Object) {
-	a.Path = input.Required(in, "path", input.String{})
-	a.Content = input.Pointer(in, "content", input.String{})
-	a.Delete = input.Pointer(in, "delete", input.Boolean{})
-	a.Encoding = input.Pointer(in, "encoding", input.String{})
-	a.Mode = input.Pointer(in, "mode", input.String{})
-	in.RefuseOthers("path", "content", "delete", "encoding", "mode")
-}
-
-// Encode writes a as Origin takes it.
-func (a *CommitFileChangeInput) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("path").String(a.Path)
-	if a.Content != nil {
-		w.Key("content").String(*a.Content)
-	}
-	if a.Delete != nil {
-		w.Key("delete").Bool(*a.Delete)
-	}
-	if a.Encoding != nil {
-		w.Key("encoding").String(*a.Encoding)
-	}
-	if a.Mode != nil {
-		w.Key("mode").String(*a.Mode)
-	}
-	w.EndObject()
-}
-
 // ResolutionArg is an object among a tool's arguments.
 type ResolutionArg struct {
 	Path         string
 	ID           string
 	Content      *string
-	Replacements []ReplacementArg
+	Replacements []Replacement2Arg
 	Take         string
 	Delete       bool
 }
@@ -292,10 +330,23 @@ func (a *ResolutionArg) Read(in *input.Object) {
 	a.Path = input.Required(in, "path", input.String{})
 	a.ID = input.Required(in, "id", input.String{})
 	a.Content = input.Pointer(in, "content", input.String{})
-	a.Replacements = input.Optional(in, "replacements", input.List[ReplacementArg]{Of: input.Struct[ReplacementArg, *ReplacementArg]{}, MaxItems: 100})
+	a.Replacements = input.Optional(in, "replacements", input.List[Replacement2Arg]{Of: input.Struct[Replacement2Arg, *Replacement2Arg]{}, MaxItems: 100})
 	a.Take = input.Optional(in, "take", input.String{Enum: []string{"ours", "theirs"}})
 	a.Delete = input.Optional(in, "delete", input.Boolean{})
 	in.RefuseOthers("path", "id", "content", "replacements", "take", "delete")
+}
+
+// Replacement2Arg is an object among a tool's arguments.
+type Replacement2Arg struct {
+	OldText string
+	NewText string
+}
+
+// Read fills a from what the caller gave, and records every problem with it.
+func (a *Replacement2Arg) Read(in *input.Object) {
+	a.OldText = input.Required(in, "oldText", input.String{MinLength: 1})
+	a.NewText = input.Required(in, "newText", input.String{})
+	in.RefuseOthers("oldText", "newText")
 }
 
 // CheckSuiteArg is an object among a tool's arguments.

@@ -302,6 +302,30 @@ var opListNamespaceGrants = origin.Operation{
 	Safe:   true,
 }
 
+// opCreateGitRef is POST /v1/origin/repos/{ownerSlug}/{repoName}/git/refs.
+var opCreateGitRef = origin.Operation{
+	ID:     "CreateGitRef",
+	Points: 5,
+	Scopes: []string{"repository:contents:write"},
+}
+
+// opDeleteGitRef is DELETE
+// /v1/origin/repos/{ownerSlug}/{repoName}/git/refs/{ref}.
+var opDeleteGitRef = origin.Operation{
+	ID:        "DeleteGitRef",
+	Points:    5,
+	Scopes:    []string{"repository:contents:write"},
+	NoContent: true,
+}
+
+// opCreateCommitFromFiles is POST
+// /v1/origin/repos/{ownerSlug}/{repoName}/git/commits:createFromFiles.
+var opCreateCommitFromFiles = origin.Operation{
+	ID:     "CreateCommitFromFiles",
+	Points: 10,
+	Scopes: []string{"repository:contents:write"},
+}
+
 // opCreateRepo is POST /v1/origin/repos/{ownerSlug}.
 var opCreateRepo = origin.Operation{
 	ID:     "CreateRepo",
@@ -469,21 +493,6 @@ var opListRulesets = origin.Operation{
 	Safe:   true,
 }
 
-// opCreateGitRef is POST /v1/origin/repos/{ownerSlug}/{repoName}/git/refs.
-var opCreateGitRef = origin.Operation{
-	ID:     "CreateGitRef",
-	Points: 5,
-	Scopes: []string{"repository:contents:write"},
-}
-
-// opCreateCommitFromFiles is POST
-// /v1/origin/repos/{ownerSlug}/{repoName}/git/commits:createFromFiles.
-var opCreateCommitFromFiles = origin.Operation{
-	ID:     "CreateCommitFromFiles",
-	Points: 10,
-	Scopes: []string{"repository:contents:write"},
-}
-
 // opListLabels is GET /v1/origin/repos/{ownerSlug}/{repoName}/labels.
 var opListLabels = origin.Operation{
 	ID:     "ListLabels",
@@ -506,15 +515,6 @@ var opListAppInstallations = origin.Operation{
 	Points: 1,
 	Scopes: []string{"app:metadata:read"},
 	Safe:   true,
-}
-
-// opDeleteGitRef is DELETE
-// /v1/origin/repos/{ownerSlug}/{repoName}/git/refs/{ref}.
-var opDeleteGitRef = origin.Operation{
-	ID:        "DeleteGitRef",
-	Points:    5,
-	Scopes:    []string{"repository:contents:write"},
-	NoContent: true,
 }
 
 // opEnablePullRequestAutoMerge is PUT

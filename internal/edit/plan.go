@@ -157,8 +157,11 @@ const binaryProbe = 8000
 
 func (p *Plan) planEverywhere(r *Request) error {
 	for _, name := range r.Candidates {
-		file := p.files[name]
-		if file == nil || file.mode == Symlink || file.mode == Submodule {
+		file, err := p.file(name)
+		if err != nil {
+			return fmt.Errorf("%s: %w", labelled("replaceEverywhere", name), err)
+		}
+		if file.mode == Symlink || file.mode == Submodule {
 			continue
 		}
 		file.add(labelled("replaceEverywhere", name), func(data string) (string, error) {

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"origin-mcp/internal/edit/chunk"
 )
 
 func fileLabel(i int, path string) string { return labelled(fmt.Sprintf("files[%d]", i), path) }
@@ -87,7 +89,7 @@ func (p *Plan) planEdit(r *Request, e FileEdit, label string) error {
 	if e.From != "" && p.head[e.From].Mode == Folder {
 		return errors.New("from is a directory, which takes no content, replacements or mode; give its files entries of their own, by their new paths")
 	}
-	if e.Content != nil && (p.files[e.Path] == nil) {
+	if e.Content != nil && p.files[e.Path] == nil {
 		p.files[e.Path] = &plannedFile{mode: Regular}
 	}
 	file, err := p.file(e.Path)
@@ -139,14 +141,10 @@ func (p *Plan) planContent(r *Request, e FileEdit, file *plannedFile, label stri
 	return nil
 }
 
-// resultFrame is room for what a read returns beside the content.
-const resultFrame = 512
-
 // mayBeCutRead reports whether content could be the first piece of a read of a
 // file, edited. Old is empty if the file, of that size, is too large to fetch.
-func mayBeCutRead(old string, size int64, content string, limit int) bool {
-	room := limit - resultFrame
-	if limit == 0 || max(readSize(old), int(size)) <= room {
+func mayBeCutRead(old string, size int64, content string, room int) bool {
+	if room == 0 || max(readSize(old), int(size)) <= room {
 		return false
 	}
 	lines := Lines(strings.TrimSpace(toLF(old)))
@@ -160,9 +158,5 @@ func readSize(data string) int {
 	if !isUTF8Text(data) {
 		return base64.StdEncoding.EncodedLen(len(data))
 	}
-	size := len(data)
-	for _, escaped := range []string{"\n", "\r", "\t", `"`, `\`} {
-		size += strings.Count(data, escaped)
-	}
-	return size
+	return chunk.Size(data)
 }

@@ -15,8 +15,8 @@ type Request struct {
 	// Pinned says that the caller named the commit that it read. Without that,
 	// whole content could undo what someone else has pushed since.
 	Pinned bool
-	// ReadLimit is the size of the largest result, or 0 for no limit. Content
-	// for a larger file may be the first piece of a read.
+	// ReadLimit is how much of a file one read returns, or 0 for no limit. Content
+	// for a larger file may be only the first piece of a read.
 	ReadLimit int
 }
 

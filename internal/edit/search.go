@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxGlobs is how many globs one of Origin's searches takes.
-	maxGlobs = 20
+	// MaxGlobs is how many globs one of Origin's searches takes.
+	MaxGlobs = 20
 	// Reading so many files, of so many bytes, costs no more than one search.
 	worthReadingFiles = 100
 	worthReadingBytes = 1 << 20
@@ -96,7 +96,7 @@ func (s *Search) divide(regions []region) {
 			open = append(open, r)
 		}
 	}
-	for part := range slices.Chunk(open, max(min((len(open)+1)/2, maxGlobs), 1)) {
+	for part := range slices.Chunk(open, max(min((len(open)+1)/2, MaxGlobs), 1)) {
 		var files []string
 		var size int64
 		for _, r := range part {

@@ -40,7 +40,7 @@ func TestASearchPastTheLimitMissesNoFile(t *testing.T) {
 		search := NewSearch(sizes, first)
 		for queries := search.Next(); len(queries) > 0; queries = search.Next() {
 			for _, query := range queries {
-				if len(query.Globs()) > maxGlobs {
+				if len(query.Globs()) > MaxGlobs {
 					t.Fatalf("trial %d: too many globs: %q", trial, query.Globs())
 				}
 				found, limitHit := grep(query.Globs())

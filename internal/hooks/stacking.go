@@ -12,9 +12,16 @@ import (
 	"origin-mcp/internal/repo"
 )
 
-// CreatePullRequest stacks on a parent only a head that builds on it.
+// CreatePullRequest defaults the base, and stacks on a parent only a head that builds on it.
 func (*Hooks) CreatePullRequest(ctx context.Context, origin tools.CreatePullRequestCalls, args *tools.CreatePullRequestArgs) (*tools.CreatePullRequestResult, error) {
 	if args.ParentPullNumber == 0 {
+		if args.Base == "" {
+			repository, err := origin.GetRepository(ctx, &tools.GetRepositoryRequest{Owner: args.Owner, Name: args.Name})
+			if err != nil {
+				return nil, err
+			}
+			args.Base = repository.DefaultBranch
+		}
 		return createUnstacked(ctx, origin, args)
 	}
 	var (

@@ -170,7 +170,10 @@ func TestTheDefaultBranchTakesNoCommitHoweverItIsSpelled(t *testing.T) {
 			w.call("commit_files", commit, args{"branch": branch}).Fails("forbidden", "--commit-to-default-branch")
 		})
 	}
-	for _, branch := range []string{"HEAD", "MAIN", "refs/main", "refs/heads/refs/heads/main", "refs/heads/heads/main", "main/", "refs/heads/ main", "x/../main"} {
+	for _, branch := range []string{"refs/main", "refs/heads/refs/heads/main", "x/../main"} {
+		w.invalid("commit_files", joined(commit, args{"branch": branch}), "branch")
+	}
+	for _, branch := range []string{"HEAD", "MAIN", "refs/heads/heads/main", "main/", "refs/heads/ main"} {
 		if result := w.call("commit_files", commit, args{"branch": branch}); result.Failure == nil {
 			t.Errorf("want a failure: %s", result)
 		}

@@ -214,7 +214,7 @@ func (w *world) unsent(do func()) {
 func (w *world) unwritten(do func()) {
 	w.t.Helper()
 	for _, request := range w.sent(do) {
-		if request.Method != http.MethodGet {
+		if request.Method != http.MethodGet && !strings.HasSuffix(request.Path, ":batchGet") && !strings.HasSuffix(request.Path, ":grep") {
 			w.t.Errorf("want no write, got %s", request.Route())
 		}
 	}

@@ -104,7 +104,7 @@ func (s *scene) gitRows() []row {
 		{"compare_commits", s.here(args{"view": "files", "base": "main", "head": s.x}), "", contentsRead, args{"path": "nothing"}, `{"files":[{},{"patch":"~+line 101"}]}`, one},
 		{"create_branch", s.here(args{"branch": "new/a", "ref": s.x}), "", contentsWrite, args{"ref": absentSHA}, `{"branch":"new/a","sha":"` + s.x + `"}`, one},
 		{"create_branch", s.here(args{"branch": "new/b", "ref": "ready"}), "", "repository:contents:", noRef, `{"sha":"` + s.ready + `"}`, []int{1, 1}},
-		{"commit_files", s.here(edit), "", "repository:contents:", args{"expectedHeadSha": absentSHA}, `{"previousHeadSha":"` + s.ready + `"}`, []int{4, 1}},
+		{"commit_files", s.here(edit), "", "repository:contents:", args{"branch": "nowhere"}, `{"previousHeadSha":"` + s.ready + `"}`, []int{3, 2, 1}},
 	}
 }
 

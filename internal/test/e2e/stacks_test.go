@@ -13,7 +13,6 @@ func TestStackingANewPullRequest(t *testing.T) {
 	w.branch("it's/apart", files{"apart": ""})
 	onFirst := func(head string) args { return args{"title": "Child", "head": head, "parentPullNumber": 1} }
 
-	w.invalid("create_pull_request", args{"title": "Child", "head": "current"}, "base", "parentPullNumber")
 	var advice string
 	w.unwritten(func() {
 		w.call("create_pull_request", onFirst("current"), args{"base": "main"}).Fails("validation_error", "feature/x")

@@ -1,0 +1,274 @@
+package repo
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"origin-mcp/generated/tools"
+	"origin-mcp/internal/edit"
+	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/wire"
+)
+
+const (
+	// batchPaths and batchFileBytes are the limits of one batch read, which costs a point.
+	batchPaths, batchFileBytes = 20, 1 << 20
+	// maxPrefetched is how many files are read before their sizes are known.
+	maxPrefetched = 60
+	// maxSingleFolders is how many folders are listed one by one, at a point each.
+	// For more, one listing of all below them costs less, though it may be long.
+	maxSingleFolders = 32
+	// maxReadBytes bounds the old content behind one commit.
+	maxReadBytes = 64 << 20
+)
+
+// A treeView is as much of one commit as an edit needs. Only trees give modes,
+// and Origin finds a tree only by its SHA, so a walk from the root would take a
+// round trip for each level. One batch read gives the SHAs of all the levels.
+type treeView struct {
+	Repo
+	origin tools.DraftingCalls
+	commit string
+
+	mu   sync.Mutex
+	tree edit.Tree
+	// located has the SHAs of folders by path, for each commit that a batch was read at.
+	located map[string]map[string]string
+	// blobs has contents by SHA.
+	blobs map[string]string
+}
+
+func newTreeView(r Repo, origin tools.DraftingCalls) *treeView {
+	return &treeView{Repo: r, origin: origin, tree: edit.Tree{}, located: map[string]map[string]string{}, blobs: map[string]string{}}
+}
+
+// prefetch reads ahead at a ref, which may turn out not to be the commit's parent.
+// What it cannot find, or finds of another commit, list and read fetch themselves.
+func (v *treeView) prefetch(ctx context.Context, ref string, needs edit.Needs) error {
+	folders := parents(needs.Paths)
+	if len(folders) > maxSingleFolders {
+		folders = []string{commonFolder(folders)}
+	}
+	paths := slices.Concat(folders, needs.Contents[:min(len(needs.Contents), maxPrefetched)])
+	for _, folder := range folders {
+		paths = slices.AppendSeq(paths, edit.Ancestors(folder))
+	}
+	batches := slices.Collect(slices.Chunk(slices.DeleteFunc(sortedSet(paths), func(path string) bool { return path == "" }), batchPaths))
+	return fanout.Each(len(batches), func(i int) error {
+		err := v.readBatch(ctx, ref, batches[i])
+		// There is no such ref, or a file is too large for a batch.
+		if fault.Is(err, fault.NotFound) || fault.Is(err, fault.FailedPrecondition) || fault.Is(err, fault.Aborted) {
+			return nil
+		}
+		return err
+	})
+}
+
+func (v *treeView) readBatch(ctx context.Context, ref string, paths []string) error {
+	batch, err := v.origin.GetObjects(ctx, &tools.GetObjectsRequest{Owner: v.Owner, Name: v.Name, Ref: &ref, Paths: paths})
+	if err != nil {
+		return err
+	}
+	for _, object := range batch.Results {
+		if object.Type == TypeDirectory {
+			v.noteFolder(batch.Commit, object.Path, object.SHA)
+		} else if object.SHA != "" {
+			v.noteBlob(object.SHA, object.Data, object.Encoding)
+		}
+	}
+	return nil
+}
+
+func (v *treeView) noteFolder(commit, folder, sha string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.located[commit] == nil {
+		v.located[commit] = map[string]string{}
+	}
+	v.located[commit][folder] = sha
+}
+
+// noteBlob keeps nothing of content that does not decode, so read finds it missing.
+func (v *treeView) noteBlob(sha, content, encoding string) {
+	file := tools.Contents{Type: "file", Content: &content, Encoding: encoding}
+	if Decode(&file) == nil {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		v.blobs[sha] = *file.Content
+	}
+}
+
+// list fills the tree with what is needed of a commit.
+func (v *treeView) list(ctx context.Context, commit string, needs edit.Needs) error {
+	v.commit = commit
+	for folder, sha := range v.located[commit] {
+		for above := range edit.Ancestors(folder) {
+			v.tree[above] = edit.Entry{Mode: edit.Folder, SHA: v.located[commit][above]}
+		}
+		v.tree[folder] = edit.Entry{Mode: edit.Folder, SHA: sha}
+	}
+	v.tree[""] = edit.Entry{Mode: edit.Folder, SHA: commit}
+	defer delete(v.tree, "")
+
+	// whole has the folders that are listed with all below them.
+	folders, whole := parents(needs.Paths), map[string]bool{}
+	if len(folders) > maxSingleFolders {
+		above := v.nearest(commonFolder(folders))
+		complete, err := v.fetch(ctx, above, v.tree[above].SHA, true)
+		if err != nil {
+			return err
+		}
+		whole[above] = complete
+	}
+	// Each round gets at least a level further.
+	for {
+		deep := v.unlisted(folders, needs.Subtrees, whole)
+		if len(deep) == 0 {
+			return nil
+		}
+		round, shas := slices.Sorted(maps.Keys(deep)), map[string]string{}
+		for _, folder := range round {
+			shas[folder], whole[folder] = v.tree[folder].SHA, deep[folder]
+		}
+		err := fanout.Each(len(round), func(i int) error {
+			complete, err := v.fetch(ctx, round[i], shas[round[i]], deep[round[i]])
+			if err == nil && !complete {
+				err = fault.New(fault.InvalidArgument, "%.200s/ has more files than Origin lists, or one commit takes", round[i])
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// unlisted returns the folders to list next, each with whether all below it is wanted too.
+func (v *treeView) unlisted(folders, subtrees []string, whole map[string]bool) map[string]bool {
+	deep := map[string]bool{}
+	for _, folder := range folders {
+		if near := v.nearest(folder); !v.tree[near].Listed {
+			deep[near] = false
+		}
+	}
+	for _, folder := range subtrees {
+		covered := whole[""] || whole[folder] || slices.ContainsFunc(slices.Collect(edit.Ancestors(folder)), func(above string) bool { return whole[above] })
+		if !covered && v.nearest(folder) == folder {
+			deep[folder] = true
+		}
+	}
+	return deep
+}
+
+// nearest returns the deepest folder that is known to exist on the way to a path.
+func (v *treeView) nearest(path string) string {
+	for v.tree[path].Mode != edit.Folder || v.tree[path].SHA == "" {
+		path = edit.Parent(path)
+	}
+	return path
+}
+
+// fetch adds a folder's entries to the tree, unless Origin cuts their list short.
+func (v *treeView) fetch(ctx context.Context, folder, sha string, deep bool) (complete bool, err error) {
+	reply, err := v.origin.GetTree(ctx, &tools.GetTreeRequest{Owner: v.Owner, Name: v.Name, SHA: sha, Recursive: wire.NonZero(deep)})
+	if err != nil || reply.Truncated {
+		return false, err
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for _, e := range reply.Entries {
+		name := path.Join(folder, e.Path)
+		mode, err := strconv.ParseUint(e.Mode, 8, 32)
+		if err != nil || e.SHA == "" || name == folder {
+			return false, fault.New(fault.Unknown, "Origin's tree lacks the name, the mode or the SHA of %.200q", name)
+		}
+		v.tree[name] = edit.Entry{Mode: edit.Mode(mode), SHA: e.SHA, Size: wire.Value(e.Size), Listed: deep || v.tree[name].Listed}
+	}
+	v.tree[folder] = edit.Entry{Mode: edit.Folder, SHA: sha, Listed: true}
+	return true, nil
+}
+
+// read returns the content of listed files by path. It leaves out a useful one
+// that is too large to fetch.
+func (v *treeView) read(ctx context.Context, needed, useful []string) (map[string]string, error) {
+	for _, name := range needed {
+		if size := v.tree[name].Size; size > maxBlob {
+			return nil, fault.New(fault.FailedPrecondition, "%.200s has %d bytes, and Origin's API returns no file over 4 MiB, "+
+				"so here it can only be deleted or written whole", name, size)
+		}
+	}
+	paths := slices.DeleteFunc(sortedSet(slices.Concat(needed, useful)), func(name string) bool { return v.tree[name].Size > maxBlob })
+	var small, large []string
+	var total int64
+	for _, name := range paths {
+		entry := v.tree[name]
+		switch total += entry.Size; {
+		case v.has(entry):
+		case entry.Size > batchFileBytes:
+			large = append(large, entry.SHA)
+		default:
+			small = append(small, name)
+		}
+	}
+	if total > maxReadBytes {
+		return nil, fault.New(fault.InvalidArgument, "the files to read exceed %d MiB; make several commits", maxReadBytes>>20)
+	}
+
+	batches := slices.Collect(slices.Chunk(small, batchPaths))
+	err := fanout.Each(len(batches)+len(large), func(i int) error {
+		if i < len(batches) {
+			return v.readBatch(ctx, v.commit, batches[i])
+		}
+		sha := large[i-len(batches)]
+		blob, err := v.origin.GetBlob(ctx, &tools.GetBlobRequest{Owner: v.Owner, Name: v.Name, SHA: sha})
+		if err == nil {
+			v.noteBlob(sha, blob.Content, blob.Encoding)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	contents := make(map[string]string, len(paths))
+	for _, name := range paths {
+		if !v.has(v.tree[name]) {
+			return nil, fault.New(fault.Unknown, "Origin's reply does not hold the whole content of %.200s", name)
+		}
+		contents[name] = v.blobs[v.tree[name].SHA]
+	}
+	return contents, nil
+}
+
+// has reports whether a file's content has been read, all of it.
+func (v *treeView) has(file edit.Entry) bool {
+	content, read := v.blobs[file.SHA]
+	return read && int64(len(content)) == file.Size
+}
+
+// parents returns the folders that paths are in, in order.
+func parents(paths []string) []string {
+	folders := make([]string, len(paths))
+	for i, name := range paths {
+		folders[i] = edit.Parent(name)
+	}
+	return sortedSet(folders)
+}
+
+// commonFolder returns the deepest folder that is, or holds, each of some folders.
+func commonFolder(folders []string) string {
+	common := folders[0]
+	for _, folder := range folders {
+		for common != "" && !strings.HasPrefix(folder+"/", common+"/") {
+			common = edit.Parent(common)
+		}
+	}
+	return common
+}
+
+func sortedSet(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
