@@ -13,6 +13,7 @@ import (
 	"origin-mcp/internal/test/bench/canned"
 	"origin-mcp/internal/test/bench/load"
 	"origin-mcp/internal/test/bench/process"
+	"origin-mcp/internal/test/bench/sample"
 	"origin-mcp/internal/test/bench/scenario"
 )
 
@@ -67,7 +68,7 @@ func Open(ctx context.Context, flags Flags) (*Lab, error) {
 		return nil, err
 	}
 	l := &Lab{Flags: flags, Origin: canned.Serve(spec), Temp: temp, client: load.NewClient()}
-	for _, step := range []func(context.Context) error{l.build, l.saveListing, l.loadCases} {
+	for _, step := range []func(context.Context) error{l.build, l.saveListing, l.loadCases, l.addExamples} {
 		if err := step(ctx); err != nil {
 			l.Close()
 			return nil, err
@@ -131,6 +132,30 @@ func (l *Lab) loadCases(ctx context.Context) (err error) {
 	}
 	l.Book, err = scenario.Load(l.Tools)
 	return err
+}
+
+// addExamples adds the examples that succeed here. A hook's may need more than
+// replies made from the spec, such as git; it stays unmeasured, and the report says so.
+func (l *Lab) addExamples(ctx context.Context) error {
+	file, err := os.ReadFile(filepath.Join(l.Root, "generated", "examples.json"))
+	if err != nil {
+		return err
+	}
+	cases, err := l.Book.Examples(file)
+	if err != nil {
+		return err
+	}
+	server, err := l.Start(ctx, Product, AllTools)
+	if err != nil {
+		return err
+	}
+	defer server.Stop()
+	for _, c := range cases {
+		if _, err := l.Prepare(ctx, server, c, scenario.Small, sample.ASCII); err == nil {
+			l.Book.Cases = append(l.Book.Cases, c)
+		}
+	}
+	return ctx.Err()
 }
 
 func (l *Lab) listing(ctx context.Context, token string, flags ...string) ([]byte, error) {

@@ -32,13 +32,11 @@ required:
   query: $words
   label: $words
   labels: [$words]
-  emoji: 👍
   commentId: cmt_1
   threadId: cth_0
   reviewId: rev_1
   rulesetId: rs_1
   checkRunId: cr_1
-  userId: user_1
 
 # Timed against the peers, at the large size.
 workloads:
@@ -70,9 +68,9 @@ review:
   - {tool: checks_read, args: {number: 7}, sizes: *typical}
   - {tool: pull_request_read, view: overview, sizes: *typical}
 
-# Every tool and view.
+# Replies that grow, and other branches of hooks. A tool or view with no case here
+# is measured on its example in tools.yaml.
 cases:
-  - {tool: get_repository}
   - {tool: list_repositories, grow: {ListRepos.repositories: 100}}
   - {tool: list_namespaces, grow: {ListNamespaces.namespaces: 100}}
   - {tool: create_repository, args: {owner: acme}}
@@ -96,7 +94,6 @@ cases:
   - {tool: compare_commits, view: summary, grow: {CompareCommits.headCommit.commit.message: 60000}}
   - {tool: compare_commits, view: summary, variant: refs with slashes, args: {base: release/1, head: fix/cache}}
   - {tool: compare_commits, view: files, grow: {ListComparisonFiles.files: 100}}
-  - {tool: sync_mirror, args: {ref: refs/heads/main}}
   - {tool: list_pull_requests, grow: {ListPullRequests.pullRequests: 100}}
   - {tool: search_pull_requests, args: {owner: acme}, grow: {SearchPullRequests.pullRequests: 100}}
   - {tool: pull_request_read, view: summary, grow: {GetPullRequest.body: 60000}}
@@ -138,7 +135,6 @@ cases:
   - {tool: update_pull_request_review_thread, args: {resolved: true}, with: [resolvedAt]}
   - {tool: update_pull_request_comment, grow: {$markdown: 60000, UpdatePullRequestComment.body: 60000}}
   - {tool: update_pull_request_labels, grow: {SetPullRequestLabels.labels: 100}}
-  - {tool: create_label}
   - {tool: request_pull_request_reviewers, args: {users: [user_1]}, grow: {RequestPullRequestReviewers.reviewers: 100}}
   - {tool: remove_pull_request_reviewers, args: {users: [user_1]}}
   - {tool: checks_read, variant: pull request, args: {number: 7}, grow: {ListCheckRunsForCommit.checkRuns: 100}}
@@ -149,7 +145,6 @@ cases:
   - {tool: get_ruleset, grow: {GetRuleset.rules: 20, GetRuleset.bypassActors: 100}}
   - {tool: get_repository_access, grow: {ListRepositoryGrants.grants: 50, ListNamespaceGrants.grants: 50}}
 
-  - {tool: create_branch}
   - {tool: commit_files, args: {author: &author {name: Author, email: author@example.com}, files: [{path: web/main.go, content: $code}]}, grow: {$code: 200000}}
   - tool: commit_files
     variant: replacements
@@ -158,21 +153,14 @@ cases:
   - {tool: get_pull_request_requirements, grow: {GetPullRequestMergeability.blockers: 100}}
   - {tool: list_labels, grow: {ListLabels.labels: 100}}
   - {tool: list_installation_repositories, token: installation, grow: {ListAppInstallationRepositories.repositories: 100}}
-  - {tool: get_app, token: app}
   - {tool: list_app_installations, token: app, grow: {ListAppInstallations.installations: 100}}
 
   - {tool: read_files, args: {paths: [a.go, b.go, c.go, d.go]}, sizes: {BatchGetContents.results: 4}, grow: {BatchGetContents.results.content.content: 50000}}
   - {tool: list_tags, grow: {ListMatchingGitRefs_2.refs: 1000}}
-  - {tool: delete_branch}
   - {tool: enable_pull_request_auto_merge, with: [autoMerge], grow: {EnablePullRequestAutoMerge.body: 60000}}
   - {tool: disable_pull_request_auto_merge, grow: {DisablePullRequestAutoMerge.body: 60000}}
   - {tool: add_pull_request_labels, grow: {AddPullRequestLabels.labels: 100}}
   - {tool: remove_pull_request_label, grow: {RemovePullRequestLabel.labels: 100}}
-  - {tool: delete_pull_request_comment}
-  - {tool: add_comment_reaction}
-  - {tool: remove_comment_reaction}
-  - {tool: update_label, args: {description: $words}}
-  - {tool: delete_label}
   - {tool: rerun_checks, args: {checkRunId: cr_1}, with: [rerequestedAt], grow: {RerequestCheckRun.output.text: 60000}}
   - {tool: list_check_run_annotations, grow: {ListCheckRunAnnotations.annotations: 100}}
   - tool: post_check_run
@@ -181,15 +169,9 @@ cases:
       checkSuite: {key: ci, name: CI, externalId: suite-1}
       checkRun: {key: test, name: Test, externalId: run-1, status: completed, conclusion: success, externalUpdatedAt: "2026-10-01T08:00:00Z", text: $markdown}
     grow: {$markdown: 60000, PostCheckRun.checkRun.output.text: 60000}
-  - {tool: update_repository, args: {deleteBranchOnMerge: true}}
   - tool: create_ruleset
     args: {rulesetName: $words, kind: merge_branch, enforcement: active, rules: [{ruleType: pull_request, parameters: {requiredApprovingReviewCount: 1}}]}
     grow: {CreateRuleset.rules: 20, CreateRuleset.bypassActors: 100}
   - tool: update_ruleset
     args: {enforcement: evaluate}
     grow: {GetRuleset.rules: 20, GetRuleset.bypassActors: 100, UpdateRuleset.rules: 20, UpdateRuleset.bypassActors: 100}
-  - {tool: delete_ruleset}
-  - {tool: grant_repository_access, args: {permission: write, user: user_1}}
-  - {tool: revoke_repository_access, args: {user: user_1}}
-  - {tool: get_collaborator_permission}
-  - {tool: get_rate_limit}

@@ -76,6 +76,31 @@ func (c *Case) complete(tools []Tool, required map[string]any) {
 	c.Args = args
 }
 
+// Examples returns a case for each entry of generated/examples.json whose tool
+// and view have none in the book.
+func (b *Book) Examples(file []byte) (cases []Case, err error) {
+	var examples []struct {
+		Tool, View, Token string
+		Arguments         map[string]any
+	}
+	if err := json.Unmarshal(file, &examples); err != nil {
+		return nil, fmt.Errorf("examples.json: %w", err)
+	}
+	for _, e := range examples {
+		if e.Token == "user" {
+			e.Token = ""
+		}
+		if !b.has(e.Tool, e.View) {
+			cases = append(cases, Case{Tool: e.Tool, View: e.View, Token: e.Token, Args: e.Arguments})
+		}
+	}
+	return cases, nil
+}
+
+func (b *Book) has(tool, view string) bool {
+	return slices.ContainsFunc(b.Cases, func(c Case) bool { return c.Tool == tool && c.View == view })
+}
+
 // Unmeasured names each tool and view without a case.
 func (b *Book) Unmeasured(tools []Tool) (names []string) {
 	for _, tool := range tools {
@@ -84,7 +109,7 @@ func (b *Book) Unmeasured(tools []Tool) (names []string) {
 			views = []string{""}
 		}
 		for _, view := range views {
-			if !slices.ContainsFunc(b.Cases, func(c Case) bool { return c.Tool == tool.Name && c.View == view }) {
+			if !b.has(tool.Name, view) {
 				names = append(names, Case{Tool: tool.Name, View: view}.Name())
 			}
 		}

@@ -34,7 +34,7 @@ func (b *Bench) Tools(ctx context.Context) error {
 		"The median for a cell's size is that of the %d small, or large, cells on its transport that are nearest to it in KB, in either script.",
 		b.Callers, b.ToolRounds, b.ToolDuration, neighbours)
 	if names := b.Lab.Book.Unmeasured(b.Lab.Tools); names != nil {
-		b.Text("Not measured, for want of a case: %s.", strings.Join(names, ", "))
+		b.Text("Not measured, for want of a case or of an example that works on made-up replies: %s.", strings.Join(names, ", "))
 	}
 
 	grid, err := b.timeGrid(ctx, cases)
