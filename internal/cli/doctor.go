@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,8 @@ import (
 )
 
 type doctorCommand struct {
-	Server localFlags `embed:""`
+	Repository string     `arg:"" optional:"" help:"The OWNER/NAME on which to try git access (default: the checkout's)."`
+	Server     localFlags `embed:""`
 }
 
 func (*doctorCommand) Help() string {
@@ -25,10 +27,13 @@ func (*doctorCommand) Help() string {
 Examples:
 
 	origin-mcp doctor
-	origin-mcp doctor --toolsets all --read-only`
+	origin-mcp doctor acme/web --toolsets all --read-only`
 }
 
 func (c *doctorCommand) Run(ctx context.Context, system System) error {
+	if c.Repository != "" && strings.Count(c.Repository, "/") != 1 {
+		return usageError{fmt.Errorf("%.100q is not a repository: write OWNER/NAME", c.Repository)}
+	}
 	s, err := c.Server.open(nil)
 	if err != nil {
 		return err
@@ -36,7 +41,10 @@ func (c *doctorCommand) Run(ctx context.Context, system System) error {
 	ctx, cancel := context.WithTimeout(ctx, c.Server.Timeout)
 	defer cancel()
 	r := report{out: system.Stdout}
-	info := r.examine(ctx, s, &c.Server)
+	info, secret := r.examine(ctx, s, &c.Server)
+	r.examineAuthor(&c.Server)
+	gitURL := c.Server.GitServerURL()
+	r.examineGit(ctx, s, gitURL, secret, cmp.Or(c.Repository, r.examineCheckout(s, gitURL)))
 	r.listTools(s.Catalog, info)
 	if r.failed {
 		return errors.New("a check failed")
@@ -60,8 +68,15 @@ func (r *report) fail(subject string, problem error, fix string) {
 	r.line("", "", "Fix: %s.", fix)
 }
 
-// examine follows the credential as far as it works, and returns what is known.
-func (r *report) examine(ctx context.Context, s *server.Server, flags *localFlags) token.Info {
+// warn is for what only some uses need.
+func (r *report) warn(subject, problem, fix string) {
+	r.line("warn", subject, "%s", problem)
+	r.line("", "", "Fix: %s.", fix)
+}
+
+// examine follows the credential as far as it works. It returns what is known,
+// and the token if Origin accepts it.
+func (r *report) examine(ctx context.Context, s *server.Server, flags *localFlags) (info token.Info, accepted string) {
 	originURL := flags.OriginURL
 	source, err := flags.source(s)
 	if err != nil {
@@ -72,14 +87,14 @@ func (r *report) examine(ctx context.Context, s *server.Server, flags *localFlag
 			fix = "install it and sign in, or choose another --credential"
 		}
 		r.fail("credential", err, fix)
-		return token.Info{}
+		return token.Info{}, ""
 	}
 	r.line("ok", "credential", "found in %s", source.Variable)
 
 	secret, err := source.Token(ctx)
 	if err != nil {
 		r.fail("token", err, remedy(err, source))
-		return source.Info
+		return source.Info, ""
 	}
 	r.line("ok", "token", "kind %s; %s", source.Info.Kind, expiry(source))
 
@@ -90,8 +105,9 @@ func (r *report) examine(ctx context.Context, s *server.Server, flags *localFlag
 		r.fail("origin", fmt.Errorf("%s accepts it, but none of its %d points is left", originURL, budget.Limit), "wait a minute")
 	default:
 		r.line("ok", "origin", "%s accepts it; %d of %d points left this minute", originURL, budget.Remaining, budget.Limit)
+		accepted = secret
 	}
-	return source.Info
+	return source.Info, accepted
 }
 
 func expiry(source *credential.Source) string {

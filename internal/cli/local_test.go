@@ -79,6 +79,7 @@ func TestTheLoginIsTheDefaultOnlyForCursor(t *testing.T) {
 	run(t, "stdio", "", 0)
 	run(t, "config cursor", "", 0, `"--credential=cli"`)
 	run(t, "stdio --credential=app", "", 1, "--credential app needs ORIGIN_APP_ID")
+	run(t, "stdio --git-url=https://git.example.com", "", 1, "no credential")
 	t.Setenv("ORIGIN_APP_ID", "")
 	run(t, "stdio", "", 1, "no credential")
 }

@@ -14,13 +14,14 @@ func TestEachListsTheToolsAndPassesTheLargestResultWhole(t *testing.T) {
 	isolate(t)
 	var text strings.Builder
 	for i := range 4000 {
-		fmt.Fprintf(&text, "line %d of a file that no result can hold\n", i)
+		fmt.Fprintf(&text, "line %d of a message that no result can hold\n", i)
 	}
 	source := harness.NewCheckout(t)
-	source.Commit("Add a large file", harness.Files{"large.txt": text.String()})
+	source.Write(harness.Files{"message": text.String()})
+	source.Git("commit", "--quiet", "--allow-empty", "--file", "message")
 	box := harness.StartSandbox(t, "--repo", "acme/large="+source.Dir)
 
-	const tool, arguments = "get_file_contents", `{"owner":"acme","name":"large","path":"large.txt"}`
+	const tool, arguments = "commit_read", `{"owner":"acme","name":"large","sha":"main"}`
 	direct := harness.Stdio(t, harness.Options{Origin: box.URL, Env: []string{"CURSOR_API_KEY=" + box.APIKey}}, "")
 	want := direct.Call(t, tool, harness.Decode[harness.Args](t, arguments)).Text
 	if len(want) < 35_000 {

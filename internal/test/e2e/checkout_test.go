@@ -42,3 +42,25 @@ func TestACheckoutsRepositoryIsTheDefault(t *testing.T) {
 	w.local("", w.git.Dir, nil, "--repos=acme/web").bare("get_repository", args{}).Invalid("owner", "name")
 	w.local("", w.git.Dir, nil, "--git-url=http://127.0.0.1:1").bare("get_repository", args{}).Invalid("owner", "name")
 }
+
+func TestDoctorChecksTheAuthorAndGitAccess(t *testing.T) {
+	w := newWorld(t)
+	doctor := func(status int, args []string, parts ...string) {
+		t.Helper()
+		options := harness.Options{Origin: w.proxy.URL, Env: []string{"CURSOR_API_KEY=" + w.box.APIKey}, Dir: w.git.Dir}
+		process := harness.Start(t, options.Command(t, "doctor", args...))
+		got := process.Wait(t)
+		for _, part := range parts {
+			if got != status || !strings.Contains(process.Stdout.String(), part) {
+				t.Errorf("doctor %v: status %d, want %d and %q in:\n%s", args, got, status, part, &process.Stdout)
+			}
+		}
+	}
+	doctor(0, nil, "warn  author", "Fix: set git's user.name", "git access  not tried")
+	doctor(1, []string{"acme/absent"}, "FAIL  git access", "Fix: check the repository's name")
+
+	w.git.Git("config", "user.name", "Author")
+	w.git.Git("config", "user.email", "author@example.com")
+	w.git.Git("remote", "add", "origin", w.proxy.URL+"/acme/"+w.name+".git")
+	doctor(0, nil, "Author <author@example.com>, from git", "default to acme/"+w.name, "ok    git access")
+}
