@@ -44,10 +44,21 @@ func TestEachListsTheToolsAndPassesTheLargestResultWhole(t *testing.T) {
 	}
 }
 
-func TestClaudeCodeMergesUnaskedOnlyIfToldNeverToConfirm(t *testing.T) {
+func TestWhoMergesWithNobodyToAsk(t *testing.T) {
 	isolate(t)
-	for confirm, want := range map[string]bool{"client": false, "server": false, "never": true} {
-		t.Run(confirm, func(t *testing.T) {
+	for _, c := range []struct {
+		app     application
+		confirm string
+		merges  bool
+	}{
+		{claudeCode, "client", false},
+		{claudeCode, "server", false},
+		{claudeCode, "never", true},
+		{codex, "client", false},
+		{geminiCLI, "client", true}, // It heeds no flag.
+		{geminiCLI, "server", false},
+	} {
+		t.Run(c.app.name+" with "+c.confirm, func(t *testing.T) {
 			source := harness.NewCheckout(t)
 			source.Commit("Start", harness.Files{"a": "a"})
 			source.Git("switch", "--quiet", "--create", "change")
@@ -57,11 +68,11 @@ func TestClaudeCodeMergesUnaskedOnlyIfToldNeverToConfirm(t *testing.T) {
 			box.REST(t, box.Tokens.User, http.MethodPost, "/repos/acme/small/pulls", `{"title":"Change","head":"change","base":"main"}`)
 
 			m := startModel(t, "merge_pull_request", `{"owner":"acme","name":"small","number":1,"expectedHeadSha":"`+head+`"}`)
-			claudeCode.run(t, box, m, "--confirm", confirm)
+			c.app.run(t, box, m, "--confirm", c.confirm)
 			t.Logf("the model was told: %.300s", m.result)
 			files := harness.Clone(t, harness.WithToken(t, box.URL+"/acme/small.git", box.Tokens.User)).Git("ls-files")
-			if merged := files == "a\nb"; merged != want {
-				t.Errorf("merged: %t, want %t", merged, want)
+			if merged := files == "a\nb"; merged != c.merges {
+				t.Errorf("merged: %t, want %t", merged, c.merges)
 			}
 		})
 	}

@@ -1,20 +1,19 @@
 package chain
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/golang-jwt/jwt/v5"
+	"github.com/tidwall/gjson"
 
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/mcp"
@@ -46,10 +45,7 @@ func (c *call) checkAnswer() error {
 		}
 		return fault.New(fault.PermissionDenied, "nothing was done: %v. The person can do it on Origin's site", refusal)
 	}
-	question, err := c.question()
-	if err != nil {
-		return err
-	}
+	question := c.question()
 	key, sum := c.request.Dispatcher.ConfirmKey, sha256.Sum256([]byte(question))
 	caller, digest := c.request.Credential.Fingerprint(), hex.EncodeToString(sum[:])
 
@@ -80,37 +76,23 @@ func (c *call) checkAnswer() error {
 
 // question gives the tool, the repository and every argument in full, so an answer
 // that is bound to its text is bound to them.
-func (c *call) question() (string, error) {
-	var definition struct{ Description string }
-	if err := json.Unmarshal([]byte(c.Tool.Definition), &definition); err != nil {
-		return "", err
-	}
-	var arguments map[string]any
-	if len(c.JSON) > 0 {
-		decoder := json.NewDecoder(bytes.NewReader(c.JSON))
-		decoder.UseNumber()
-		if err := decoder.Decode(&arguments); err != nil {
-			return "", err
-		}
-	}
+func (c *call) question() string {
 	owner, name := c.Arguments.NamedRepository()
-	effect, _, _ := strings.Cut(definition.Description, ". ")
-	var text strings.Builder
-	fmt.Fprintf(&text, "Run %s on %s?\n%s.\n", c.Tool.Name, visible(strings.Trim(owner+"/"+name, "/")), strings.TrimSuffix(effect, "."))
-	for _, key := range slices.Sorted(maps.Keys(arguments)) {
-		if value := arguments[key]; value != nil && (key != "owner" || value != owner) && (key != "name" || value != name) {
-			fmt.Fprintf(&text, "\n%s: %s", visible(key), visible(compact(value)))
+	var lines []string
+	// A map would show only the last of two members with one name.
+	for key, value := range gjson.ParseBytes(c.JSON).ForEach {
+		shown := value.Get("@ugly").Raw
+		switch {
+		case value.Type == gjson.Null, key.Str == "owner" && value.Str == owner, key.Str == "name" && value.Str == name:
+			continue
+		case value.Type == gjson.String:
+			shown = strconv.QuoteToGraphic(value.Str)
 		}
+		lines = append(lines, "\n"+visible(key.Str+": "+shown))
 	}
-	return text.String(), nil
-}
-
-func compact(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It was decoded from JSON.
-	return strings.TrimSuffix(text.String(), "\n")
+	slices.Sort(lines)
+	effect, _, _ := strings.Cut(gjson.Get(c.Tool.Definition, "description").Str, ". ")
+	return fmt.Sprintf("Run %s on %s?\n%s.\n%s", c.Tool.Name, visible(strings.Trim(owner+"/"+name, "/")), strings.TrimSuffix(effect, "."), strings.Join(lines, ""))
 }
 
 // visible spells out what could hide text, or pass for another line of the question.
