@@ -1,7 +1,7 @@
 # Needs Go, git and make. `make help` lists the targets, and docs/testing.md
 # says what else a few of them need.
 
-.PHONY: run test build generate check-generated check-modules lint jobs bench spec-update soak fuzz conformance dist help
+.PHONY: run test build generate check-generated check-modules lint jobs bench spec-update soak fuzz conformance clients dist help
 
 GO ?= go
 GENERATED := generated docs/tools.md docs/manifest.md
@@ -61,6 +61,10 @@ conformance: build ## Run the checks that others wrote: MCP's, Docker's and Kube
 	$(if $(NODE_IS_OLD),@$(MAKE) --no-print-directory $(CONDA_NODE))
 	cd internal/test/conformance && PATH="$(CURDIR)/$(CONDA_NODE):$$PATH" && npm ci && npm test
 	cd internal/test/conformance/deploy && $(GO) test -count 1 ./...
+
+clients: ## Run Claude Code, Codex and Gemini CLI against a mock model, cut off from the network
+	cd internal/test/clients && npm ci --ignore-scripts
+	$(GO) test -count 1 -v -exec 'unshare --map-root-user --net' ./internal/test/clients -clients
 
 dist: ## Build release archives and their checksums into dist/, stamped with VERSION
 	GO='$(GO)' deploy/dist.sh '$(VERSION)' $(PLATFORMS)

@@ -75,6 +75,7 @@ func TestHeadersOnlyNarrow(t *testing.T) {
 	equal(t, "writes", r.origin.count("write"), 3)
 	r.post(call("write"), ":path", "/mcp/readonly").want(t, 200, "read-only")
 	r.post(call("write"), "x-mcp-readonly", "yes please").want(t, 400, `"id":1`, "true or false")
+	r.post(call("write"), "X-MCP-Tools", " ,").want(t, 400, "header is empty")
 	r.post(list, "X-MCP-Toolsets", "arts").want(t, 400, `did you mean \"art\"`)
 	r.post(list, "X-MCP-Exclude-Tools", "writ\xff").want(t, 400, `did you mean \"write\"`)
 

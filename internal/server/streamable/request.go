@@ -71,6 +71,12 @@ func narrow(view *catalog.View, r *http.Request, readOnly bool) *mcp.Error {
 		}
 		readOnly = readOnly || on
 	}
+	for _, name := range []string{"X-Mcp-Toolsets", "X-Mcp-Tools", "X-Mcp-Exclude-Tools"} {
+		// A client fills a header from a variable, which may be unset.
+		if values := r.Header[name]; values != nil && strings.Trim(strings.Join(values, ""), ", \t") == "" {
+			return mcp.Refusal(http.StatusBadRequest, "the %s header is empty: give it names, or leave it out", name)
+		}
+	}
 	err := view.Narrow(catalog.Selection{
 		Toolsets: r.Header["X-Mcp-Toolsets"],
 		Tools:    r.Header["X-Mcp-Tools"],
