@@ -243,7 +243,11 @@ func tooDeep(data []byte) bool {
 	for i := 0; i < len(data) && depth <= MaxDepth; i++ {
 		switch data[i] {
 		case '"':
-			i = closingQuote(data, i)
+			end := wire.ClosingQuote(data[i+1:])
+			if end < 0 {
+				return false // Parsing will say what is wrong.
+			}
+			i += 1 + end
 		case '{', '[':
 			depth++
 		case '}', ']':
@@ -253,16 +257,3 @@ func tooDeep(data []byte) bool {
 	return depth > MaxDepth
 }
 
-// closingQuote returns where the string that opens at start ends, or len(data).
-func closingQuote(data []byte, start int) int {
-	for at := start; ; {
-		skipped := bytes.IndexByte(data[at+1:], '"')
-		if skipped < 0 {
-			return len(data)
-		}
-		at += 1 + skipped
-		if backslashes := at - len(bytes.TrimRight(data[:at], `\`)); backslashes%2 == 0 {
-			return at
-		}
-	}
-}

@@ -4,8 +4,6 @@ package wire
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,8 +24,9 @@ type Raw string
 // none themselves. Nothing that a Reader returns, bar a key, points into its
 // input, which can therefore be reused at once.
 type Reader struct {
-	json    jx.Decoder
-	err     error
+	scanner
+	// escapes reads the few strings that have any.
+	escapes jx.Decoder
 	scratch []byte
 	// slab holds many short strings in one allocation.
 	slab strings.Builder
@@ -44,23 +43,19 @@ var readers = sync.Pool{New: func() any { return new(Reader) }}
 func Unmarshal(data []byte, v Decoder) error {
 	r := readers.Get().(*Reader)
 	defer r.release()
-	r.json.ResetBytes(data)
-	if r.json.Next() != jx.Object {
+	if r.data = data; r.peek() != '{' {
 		return errors.New("not a JSON object")
 	}
 	v.Decode(r)
-	if r.err != nil {
-		return r.err
-	}
-	if err := r.json.Skip(); err != io.EOF { //nolint:errorlint // Only the bare EOF means that no value began.
+	if r.peek(); r.at < len(r.data) {
 		return errors.New("data after the JSON object")
 	}
-	return nil
+	return r.err
 }
 
 func (r *Reader) release() {
-	r.json.ResetBytes(nil)
-	r.err = nil
+	r.scanner = scanner{}
+	r.escapes.ResetBytes(nil)
 	r.slab.Reset()
 	if cap(r.scratch) > maxPooled {
 		r.scratch = nil
@@ -68,41 +63,43 @@ func (r *Reader) release() {
 	readers.Put(r)
 }
 
-func (r *Reader) check(err error) {
-	if err != nil && r.err == nil {
-		r.err = err
-	}
-}
-
 // Present reports whether the next value is anything but null, and leaves it
 // unread.
-func (r *Reader) Present() bool {
-	return r.json.Next() != jx.Null
-}
+func (r *Reader) Present() bool { return r.peek() != 'n' }
 
 // Null consumes the next value if it is null, and reports whether it was.
 func (r *Reader) Null() bool {
 	if r.Present() {
 		return false
 	}
-	r.check(r.json.Null())
+	r.skip(0)
 	return true
 }
 
 // Skip passes over the next value.
-func (r *Reader) Skip() {
-	r.check(r.json.Skip())
-}
+func (r *Reader) Skip() { r.skip(0) }
 
 // String reads a string.
 func (r *Reader) String() string {
 	if r.Null() {
 		return ""
 	}
-	text, err := r.json.StrAppend(r.scratch[:0])
-	r.check(err)
-	r.scratch = text
+	start := r.at
+	text, escaped := r.quoted()
+	if escaped {
+		text = r.unescape(start)
+	}
 	return r.keep(text)
+}
+
+// unescape returns what the string at start says, which is valid until the next call.
+func (r *Reader) unescape(start int) []byte {
+	var err error
+	r.escapes.ResetBytes(r.data[start:])
+	if r.scratch, err = r.escapes.StrAppend(r.scratch[:0]); err != nil {
+		r.fail("valid escapes")
+	}
+	return r.scratch
 }
 
 // keep copies b to memory that outlives the input.
@@ -123,22 +120,20 @@ func (r *Reader) keep(b []byte) string {
 // Int reads an integer, also from a string, which is how Origin sends those of
 // 64 bits.
 func (r *Reader) Int() int64 {
-	if r.Null() {
+	var digits []byte
+	switch {
+	case r.Null():
 		return 0
-	}
-	if r.json.Next() != jx.String {
-		n, err := r.json.Int64()
-		r.check(err)
-		return n
-	}
-	digits, err := r.json.StrBytes()
-	r.check(err)
-	if len(digits) == 0 {
-		return 0
+	case r.peek() != '"':
+		digits = r.word()
+	default:
+		if digits, _ = r.quoted(); len(digits) == 0 {
+			return 0
+		}
 	}
 	n, err := strconv.ParseInt(string(digits), 10, 64)
 	if err != nil {
-		r.check(fmt.Errorf("%.40q is not an integer", digits))
+		r.fail("an integer")
 	}
 	return n
 }
@@ -148,19 +143,21 @@ func (r *Reader) Float() float64 {
 	if r.Null() {
 		return 0
 	}
-	n, err := r.json.Float64()
-	r.check(err)
+	word := r.word()
+	n, err := strconv.ParseFloat(string(word), 64)
+	if err != nil || !jx.Valid(word) {
+		r.fail("a number")
+	}
 	return n
 }
 
 // Bool reads a boolean.
 func (r *Reader) Bool() bool {
-	if r.Null() {
-		return false
+	word := string(r.word())
+	if word != "true" && word != "false" && word != "null" {
+		r.fail("true or false")
 	}
-	b, err := r.json.Bool()
-	r.check(err)
-	return b
+	return word == "true"
 }
 
 // Raw reads any value, without the space between its tokens.
@@ -168,12 +165,43 @@ func (r *Reader) Raw() Raw {
 	if r.Null() {
 		return ""
 	}
-	value, err := r.json.Raw()
-	r.check(err)
-	if err != nil {
+	start := r.at
+	if r.Skip(); r.err != nil {
 		return ""
 	}
-	return Compact(value)
+	value := Compact(r.data[start:r.at])
+	if value == "" {
+		r.fail("valid JSON")
+	}
+	return value
+}
+
+// open starts on an array or an object, unless the value is null.
+func (r *Reader) open(opener, closer byte) Items {
+	if r.take(opener) {
+		return Items{r: r, closer: closer, first: true}
+	}
+	if !r.Null() {
+		r.fail(string(opener))
+	}
+	return Items{}
+}
+
+// Array starts on an array's items, as [Reader.Object] does on members.
+func (r *Reader) Array() Items { return r.open('[', ']') }
+
+// Items iterates over an array.
+type Items struct {
+	r      *Reader
+	closer byte
+	first  bool
+}
+
+// Next moves to the next item, and reports whether there is one.
+func (i *Items) Next() bool {
+	first := i.first
+	i.first = false
+	return i.r != nil && i.r.more(i.closer, first)
 }
 
 // Object starts on an object's members. The loop's body must read or skip one
@@ -182,60 +210,27 @@ func (r *Reader) Raw() Raw {
 //	for m := r.Object(); m.Next(); {
 //		switch string(m.Key()) { ... }
 //	}
-func (r *Reader) Object() Members {
-	if r.Null() {
-		return Members{}
-	}
-	iter, err := r.json.ObjIter()
-	r.check(err)
-	return Members{r, iter}
-}
+func (r *Reader) Object() Members { return Members{items: r.open('{', '}')} }
 
 // Members iterates over an object.
 type Members struct {
-	r    *Reader
-	iter jx.ObjIter
+	items Items
+	key   []byte
 }
 
 // Next moves to the next member, and reports whether there is one.
 func (m *Members) Next() bool {
-	if m.r == nil || m.r.err != nil {
+	if !m.items.Next() {
 		return false
 	}
-	if m.iter.Next() {
-		return true
+	r := m.items.r
+	start := r.at
+	key, escaped := r.key()
+	if m.key = key; escaped && r.err == nil {
+		m.key = r.unescape(start)
 	}
-	m.r.check(m.iter.Err())
-	return false
+	return r.err == nil
 }
 
-// Key returns the current member's name, valid until the next call to Next.
-func (m *Members) Key() []byte { return m.iter.Key() }
-
-// Array starts on an array's items, as [Reader.Object] does on members.
-func (r *Reader) Array() Items {
-	if r.Null() {
-		return Items{}
-	}
-	iter, err := r.json.ArrIter()
-	r.check(err)
-	return Items{r, iter}
-}
-
-// Items iterates over an array.
-type Items struct {
-	r    *Reader
-	iter jx.ArrIter
-}
-
-// Next moves to the next item, and reports whether there is one.
-func (i *Items) Next() bool {
-	if i.r == nil || i.r.err != nil {
-		return false
-	}
-	if i.iter.Next() {
-		return true
-	}
-	i.r.check(i.iter.Err())
-	return false
-}
+// Key returns the current member's name, valid until its value is read.
+func (m *Members) Key() []byte { return m.key }

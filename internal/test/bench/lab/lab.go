@@ -22,7 +22,7 @@ type Flags struct {
 	Root       string   `help:"The repository's root." default:"../../.." type:"existingdir"`
 	Product    string   `help:"Measure this binary, rather than build one." type:"existingfile" placeholder:"FILE"`
 	ProductEnv []string `help:"Variables for the product, such as GOGC=100." placeholder:"NAME=VALUE"`
-	PeerEnv    []string `help:"Variables for the SDKs and the relay, such as GOGC=400." placeholder:"NAME=VALUE"`
+	PeerEnv    []string `help:"Variables for the SDKs and the relay. The default spaces out their collections as the product does its own." default:"GOGC=400" placeholder:"NAME=VALUE"`
 	Seed       uint64   `help:"The seed of all test data." default:"1"`
 	Scale      float64  `help:"Multiply the size of whatever grows: pages, files and texts." default:"1"`
 }

@@ -83,7 +83,8 @@ func (l *Lab) command(ctx context.Context, kind Kind, stdio bool) *exec.Cmd {
 		cmd.Args = append(cmd.Args, "serve", "--listen=127.0.0.1:0")
 	}
 	cmd.Args = append(cmd.Args, "--origin-url", l.Origin.URL, "--auth-url", l.Origin.URL, "--attachment-hosts", l.Origin.Listener.Addr().String())
-	cmd.Env = append([]string{}, l.ProductEnv...)
+	// Uncut, so that it returns the same bytes as the peers.
+	cmd.Env = append([]string{"ORIGIN_MCP_MAX_RESULT=16000000"}, l.ProductEnv...)
 	return cmd
 }
 

@@ -1,0 +1,155 @@
+package wire
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// maxDepth bounds the nesting of a value that is skipped.
+const maxDepth = 1000
+
+// A scanner finds the tokens of a JSON text. Most of a reply is strings that are
+// not wanted or need no change, so it finds a string's end with bytes.IndexByte,
+// which takes 32 bytes at a step, and does not look at what lies between.
+type scanner struct {
+	data []byte
+	at   int
+	err  error
+	// backslash is where the next one is, at or after the last place that was asked about.
+	backslash int
+}
+
+// fail notes the first mistake, and ends the text there.
+func (s *scanner) fail(want string) {
+	if s.err == nil {
+		s.err = fmt.Errorf("want %s at byte %d", want, s.at)
+	}
+	s.data, s.at = nil, 0
+}
+
+// peek returns the first byte of the next token, or 0 at the end.
+func (s *scanner) peek() byte {
+	for ; s.at < len(s.data); s.at++ {
+		if c := s.data[s.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+			return c
+		}
+	}
+	return 0
+}
+
+// take consumes the next token if it is c.
+func (s *scanner) take(c byte) bool {
+	if s.peek() != c {
+		return false
+	}
+	s.at++
+	return true
+}
+
+// quoted consumes a string, and returns it as it is spelled, without its quotes.
+func (s *scanner) quoted() (spelling []byte, escaped bool) {
+	if !s.take('"') {
+		s.fail("a string")
+		return nil, false
+	}
+	start, rest := s.at, s.data[s.at:]
+	if s.backslash < start {
+		if s.backslash = start + bytes.IndexByte(rest, '\\'); s.backslash < start {
+			s.backslash = len(s.data)
+		}
+	}
+	end := bytes.IndexByte(rest, '"')
+	if escaped = s.backslash < start+end; escaped {
+		end = ClosingQuote(rest)
+	}
+	if end < 0 {
+		s.fail("the end of the string")
+		return nil, false
+	}
+	s.at += end + 1
+	return rest[:end], escaped
+}
+
+// ClosingQuote returns where a JSON string ends in the text after its opening
+// quote, or -1.
+func ClosingQuote(text []byte) int {
+	for end := 0; ; end++ {
+		skipped := bytes.IndexByte(text[end:], '"')
+		if skipped < 0 {
+			return -1
+		}
+		end += skipped
+		escaped := false
+		for i := end; i > 0 && text[i-1] == '\\'; i-- {
+			escaped = !escaped
+		}
+		if !escaped {
+			return end
+		}
+	}
+}
+
+// word consumes a number, true, false or null, and returns it.
+func (s *scanner) word() []byte {
+	s.peek()
+	start := s.at
+	for ; s.at < len(s.data); s.at++ {
+		if c := s.data[s.at]; (c < '0' || c > '9') && (c < 'a' || c > 'z') && c != '-' && c != '+' && c != '.' && c != 'E' {
+			break
+		}
+	}
+	return s.data[start:s.at]
+}
+
+// more moves to the next item of an array or object that ends with closer, and
+// reports whether there is one.
+func (s *scanner) more(closer byte, first bool) bool {
+	switch c := s.peek(); {
+	case c == closer:
+		s.at++
+		return false
+	case first && c != 0:
+		return true
+	case c == ',':
+		s.at++
+		return true
+	}
+	s.fail("a comma or " + string(closer))
+	return false
+}
+
+// key consumes a member's name and its colon.
+func (s *scanner) key() (spelling []byte, escaped bool) {
+	spelling, escaped = s.quoted()
+	if !s.take(':') {
+		s.fail("a colon")
+	}
+	return spelling, escaped
+}
+
+// skip consumes any value.
+func (s *scanner) skip(depth int) {
+	switch c := s.peek(); {
+	case c == '"':
+		s.quoted()
+	case depth > maxDepth:
+		s.fail("less nesting")
+	case c == '{':
+		s.at++
+		for first := true; s.more('}', first); first = false {
+			s.key()
+			s.skip(depth + 1)
+		}
+	case c == '[':
+		s.at++
+		for first := true; s.more(']', first); first = false {
+			s.skip(depth + 1)
+		}
+	case c == '-' || c >= '0' && c <= '9':
+		s.word()
+	default:
+		if word := string(s.word()); word != "true" && word != "false" && word != "null" {
+			s.fail("a value")
+		}
+	}
+}
