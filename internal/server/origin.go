@@ -10,7 +10,10 @@ import (
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/git"
 	"origin-mcp/internal/hooks"
+	"origin-mcp/internal/origin"
+	"origin-mcp/internal/repo"
 	"origin-mcp/internal/tool"
+	"origin-mcp/internal/tool/weblink"
 )
 
 func generatedTools(flags ToolFlags, transport http.RoundTripper, program *git.Program, noGit error) ([]tool.Tool, error) {
@@ -49,4 +52,8 @@ func (s *Server) mint(ctx context.Context, appJWT, installationID string) (token
 	}
 	expires, _ = time.Parse(time.RFC3339, reply.ExpiresAt) // Zero stands for unknown.
 	return reply.Token, expires, nil
+}
+
+func linkLookup(session *origin.Session) weblink.Lookup {
+	return repo.Lookup{Origin: tools.Client{Session: session}}
 }

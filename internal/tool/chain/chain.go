@@ -11,6 +11,7 @@ import (
 	"origin-mcp/internal/server/telemetry"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/cut"
+	"origin-mcp/internal/tool/weblink"
 	"origin-mcp/internal/wire"
 )
 
@@ -22,6 +23,7 @@ var links = []link{
 	guardWrites,  // none that is forbidden or cannot be logged; a failure names those made
 	containPanic, // a bug ends one call, not the server
 	resume,       // a pageToken from a cut result becomes the arguments that made it
+	expandLink,   // a pasted url becomes the arguments that it stands for
 	parse,        // JSON becomes validated arguments
 	allow,        // --repos
 	confirm,      // --confirm server: the person is asked
@@ -67,6 +69,8 @@ type call struct {
 // A Dispatcher is what all calls share.
 type Dispatcher struct {
 	Origin *origin.Client
+	// Lookup returns what answers for a pasted link, as the session's caller.
+	Lookup func(*origin.Session) weblink.Lookup
 	// Timeout bounds all the calls of one request together.
 	Timeout time.Duration
 	// MaxResult bounds the text of each result, in bytes, unless it is zero.

@@ -1,6 +1,6 @@
-// Package link reads the links that people paste, and turns them into a tool's
+// Package weblink reads the links that people paste, and turns them into a tool's
 // arguments. A link is never fetched.
-package link
+package weblink
 
 import (
 	"errors"
