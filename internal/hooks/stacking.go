@@ -204,7 +204,8 @@ func checkAncestry(ctx context.Context, origin tools.CompareCaller, r repo.Repo,
 	}
 	onto, branch := shellWord("origin/"+parent.Head.Ref), shellWord(head.Ref)
 	return false, fault.New(fault.InvalidArgument, "%s has none of the commits of #%d, so it cannot be stacked on it. "+
-		"Rebase it first: git fetch origin && git rebase %s %s && git push --force-with-lease origin %[4]s", head.Ref, parent.Number, onto, branch)
+		"Use cherry_pick to put its commits on a new branch from %[5]s, or in a checkout run: "+
+		"git fetch origin && git rebase %[3]s %[4]s && git push --force-with-lease origin %[4]s", head.Ref, parent.Number, onto, branch, parent.Head.Ref)
 }
 
 var plainWord = regexp.MustCompile(`^\w[\w./-]*$`)

@@ -200,3 +200,14 @@ func TestReviewersComeFromOriginsOneList(t *testing.T) {
 	w.proxy.On("requested_reviewers$", harness.Reply(200, `{"reviewers":[{"user":{"id":"user_1"}},{"serviceAccount":{"id":"sa_1"}},{"group":{"id":"grp_1"}}]}`))
 	w.view(1, "summary").Has(`{"requestedReviewers":{"users":[{"id":"user_1"}],"groups":["grp_1"],"serviceAccounts":["sa_1"]}}`)
 }
+
+func TestTheAdviceAfterAParentsSquashClearsTheBlocker(t *testing.T) {
+	w, head := pullWorld(t)
+	w.commit("child", files{"child": ""})
+	w.stack("child", 1)
+	w.merge(1, head, args{"mergeMethod": "squash"}).OK()
+	child := args{"number": 2}
+	w.call("get_pull_request_requirements", child).Has(`{"blockers":[{"kind":"needs_restack","fix":"~was squashed, use rebase_pull_request"}]}`)
+	w.call("rebase_pull_request", child).OK()
+	w.call("get_pull_request_requirements", child).Has(`{"mergeable":true}`)
+}

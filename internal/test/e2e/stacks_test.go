@@ -25,7 +25,7 @@ func TestStackingANewPullRequest(t *testing.T) {
 
 	// The rebase that the refusal gives must work as it is.
 	w.git.Git("remote", "add", "origin", w.remote)
-	_, commands, _ := strings.Cut(advice, "Rebase it first: ")
+	_, commands, _ := strings.Cut(advice, "in a checkout run: ")
 	w.git.Git("-c", "alias.advice=!"+commands, "advice")
 	w.call("create_pull_request", onFirst("it's/apart")).Has(`{"stackParent":1,"needsRestack":false}`)
 	w.view(1, "stack").Has(`{"parent":null,"children":[2,3,4],"mergePrefix":[1],"convergence":null}`)
