@@ -83,7 +83,7 @@ func TestALinkDoesNotGetRoundTheAllowlist(t *testing.T) {
 
 func TestALinkBeatsTheCheckoutsRepository(t *testing.T) {
 	w := newWorld(t)
-	w.git.Git("remote", "add", "origin", w.remote)
+	w.git.Git("remote", "add", "origin", w.proxy.URL+"/acme/"+w.name+".git")
 	local := w.local("2025-11-25", w.git.Dir, nil)
 	local.bare("get_repository", args{}).Has(`{"name":%v}`, w.name)
 	local.bare("get_repository", args{"url": "https://cursor.com/codebase/acme/web"}).Has(`{"name":"web"}`)

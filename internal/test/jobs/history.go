@@ -2,11 +2,15 @@ package jobs
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
 	"origin-mcp/internal/test/jobs/source"
 )
+
+// marked matches a conflict from its first marker to its last.
+var marked = regexp.MustCompile(`(?s)<{7}.*>{7}[^\n]*`)
 
 func updateBranch(s *scene) task {
 	const ours, theirs, both = "// Retry three times.", "// Wait a second between tries.", "// Retry three times, a second apart."
@@ -21,9 +25,13 @@ func updateBranch(s *scene) task {
 	return task{
 		budget: Budget{Calls: 2, Bytes: 4000},
 		withTools: func(a *agent) {
-			conflict := a.call("update_pull_request_branch", object{"number": number})
-			mentions(conflict.text(), resolved.Path, ours, theirs)
-			a.call("update_pull_request_branch", object{"number": number, "resolutions": []object{{"path": resolved.Path}}})
+			conflict := a.call("update_pull_request_branch", object{"number": number}).Get("conflicts.0")
+			hunk := conflict.Get("hunks.0.content").String()
+			mentions(hunk, ours, theirs)
+			a.call("update_pull_request_branch", object{"number": number, "resolutions": []object{{
+				"path": conflict.Get("path").String(), "id": conflict.Get("id").String(),
+				"replacements": []object{{"oldText": marked.FindString(hunk), "newText": both}},
+			}}})
 		},
 		withGit: func(c clone, _ client) {
 			c.git("switch", "--quiet", branch)

@@ -13,7 +13,7 @@ import (
 const shortSHA = 7
 
 func findFiles(s *scene) task {
-	extension := s.survey.extension(60)
+	extension := s.survey.extension(100)
 	matching := func(paths []string) []string {
 		return slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !strings.EqualFold(path.Ext(name), extension) })
 	}
@@ -90,6 +90,8 @@ func listSubjects(s *scene) task {
 		budget:    Budget{Calls: 1, Bytes: 5000},
 		withTools: func(a *agent) { mentions(a.call("list_commits", object{"view": "oneline"}).text(), want...) },
 		withGit:   func(c clone, _ client) { mentions(c.git("log", "--oneline", "--max-count=30"), want...) },
-		withREST:  func(c client) { mentions(answer{c.get(project + "/commits").Get("commits.#.[sha,commit.message]")}.text(), want...) },
+		withREST: func(c client) {
+			mentions(answer{c.get(project + "/commits").Get("commits.#.[sha,commit.message]")}.text(), want...)
+		},
 	}
 }

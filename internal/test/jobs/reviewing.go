@@ -83,6 +83,7 @@ func reviewAgain(s *scene) task {
 	old := s.commit(s.survey.head, "Revise some files", revise(files[:20])...)
 	branch, base := s.push("topic", old), s.push("trunk", s.survey.head)
 	number := s.author().open("Revise some files", branch, base)
+	s.reviewer().post(pull(number)+"/reviews", object{"verdict": "comment", "body": "Two lines need work."})
 
 	// The base changes half of the same files, and as many others.
 	for i := 10; i < 30; i++ {
