@@ -45,7 +45,7 @@ func (b *Bearer) Reject(string) bool {
 	b.stale = b.pass.exchanged != ""
 	switch current, _ := b.verifier.passes.Peek(b.Hash); {
 	case current != b.pass:
-	case b.stale: // The key itself has not been refused, so it stays known.
+	case b.stale: // Only its token has ended, so the key stays known.
 		b.verifier.passes.Add(b.Hash, &pass{expires: time.Now()})
 	default:
 		b.verifier.passes.Remove(b.Hash)

@@ -9,6 +9,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 )
@@ -49,7 +50,7 @@ func (*Hooks) ListRepositories(ctx context.Context, origin tools.ListRepositorie
 // pageOfReadable cuts a page from the team's repositories that the caller's own
 // token can read. It looks on for one more, so that neither a short page nor a
 // page token tells of the others.
-func pageOfReadable(ctx context.Context, origin tools.ReadRepositoryCaller, team *tool.Team, args *tools.ListRepositoriesArgs) (*tools.Repositories, error) {
+func pageOfReadable(ctx context.Context, calls tools.ReadRepositoryCaller, team *tool.Team, args *tools.ListRepositoriesArgs) (*tools.Repositories, error) {
 	place, ok := team.Place(args.Filter, args.PageToken)
 	if args.PageToken != "" && !ok {
 		return nil, fault.New(fault.InvalidArgument, "pageToken is not a nextPageToken of this list; give filter as before")
@@ -60,8 +61,8 @@ func pageOfReadable(ctx context.Context, origin tools.ReadRepositoryCaller, team
 	}
 	page, size := new(tools.Repositories), int(cmp.Or(args.PageSize, defaultPage))
 	for end := min(place+maxTried, len(names)); place < end; {
-		batch := names[place:min(place+max(size+1-len(page.Repositories), minBatch), end)]
-		read, err := readEach(ctx, origin, team.Slug, batch)
+		batch := names[place:min(place+max(size+1-len(page.Repositories), origin.MaxInFlight), end)]
+		read, err := readEach(ctx, calls, team.Slug, batch)
 		if err != nil {
 			return nil, err
 		}
@@ -81,14 +82,11 @@ func pageOfReadable(ctx context.Context, origin tools.ReadRepositoryCaller, team
 	return page, nil
 }
 
-// minBatch is as many requests as run at once.
-const minBatch = 8
-
 // readEach returns the repositories, with nil for those that the caller cannot read.
-func readEach(ctx context.Context, origin tools.ReadRepositoryCaller, owner string, names []string) ([]*tools.Repository, error) {
+func readEach(ctx context.Context, calls tools.ReadRepositoryCaller, owner string, names []string) ([]*tools.Repository, error) {
 	read := make([]*tools.Repository, len(names))
 	err := fanout.Each(len(names), func(i int) (err error) {
-		read[i], err = origin.ReadRepository(ctx, &tools.ReadRepositoryRequest{Owner: owner, Name: names[i]})
+		read[i], err = calls.ReadRepository(ctx, &tools.ReadRepositoryRequest{Owner: owner, Name: names[i]})
 		if fault.Is(err, fault.NotFound) || fault.Is(err, fault.PermissionDenied) {
 			return nil
 		}

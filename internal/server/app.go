@@ -41,8 +41,11 @@ func (a *app) Installation(ctx context.Context, appJWT, installationID string) (
 	if err != nil {
 		return oauth.Installation{}, err
 	}
+	repositories := func(ctx context.Context, filter string) ([]string, error) {
+		return a.repositories(ctx, reply.Slug, filter)
+	}
 	return oauth.Installation{
-		Team:   &tool.Team{Slug: reply.Slug, Type: reply.Type, Scopes: reply.Scopes, Repositories: a.repositories, Cipher: a.cursors},
+		Team:   &tool.Team{Slug: reply.Slug, Type: reply.Type, Scopes: reply.Scopes, Repositories: repositories, Cipher: a.cursors},
 		Usable: a.server.Catalog.UsableByPerson(reply.Scopes, personExceptions),
 	}, nil
 }
@@ -58,7 +61,7 @@ func (a *app) MintUserToken(ctx context.Context, appJWT, installationID, userID 
 	return reply.Token, expires, nil
 }
 
-func (a *app) repositories(ctx context.Context, filter string) (names []string, _ error) {
+func (a *app) repositories(ctx context.Context, owner, filter string) (names []string, _ error) {
 	token, err := a.own.Token(ctx)
 	if err != nil {
 		return nil, oauth.AppFailure(err)
@@ -78,7 +81,7 @@ func (a *app) repositories(ctx context.Context, filter string) (names []string, 
 	}
 	for _, repository := range found {
 		// This list's filter matches the owner too.
-		if strings.Contains(strings.ToLower(repository.Name), strings.ToLower(strings.TrimSpace(filter))) {
+		if strings.EqualFold(repository.FullName, owner+"/"+repository.Name) && strings.Contains(strings.ToLower(repository.Name), strings.ToLower(strings.TrimSpace(filter))) {
 			names = append(names, repository.Name)
 		}
 	}

@@ -142,7 +142,7 @@ func TestConsentPage(t *testing.T) {
 
 		const id = "https://client.example/c.json"
 		w.documents[id] = `{"client_id":"` + id + `","client_name":"Doc","redirect_uris":["https://site.example/cb"]}`
-		w.flow("client_id", id, "redirect_uri", "").open().want(200, "<strong>client.example</strong>", "<strong>site.example</strong>", "Whoever runs that site")
+		w.flow("client_id", id, "redirect_uri", "").open().want(200, "<strong>client.example</strong>", "<strong>site.example</strong>", "Whoever runs the site")
 		w.config.Documents = nil
 		w.restart()
 		w.flow("client_id", id, "redirect_uri", "").open().want(400, "does not know the client")

@@ -86,7 +86,7 @@ func each[C any](t *testing.T, cases map[string]C, test func(*world, C)) {
 // restart makes the server anew from the config, as another replica would.
 func (w *world) restart() {
 	w.server, w.echo = oauth.New(w.config), echo.New()
-	w.server.Mount(w.echo)
+	w.server.Mount(w.echo, func(next echo.HandlerFunc) echo.HandlerFunc { return next })
 }
 
 func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {

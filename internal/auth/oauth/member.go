@@ -135,11 +135,14 @@ func (ms *members) mintFailure(err error) error {
 // AppFailure reports the failure of a request that the app made in its own name,
 // in such a way that no client takes it for a reason to sign in again.
 func AppFailure(err error) error {
-	failure := &fault.Failure{Code: fault.Unavailable, Message: "Origin did not serve this server's app: " + err.Error()}
-	if cause, ok := errors.AsType[*fault.Failure](err); ok {
-		failure.RequestID, failure.RetryAfterSeconds = cause.RequestID, cause.RetryAfterSeconds
+	cause, ok := errors.AsType[*fault.Failure](err)
+	if !ok {
+		cause = &fault.Failure{Message: err.Error()}
 	}
-	return failure
+	return &fault.Failure{
+		Code: fault.Unavailable, Message: "Origin did not serve this server's app: " + cause.Message,
+		RequestID: cause.RequestID, RetryAfterSeconds: cause.RetryAfterSeconds,
+	}
 }
 
 // readScopes returns the reading that the scopes allow, as far as it can be given

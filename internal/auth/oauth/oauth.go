@@ -105,16 +105,16 @@ func webOrigin(u *url.URL) string {
 	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
 }
 
-// Mount adds the endpoints and pages.
-func (s *Server) Mount(e *echo.Echo) {
+// Mount adds the endpoints and pages, each within outer.
+func (s *Server) Mount(e *echo.Echo, outer echo.MiddlewareFunc) {
 	// For people's browsers.
-	e.GET(authorizePath, s.askConsent, s.asPage, s.limitByAddress)
-	e.POST(authorizePath, s.takeConsent, s.asPage, s.limitByAddress, readForm)
-	e.GET(CallbackPath, s.finishSignIn, s.asPage, s.limitByAddress)
+	e.GET(authorizePath, s.askConsent, outer, s.asPage, s.limitByAddress)
+	e.POST(authorizePath, s.takeConsent, outer, s.asPage, s.limitByAddress, readForm)
+	e.GET(CallbackPath, s.finishSignIn, outer, s.asPage, s.limitByAddress)
 
 	// For clients. The two that take tokens choose their own limit.
 	api := func(method, path string, handler echo.HandlerFunc, middleware ...echo.MiddlewareFunc) {
-		e.Match([]string{method, http.MethodOptions}, path, handler, append([]echo.MiddlewareFunc{s.asAPI}, middleware...)...)
+		e.Match([]string{method, http.MethodOptions}, path, handler, append([]echo.MiddlewareFunc{outer, s.asAPI}, middleware...)...)
 	}
 	api(http.MethodGet, serverMetadataPath, s.describeServer)
 	api(http.MethodGet, resourceMetadataPath, s.describeResource)

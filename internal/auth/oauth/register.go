@@ -65,7 +65,7 @@ func (s *Server) findClient(ctx context.Context, id string) (client.Metadata, er
 	}
 	metadata, ok := clientID.open(s.sealer, id)
 	if !ok {
-		return metadata, refuse(errUnknownClient.Code, "%v", errUnknownClient)
+		return metadata, refuse(errUnknownClient.Code, "%v", errUnknownClient) // A page's 401 would need a challenge.
 	}
 	return metadata, nil
 }

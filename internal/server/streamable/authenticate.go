@@ -29,15 +29,22 @@ func (h *Handler) checkOriginToken(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
+// inviteToSignIn challenges a request with no token, whatever its form: some
+// clients look for OAuth with a GET.
+func (h *Handler) inviteToSignIn(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if h.config.OAuth != nil && bearerToken(c.Request()) == "" {
+			return mcp.Refusal(http.StatusUnauthorized, "sign in with OAuth: add this URL to an MCP client, with no token")
+		}
+		return next(c)
+	}
+}
+
 // checkAccessToken admits a person who has signed in with OAuth.
 func (h *Handler) checkAccessToken(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		x, r := c.(*exchange), c.Request()
-		secret := bearerToken(r)
-		if secret == "" {
-			return mcp.Refusal(http.StatusUnauthorized, "sign in with OAuth: add this URL to an MCP client, with no token")
-		}
-		person, err := h.config.OAuth.Authenticate(r.Context(), secret, c.Path())
+		person, err := h.config.OAuth.Authenticate(r.Context(), bearerToken(r), c.Path())
 		if err != nil {
 			return refuseCredential(c.Response().Header(), err)
 		}

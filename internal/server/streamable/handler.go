@@ -63,12 +63,13 @@ func New(config Config) (*Handler, error) {
 	authenticate := h.checkOriginToken
 	if config.OAuth != nil {
 		authenticate = h.checkAccessToken
-		config.OAuth.Mount(h.Echo)
+		config.OAuth.Mount(h.Echo, h.noteReply)
 	}
 	endpoint := compose(h.respond,
 		h.begin,
 		h.admitHostAndOrigin,
 		h.answerPreflight,
+		h.inviteToSignIn,
 		checkEnvelope,
 		authenticate,
 		h.limitCalls,
@@ -148,14 +149,19 @@ func (h *Handler) send(c echo.Context, status int, body []byte) {
 			header.Set("Retry-After", "1")
 		}
 	}
-	if h.draining.Load() {
-		header.Set("Connection", "close")
-	}
 	if len(body) > 0 {
 		header["Content-Type"] = jsonContent
 		header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	}
-	h.config.Dispatcher.Metrics.Response(status)
+	h.beforeReply(header, status)
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // It fails only when the client has gone.
+}
+
+// beforeReply counts a reply, and has it close its connection during a drain.
+func (h *Handler) beforeReply(header http.Header, status int) {
+	if h.draining.Load() {
+		header.Set("Connection", "close")
+	}
+	h.config.Dispatcher.Metrics.Response(status)
 }

@@ -103,3 +103,12 @@ func (h *Handler) limitCalls(next echo.HandlerFunc) echo.HandlerFunc {
 		return next(c)
 	}
 }
+
+// noteReply does for OAuth's replies what send does for MCP's.
+func (h *Handler) noteReply(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		reply := c.Response()
+		reply.Before(func() { h.beforeReply(reply.Header(), reply.Status) })
+		return next(c)
+	}
+}

@@ -84,8 +84,8 @@ func ParseRedirect(address string) (*url.URL, error) {
 func parsePlain(address string) (*url.URL, error) {
 	unfit := func(r rune) bool { return r <= ' ' || r > '~' || r == '#' || r == '\\' }
 	u, err := url.Parse(address)
-	if err != nil || len(address) > maxRedirect || u.User != nil || strings.ContainsFunc(address+u.Host, unfit) {
-		return nil, errors.New("must be a URL of at most 512 ASCII characters, with no user or fragment")
+	if err != nil || len(address) > maxRedirect || u.User != nil || u.String() != address || strings.ContainsFunc(address+u.Host, unfit) {
+		return nil, errors.New("must be a well-formed URL of at most 512 ASCII characters, with no user or fragment")
 	}
 	return u, nil
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -123,4 +124,17 @@ func TestWhichAddressesArePublic(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzRedirect(f *testing.F) {
+	m := Metadata{RedirectURIs: []string{"https://site.example/cb", "http://localhost/cb"}}
+	allowed := regexp.MustCompile(`^(https://site\.example|http://localhost(:\d*)?)/cb$`)
+	for _, seed := range []string{"http://localhost:1/cb", "http://localhost:1@site.example/cb", "https://site.example/%63b"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, address string) {
+		if u, err := m.Redirect(address); err == nil && (u.String() != address || !allowed.MatchString(address)) {
+			t.Errorf("%q leads to %q", address, u)
+		}
+	})
 }

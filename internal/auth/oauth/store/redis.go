@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gomodule/redigo/redis"
@@ -29,8 +30,9 @@ type Redis struct{ pool *redis.Pool }
 
 // NewRedis returns a store at the address, to which it connects when needed.
 func NewRedis(address string) (*Redis, error) {
-	// The parser's error is dropped because it quotes the password.
-	if u, err := url.Parse(address); err != nil || u.Host == "" || !slices.Contains([]string{"redis", "rediss", "valkey", "valkeys"}, u.Scheme) {
+	// Checked here, because the library's errors could quote the password.
+	u, err := url.Parse(address)
+	if err != nil || u.Hostname() == "" || strings.Trim(u.Path, "/0123456789") != "" || !slices.Contains([]string{"redis", "rediss", "valkey", "valkeys"}, u.Scheme) {
 		return nil, errors.New("want redis://[USER:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS")
 	}
 	return &Redis{&redis.Pool{

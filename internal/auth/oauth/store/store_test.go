@@ -75,7 +75,7 @@ func TestFullMemoryForgetsNothing(t *testing.T) {
 }
 
 func TestBadAddressIsNotQuoted(t *testing.T) {
-	for _, address := range []string{"redis://:secret%zz@host", "https://:secret@host", "secret:6379"} {
+	for _, address := range []string{"redis://:secret%zz@host", "https://:secret@host", "secret:6379", "redis://user:1/secret@host"} {
 		if _, err := store.NewRedis(address); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v", address, err)
 		}

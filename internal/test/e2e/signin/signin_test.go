@@ -51,14 +51,16 @@ func TestSigningIn(t *testing.T) {
 }
 
 func testOneReplica(t *testing.T, sandbox *harness.Sandbox) {
-	s := startSite(t, sandbox, 1, alwaysRefresh)
+	s := startSite(t, sandbox, 1, alwaysRefresh, "--metrics-listen=127.0.0.1:0")
 	p := s.signIn(t, reviewer, "write")
 	p.keepsRefreshing(t)
 
 	s.ping(t, "", `HTTP 401 Bearer resource_metadata="`+publicURL+`/.well-known/oauth-protected-resource/mcp", scope="read write"`+"\n")
+	contains(t, send(t, s.web, http.MethodGet, publicURL+"/mcp/readonly", "", ""), "HTTP 401", `/mcp/readonly", scope="read"`)
 	for _, other := range []string{sandbox.Tokens.User, sandbox.Tokens.InstallationUser, sandbox.APIKey} {
 		s.ping(t, other, "HTTP 401", `error="invalid_token"`, "only its own access tokens")
 	}
+	contains(t, send(t, new(http.Client), http.MethodGet, s.replicas[0].MetricsURL, "", ""), `origin_mcp_http_responses_total{code="201"} 1`)
 	access := p.token(t).AccessToken
 	contains(t, send(t, s.web, http.MethodGet, sandbox.URL+harness.APIPrefix+"/rate_limit", access, ""), "HTTP 401")
 
