@@ -107,6 +107,12 @@ shapes:
   patchedFiles:
     - files: {shape: patchedFile}
     - note: {type: string}
+  diff:
+    - headSha: {type: string}
+    - versionNumber: {type: integer, write: nonEmpty}
+    - diff: {type: string, write: always}
+    - note: {type: string}
+    - nextPageToken: {type: string}
 
   branchTip: [ref: {trimPrefix: refs/heads/}, sha]
   branches:
@@ -133,7 +139,18 @@ shapes:
     - ...pullRequest
     - stack: [id]
     - webUrl: {write: never}
+    - conflicted: {from: version.potentialMergeCommit.state, equals: merge_conflict, write: never}
     - repository: {type: object, shape: [owner: {type: string}, name: {type: string}, fullName: {type: string}]}
+  searchHits: [pullRequests: {shape: searchHit}, totalCount, totalCountIsLowerBound]
+  inboxItem:
+    - repository: {type: string}
+    - number: {type: integer}
+    - title: {type: string}
+    - author: {type: string}
+    - updatedAt: {type: string}
+    - mergeable: {type: boolean, write: asSent}
+    - blockers: {type: "string[]", write: nonEmpty}
+  version: [number, headSha, baseSha]
   autoMerge: [mergeMethod, enabledBy: {shape: actor}, enabledAt]
   reviewers:
     - users: {from: reviewers.user, shape: user}
@@ -168,8 +185,18 @@ shapes:
     - dismissed: {present: dismissal, write: nonEmpty}
     - dismissal: {shape: dismissal}
   reviews: [reviews: {shape: review}]
-  submittedReview: [id, state: verdict, body: {write: always}]
+  submittedReview:
+    - id
+    - state: verdict
+    - body: {write: always}
+    - versionNumber: {from: pullRequestVersion.number, write: nonEmpty}
+    - headSha: pullRequestVersion.headSha
 
+  # What has become of a thread's lines, and what they were.
+  placement:
+    - outdated: {type: boolean, write: asSent}
+    - currentStartLine: {type: integer, write: nonEmpty}
+    - code: {type: string}
   comment:
     - id
     - threadId: thread.id
@@ -180,19 +207,29 @@ shapes:
     - startLine: {from: thread.startLine, write: nonEmpty}
     - endLine: {from: thread.endLine, write: nonEmpty}
     - versionNumber: {from: thread.version.number, write: nonEmpty}
+    - headSha: {from: thread.version.headSha, write: never}
+    - baseSha: {from: thread.version.baseSha, write: never}
+    - ...placement
     - resolved: {present: thread.resolvedAt}
     - reactions: {from: reactions.emoji, write: nonEmpty}
     - createdAt
     - updatedAt
     - url: {type: string}
-  # The pull request's repository as Origin spells it, for links.
-  commentsHome:
-    - owner: {from: pullRequest.repository.owner.slug, write: never}
-    - name: {from: pullRequest.repository.name, write: never}
   comments:
     - comments: {shape: comment}
-    - ...commentsHome
+    # The repository as Origin spells it, for links.
+    - owner: pullRequest.repository.owner.slug
+    - name: pullRequest.repository.name
   postedComment: [id, threadId: thread.id, body: {write: always}, createdAt, updatedAt]
+  anchoredComment:
+    - threadId: thread.id
+    - id
+    - path: thread.path
+    - line: {from: thread.startLine, write: nonEmpty}
+    - endLine: {from: thread.endLine, write: nonEmpty}
+    - body: {write: always}
+    - versionNumber: {from: thread.version.number, write: nonEmpty}
+    - headSha: thread.version.headSha
   threadComment:
     - id: {type: string}
     - body: {type: string, write: always}
@@ -206,6 +243,8 @@ shapes:
     - side: {type: string}
     - startLine: {type: integer, write: nonEmpty}
     - endLine: {type: integer, write: nonEmpty}
+    - versionNumber: {type: integer, write: nonEmpty}
+    - ...placement
     - resolved: {type: boolean}
     - url: {type: string}
     - comments: {type: "object[]", shape: threadComment}
@@ -215,7 +254,15 @@ shapes:
   label: [name, color, description: {write: always}]
   labelNames: [labels: labels.name]
 
-  checkSuite: [id, name, detailsUrl, baseSha: {write: never}]
+  checkSuite:
+    - id
+    - name
+    - detailsUrl
+    - actorKind: {which: [actor.user, actor.app, actor.serviceAccount], map: {actor.user: user, actor.app: app, actor.serviceAccount: service_account}}
+    - actorId: {from: [actor.user.id, actor.app.id, actor.serviceAccount.id]}
+    - groupKey: key
+    - sha: {write: never}
+    - baseSha: {write: never}
   checkRun:
     - id
     - name
@@ -224,6 +271,8 @@ shapes:
     - title: output.title
     - detailsUrl
     - checkSuiteId: checkSuite.id
+    - runKey: key
+    - sha: {write: never}
     - startedAt
     - completedAt
     - isRerequestable: {write: nonEmpty}
@@ -232,13 +281,28 @@ shapes:
     - text: output.text
   checkRuns: [runs: {from: checkRuns, shape: checkRun}]
   rerun: [id: {type: string}, name: {type: string}, reason: {type: string}]
+  annotation:
+    - level: annotationLevel
+    - title
+    - message
+    - path: location.path
+    - startLine: {from: location.startLine, write: nonEmpty}
+    - endLine: {from: location.endLine, write: nonEmpty}
+    - rawDetails
+  annotations: [annotations: {shape: annotation}]
   failingRun:
     - id: {type: string}
     - name: {type: string}
     - conclusion: {type: string}
     - detailsUrl: {type: string}
+    - title: {type: string}
+    - summary: {type: string}
+    - text: {type: string}
+    - annotations: {type: "object[]", shape: annotation, write: nonEmpty}
+    - moreAnnotations: {type: boolean, write: nonEmpty}
   checksSummary:
     - rollupStatus: {type: string}
+    - headSha: {type: string}
     - failing: {type: "object[]", shape: failingRun}
 
   blocker:
@@ -369,6 +433,8 @@ calls:
   compare:
     operation: CompareCommits
     result: [aheadBy, behindBy, mergeBase: mergeBaseCommit.sha]
+  listPullFiles: {operation: ListPullRequestFiles, result: patchedFiles}
+  listComparedFiles: {operation: ListComparisonFiles, result: patchedFiles}
   listCommitFiles: {operation: ListCommitFiles, result: patchedFiles}
   getContents: {operation: GetContents, result: contents}
   listDirectory: {operation: GetContents, result: [sha, entries: {shape: directoryEntry}]}
@@ -382,6 +448,9 @@ calls:
   getThreadOf: {operation: GetPullRequestComment, result: [id: thread.id]}
   getTree: {operation: GetTree, result: [sha, entries: {from: tree, shape: treeEntry}, truncated]}
   getPullRequest: {operation: GetPullRequest, result: pullRequestSummary}
+  getVersion: {operation: GetPullRequest, result: [state, ...branches, version: {shape: version, write: always}]}
+  findPullRequests: {operation: SearchPullRequests, unscoped: true, params: [query: q, scope: repo], result: searchHits}
+  getDetails: {operation: GetPullRequest, result: pullRequestDetails}
   getDescription: {operation: GetPullRequest, result: [body]}
   listPullRequests:
     operation: ListPullRequests
@@ -390,6 +459,9 @@ calls:
   listReviewers: {operation: ListPullRequestRequestedReviewers, result: reviewers}
   listChangedFiles: {operation: ListPullRequestFiles, result: [files: {shape: changedFile}]}
   listReviews: {operation: ListPullRequestReviews, result: reviews}
+  listReviewedVersions: {operation: ListPullRequestReviews, result: [versions: {from: reviews, shape: [version: {from: pullRequestVersion, shape: version}]}]}
+  postReview: {operation: CreatePullRequestReview, params: [verdict, body, versionNumber, comments], result: submittedReview}
+  postAnchoredComment: {operation: CreatePullRequestComment, params: [body, versionNumber, inline, file], result: anchoredComment}
   listComments: {operation: ListPullRequestComments, params: [threadIds], result: comments}
   getRequirements: {operation: GetPullRequestMergeability, params: [], result: requirements}
   listCommitRuns: {operation: ListCheckRunsForCommit, params: [], result: checkRuns}
@@ -398,6 +470,7 @@ calls:
   listSuiteRuns: {operation: ListCheckRunsForSuite, result: checkRuns}
   getRun: {operation: GetCheckRun, result: checkRun}
   rerequestRun: {operation: RerequestCheckRun, result: [id, name, status, rerequestedAt]}
+  listAnnotations: {operation: ListCheckRunAnnotations, result: annotations}
   getRuleset: {operation: GetRuleset, result: ruleset}
   listGrants: {operation: ListRepositoryGrants, result: grants}
   listNamespaceGrants: {operation: ListNamespaceGrants, unscoped: true, result: grants}
@@ -418,6 +491,11 @@ groups:
   pushing: [getRepository, git.push]
   drafting: [resolving, reading, getObjects, getTree, findMatches, getSuggestion]
   committing: [drafting, createRef, deleteRef, createCommit]
+  comparing: [compare, batchGetContents, reading, resolving]
+  pullDiffing: [listComparedFiles, listPullFiles]
+  revising: [comparing, listComparedFiles, findLines]
+  checking: [listCommitRuns, listAnnotations, getRef]
+  versioning: [getVersion, getRef]
 
 tools:
   # The hosted server's 36, in its order.
@@ -614,7 +692,7 @@ tools:
         example: {with: {sha: main, path: src/shipping.js}, returns: {patch: ...+const FLAT_RATE...}}
 
   - name: compare_commits
-    description: Compare two branches, tags or SHAs from their merge base. View files gives the changed files with patches. View commits lists base..head with its merged pull requests. For a pull request, use pull_request_read.
+    description: Compare two branches, tags or SHAs from their merge base. View diff gives the changes as one text. View commits lists base..head with its merged pull requests. For a pull request, use pull_request_read.
     readonly: true
     params:
       - base: {type: string, required: true, minLength: 1}
@@ -648,6 +726,15 @@ tools:
           - note: {type: string}
           - pullRequests: {type: "object[]", shape: mergedPullRequest}
           - commits: {type: "object[]", shape: signedLine}
+      diff:
+        hook: true
+        uses: [listComparedFiles]
+        mayUse: [resolving, findLines]
+        params:
+          - &diffIncludes {includes: {type: "string[]", maxItems: 20, implies: {view: diff}, description: Globs; also unfolds lock or generated files.}}
+          - &diffExcludes {excludes: {type: "string[]", maxItems: 20, implies: {view: diff}}}
+        result: diff
+        example: {with: {base: main, head: feature/discounts}, returns: {diff: "## src/cart.js (modified ..."}}
 
   - name: sync_mirror
     description: Fetch one ref of a mirrored repository from its source, and wait. Status pending means that the sync is still running. Only for mirrors.
@@ -667,43 +754,44 @@ tools:
     description: List a repository's pull requests, without bodies. Give the same filters with every page. For text or review state, use search_pull_requests.
     operation: ListPullRequests
     readonly: true
+    hook: true
+    mayUse: [findPullRequests, getRef]
     params:
       - state: {enum: [open, closed, merged, all], description: "Default open, or merged with a merge filter."}
       - head: {description: Branch.}
-      - author: {description: Id or email.}
+      - author: {description: "Id, email or @me."}
       - base: {description: Branch.}
       - stackId: {description: ""}
-      - mergeCommitShas: {maxItems: 100, implies: {state: merged}, description: ""}
+      - mergeCommitShas: {maxItems: 100, pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", implies: {state: merged}, description: ""}
       - mergedSince: {implies: {state: merged}, description: "RFC 3339, inclusive."}
       - mergedUntil: {implies: {state: merged}, description: ""}
       - direction: {enum: [desc, asc], description: ""}
       - sortBy: {enum: [created, updated], description: ""}
     result:
       - pullRequests: {shape: pullRequestSummary}
+      - note: {type: string}
     example: {with: {base: main}, returns: {pullRequests: [{number: 2}, {number: 1}]}}
 
   - name: search_pull_requests
     description: Search pull requests in one namespace with GitHub's syntax, such as `is:open author:@me label:bug org:acme`. The index lags writes; list_pull_requests does not.
-    operation: SearchPullRequests
     readonly: true
     unscoped: true
     hook: true
-    mayUse: [listRepositories]
+    uses: [findPullRequests]
+    mayUse: [listRepositories, getRepository]
     params:
-      - query: {to: q, required: true, minLength: 1, maxLength: 1024, description: ""}
+      - query: {type: string, required: true, minLength: 1, maxLength: 1024}
       - owner: {type: string, repository: owner, description: "With name, the repository, unless the query has repo:, org: or user:."}
       - name: {type: string, repository: name}
-      - scope: {to: repo, hidden: true}
-    result:
-      - pullRequests: {shape: searchHit}
-      - totalCount
-      - totalCountIsLowerBound
+      - pageSize
+      - pageToken
+    result: searchHits
     example: {with: {query: "is:open label:enhancement"}, returns: {pullRequests: [{number: 1}], totalCount: 1}}
 
   - name: pull_request_read
     description: >-
-      Read one pull request. Start a review with view overview: summary, files, reviews, unresolved threads, checks and
-      blockers in one call. View files has the patches, 500 lines at a time; view comments gives thread ids.
+      Read one pull request. View overview: summary, files, reviews, unresolved threads with their code, failing checks
+      and blockers. View diff: all changes, each line numbered for comments (- lines are side left); cheaper than files.
     readonly: true
     views:
       summary:
@@ -715,6 +803,7 @@ tools:
       files:
         operation: ListPullRequestFiles
         hook: true
+        mayUse: [getVersion, pullDiffing]
         params: [*patchPath, *startLine, *endLine, *startByte]
         result: patchedFiles
         example: {with: {number: 1}, returns: {files: [{path: src/cart.js, status: modified}]}}
@@ -728,11 +817,18 @@ tools:
         result: reviews
         example: {with: {number: 2}, returns: {reviews: [{verdict: approve, body: Looks right.}]}}
       comments:
-        operation: ListPullRequestComments
         hook: true
+        uses: [listComments]
+        mayUse: [getVersion, comparing]
         params:
+          - number
           - threadIds: {maxItems: 20, implies: {view: threads}, description: Needed by view threads.}
-        result: comments
+          - pageSize
+          - pageToken
+        result:
+          - comments: {type: "object[]", shape: comment}
+          - note: {type: string}
+          - nextPageToken: {type: string}
         example: {with: {number: 1}, returns: {comments: [{path: src/cart.js, startLine: 6}]}}
       stack:
         hook: true
@@ -747,23 +843,23 @@ tools:
           - members: {type: "object[]", shape: pullRequestSummary}
         example: {with: {number: 3}, returns: {parent: 2, children: [4]}}
       threads:
-        operation: ListPullRequestComments
         hook: true
-        mayUse: [listComments]
-        params:
-          - threadIds: {required: true}
+        uses: [listComments]
+        mayUse: [getVersion, comparing]
+        params: [number, threadIds: {required: true}, pageSize, pageToken]
         result:
-          - comments: {shape: comment, write: never}
-          - ...commentsHome
           - threads: {type: "object[]", shape: thread}
           - note: {type: string}
+          - nextPageToken: {type: string}
         example: {with: {number: 1, threadIds: [cth_000000000000000000discount]}, returns: {threads: [{resolved: false}]}}
       overview:
-        operation: GetPullRequest
         hook: true
-        mayUse: [listReviewers, listChangedFiles, listReviews, listComments, listCommitRuns, getRequirements]
+        uses: [getDetails]
+        mayUse: [listReviewers, listChangedFiles, listReviews, listComments, getRequirements, checking, comparing]
+        params: [number]
         result:
-          - summary: {from: ., shape: pullRequestDetails, write: always}
+          - summary: {type: object, shape: pullRequestDetails, write: always}
+          - behindBy: {type: integer, write: asSent}
           - files: {type: "object[]", shape: changedFile, write: asSent}
           - reviews: {type: "object[]", shape: review, write: asSent}
           - unresolvedThreads: {type: "object[]", shape: thread, write: asSent}
@@ -774,6 +870,19 @@ tools:
           - notes: {type: "string[]", write: nonEmpty}
           - unreadable: {type: "object[]", shape: unreadablePart, write: nonEmpty}
         example: {with: {number: 1}, returns: {checks: {rollupStatus: failure}, mergeable: false}}
+      diff:
+        hook: true
+        uses: [getVersion]
+        mayUse: [pullDiffing, revising, listReviewedVersions, listComments]
+        params:
+          - number
+          - *diffIncludes
+          - *diffExcludes
+          - sinceVersion: {type: integer, min: 1, implies: {view: diff}, description: "Only the author's changes since that reviewed version, even after a rebase."}
+          - sinceSha: {type: string, pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", implies: {view: diff}, description: "The same, since an earlier headSha."}
+          - pageToken
+        result: diff
+        example: {with: {number: 1, includes: [src/]}, returns: {versionNumber: 1, diff: "## src/cart.js (modified ...6+..."}}
 
   - name: get_pull_request_attachment
     description: Fetch an upload that a pull request's description, reviews or comments link to. An image of up to 3 MiB comes inline; anything else as a link. Not for other URLs.
@@ -861,15 +970,15 @@ tools:
 
   - name: create_pull_request_review
     description: Approve, request changes or comment on a pull request, with any inline comments published together. For one remark without a verdict, use create_pull_request_comment.
-    operation: CreatePullRequestReview
     destructive: false
     hook: true
+    uses: [postReview]
+    mayUse: [versioning]
     params:
-      - event:
-          to: verdict
-          map: {COMMENT: comment, APPROVE: approve, REQUEST_CHANGES: request_changes}
-          description: ""
-      - body: {description: ""}
+      - number
+      - event: {type: string, required: true, enum: [COMMENT, APPROVE, REQUEST_CHANGES]}
+      - body: {type: string}
+      - &reviewedHead {expectedHeadSha: {type: string, pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", description: The headSha that you read; fails if it has moved.}}
       - comments:
           type: "object[]"
           maxItems: 50
@@ -880,12 +989,11 @@ tools:
                 type: object
                 required: true
                 fields:
-                  - kind: {type: string, required: true, enum: [file, line, range]}
+                  - kind: {type: string, enum: [file, line, range], description: Inferred.}
                   - path: {type: string, required: true, minLength: 1}
-                  - side: {type: string, enum: [left, right], description: "For line and range; right is the new file."}
-                  - startLine: {type: integer, min: 1, max: 2147483647, description: For line and range.}
-                  - endLine: {type: integer, min: 1, max: 2147483647, description: For range; inclusive.}
-      - anchored: {to: comments, hidden: true}
+                  - side: {type: string, enum: [left, right], description: "Default right, the new file."}
+                  - startLine: {type: integer, min: 1, max: 2147483647}
+                  - endLine: {type: integer, min: 1, max: 2147483647, description: Inclusive.}
     result: submittedReview
     example: {with: {number: 1, event: COMMENT, body: Nearly there.}, returns: {state: comment}}
 
@@ -921,24 +1029,19 @@ tools:
 
   - name: create_pull_request_inline_comment
     description: Start a thread on a changed file, one of its lines, or a range of up to 500. For several at once, use create_pull_request_review.
-    operation: CreatePullRequestComment
     destructive: false
     hook: true
+    uses: [postAnchoredComment]
+    mayUse: [versioning]
     params:
-      - *commentBody
+      - number
+      - body: {type: string, required: true, minLength: 1}
       - *anchor
-      - versionNumber: {min: 1, description: "Default: the latest."}
-      - inline: {hidden: true}
-      - file: {hidden: true}
-    result:
-      - threadId: thread.id
-      - id
-      - path: thread.path
-      - line: {from: thread.startLine, write: nonEmpty}
-      - endLine: {from: thread.endLine, write: nonEmpty}
-      - body: {write: always}
+      - *reviewedHead
+      - versionNumber: {type: integer, min: 1, description: "Default: the latest."}
+    result: anchoredComment
     example:
-      with: {number: 1, body: Round this., anchor: {kind: line, path: src/cart.js, side: right, startLine: 7}}
+      with: {number: 1, body: Round this., anchor: {path: src/cart.js, startLine: 7}}
       returns: {line: 7}
 
   - name: reply_pull_request_review_thread
@@ -1013,13 +1116,12 @@ tools:
 
   - name: checks_read
     description: >-
-      Read CI results for a pull request, commit, suite or run; give one of target, number, ref and sha. rollupStatus
-      comes only when one page holds every run. A run target adds its report. Fetches no logs.
-    operation: ListCheckRunsForCommit
+      Read CI results for a pull request, commit, suite or run; give one of target, number, ref and sha. Failures come
+      with reports and annotations. To wait, give waitSeconds instead of polling. Fetches no logs.
     readonly: true
     hook: true
-    uses: [listCommitSuites, getSuite, listSuiteRuns, getRun]
-    mayUse: [getPullRequest, resolving]
+    uses: [listCommitRuns, listCommitSuites, getSuite, listSuiteRuns, getRun]
+    mayUse: [checking, versioning, resolving]
     params:
       - target:
           type: object
@@ -1031,13 +1133,17 @@ tools:
             - checkRunId: {type: string}
       - number: {type: integer, min: 1, description: A pull request.}
       - ref: {type: string}
-      - sha: {required: false, description: ""}
+      - sha: {type: string}
+      - waitSeconds: {type: integer, min: 0, max: 300, clamp: true, description: Return once a check fails or all pass.}
+      - pageSize: {description: Default all.}
+      - pageToken
     exactlyOne: [target, number, ref, sha]
     result:
       - ...checksSummary
       - suites: {type: "object[]", shape: checkSuite}
-      - ...checkRuns
+      - runs: {type: "object[]", shape: checkRun}
       - note: {type: string}
+      - nextPageToken: {type: string}
     example: {with: {number: 1}, returns: {rollupStatus: failure, failing: [{name: test}]}}
 
   - name: list_rulesets
@@ -1278,6 +1384,21 @@ tools:
     result: requirements
     example: {with: {number: 1}, returns: {mergeable: false, blockers: [{kind: required_checks}]}}
 
+  - name: get_inbox
+    description: "What needs you, across namespaces: reviews asked of you, and your open pull requests with what blocks each."
+    readonly: true
+    unscoped: true
+    hook: true
+    uses: [findPullRequests]
+    mayUse: [listNamespaces, listRepositories, getRepository, getRequirements, listCommitRuns, listReviews]
+    params:
+      - owner: {type: string, repository: owner, description: Only this namespace.}
+    result:
+      - toReview: {type: "object[]", shape: inboxItem}
+      - mine: {type: "object[]", shape: inboxItem}
+      - notes: {type: "string[]", write: nonEmpty}
+    example: {with: {}, returns: {mine: [{repository: acme/web, title: Add percentage discounts}]}}
+
   - name: list_labels
     description: List the labels that a repository's pull requests can carry. For those on one pull request, use pull_request_read.
     operation: ListLabels
@@ -1484,15 +1605,7 @@ tools:
     operation: ListCheckRunAnnotations
     readonly: true
     params: [checkRunId: {description: ""}]
-    result:
-      - annotations:
-          - level: annotationLevel
-          - title
-          - message
-          - path: location.path
-          - startLine: {from: location.startLine, write: nonEmpty}
-          - endLine: {from: location.endLine, write: nonEmpty}
-          - rawDetails
+    result: annotations
     example:
       with: {checkRunId: cr_0000000000000000000failing}
       returns: {annotations: [{level: failure, path: test/discount.test.js, startLine: 6}]}

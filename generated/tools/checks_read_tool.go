@@ -5,12 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
-	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -20,8 +15,8 @@ import (
 var definitionOfChecksRead string
 
 // newChecksRead returns checks_read: Read CI results for a pull request,
-// commit, suite or run; give one of target, number, ref and sha. rollupStatus
-// comes only when one page holds every run. A run target adds its report.
+// commit, suite or run; give one of target, number, ref and sha. Failures come
+// with reports and annotations. To wait, give waitSeconds instead of polling.
 // Fetches no logs.
 func newChecksRead(hooks Hooks) tool.Tool {
 	return tool.Tool{
@@ -44,14 +39,15 @@ func newChecksRead(hooks Hooks) tool.Tool {
 
 // ChecksReadArgs holds the arguments of checks_read.
 type ChecksReadArgs struct {
-	Owner     string
-	Name      string
-	SHA       string
-	Target    *TargetArg
-	Number    int64
-	Ref       string
-	PageSize  int64
-	PageToken string
+	Owner       string
+	Name        string
+	Target      *TargetArg
+	Number      int64
+	Ref         string
+	SHA         string
+	WaitSeconds int64
+	PageSize    int64
+	PageToken   string
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -63,104 +59,44 @@ func (a *ChecksReadArgs) Read(in *input.Object) {
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
-	a.SHA = input.Optional(in, "sha", input.String{})
 	a.Target = input.Pointer(in, "target", input.Struct[TargetArg, *TargetArg]{})
 	a.Number = input.Optional(in, "number", input.Integer{Min: new(int64(1))})
 	a.Ref = input.Optional(in, "ref", input.String{})
+	a.SHA = input.Optional(in, "sha", input.String{})
+	a.WaitSeconds = input.Optional(in, "waitSeconds", input.Integer{Min: new(int64(0)), Max: new(int64(300)), Clamp: true})
 	a.PageSize = input.Optional(in, "pageSize", input.Integer{Min: new(int64(0)), Max: new(int64(100)), Clamp: true})
 	a.PageToken = input.Optional(in, "pageToken", input.String{})
-	in.RefuseOthers("owner", "name", "sha", "target", "number", "ref", "pageSize", "pageToken")
+	in.RefuseOthers("owner", "name", "target", "number", "ref", "sha", "waitSeconds", "pageSize", "pageToken")
 	in.ExactlyOne("target", "number", "ref", "sha")
 }
 
 // NamedRepository returns the repository that the arguments name.
 func (a *ChecksReadArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendChecksRead(ctx context.Context, a *ChecksReadArgs) (*ChecksReadResult, error) {
-	request := &origin.Request{
-		Operation: &opListCheckRunsForCommit,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-			{Param: "sha", Value: a.SHA},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewListCheckRunsForCommitRequest(server, a.Owner, a.Name, a.SHA, &rest.ListCheckRunsForCommitParams{
-				PageSize:  wire.NonZero(a.PageSize),
-				PageToken: wire.NonZero(a.PageToken),
-			})
-		},
-	}
-	reply := new(ChecksReadResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, origin.PageLoop()
-	}
-	return reply, nil
-}
-
 // ChecksReadCalls is all that the hook for checks_read can ask of Origin.
 type ChecksReadCalls interface {
-	// Send calls ListCheckRunsForCommit, as the tool would without a hook.
-	Send(ctx context.Context, a *ChecksReadArgs) (*ChecksReadResult, error)
-	Pages(ctx context.Context, a *ChecksReadArgs) fanout.Pager[ChecksReadResult, CheckRun]
+	ListCommitRunsCaller
 	ListCommitSuitesCaller
 	GetSuiteCaller
 	ListSuiteRunsCaller
 	GetRunCaller
-	GetPullRequestCaller
+	ListAnnotationsCaller
 	GetRefCaller
+	GetVersionCaller
 	ListCommitsCaller
 }
 
 type clientOfChecksRead struct{ Client }
 
-func (c clientOfChecksRead) Send(ctx context.Context, a *ChecksReadArgs) (*ChecksReadResult, error) {
-	return c.sendChecksRead(ctx, a)
-}
-
-// Pages reads the list that Send gives a page of.
-func (c clientOfChecksRead) Pages(ctx context.Context, a *ChecksReadArgs) fanout.Pager[ChecksReadResult, CheckRun] {
-	read := func(size int64, token string) (*ChecksReadResult, []CheckRun, string, error) {
-		a := *a
-		a.PageSize, a.PageToken = size, token
-		page, err := c.Send(ctx, &a)
-		if err != nil {
-			return nil, nil, "", err
-		}
-		return page, page.Runs, page.NextPageToken, nil
-	}
-	return fanout.Pager[ChecksReadResult, CheckRun]{Size: a.PageSize, Token: a.PageToken, Read: read}
-}
-
 // ChecksReadResult is a shape in a result.
 type ChecksReadResult struct {
 	RollupStatus  string       // Not read from Origin.
+	HeadSHA       string       // Not read from Origin.
 	Failing       []FailingRun // Not read from Origin.
 	Suites        []CheckSuite // Not read from Origin.
-	Runs          []CheckRun
-	Note          string // Not read from Origin.
-	NextPageToken string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *ChecksReadResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "checkRuns":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Runs).Decode(r)
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
+	Runs          []CheckRun   // Not read from Origin.
+	Note          string       // Not read from Origin.
+	NextPageToken string       // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
@@ -168,6 +104,9 @@ func (v *ChecksReadResult) Encode(w *wire.Writer) {
 	w.BeginObject()
 	if v.RollupStatus != "" {
 		w.Key("rollupStatus").String(v.RollupStatus)
+	}
+	if v.HeadSHA != "" {
+		w.Key("headSha").String(v.HeadSHA)
 	}
 	w.Key("failing").BeginArray()
 	for i := range v.Failing {

@@ -81,6 +81,49 @@ type CommittingCalls interface {
 	CreateCommitCaller
 }
 
+// ComparingCalls is the group comparing.
+type ComparingCalls interface {
+	CompareCaller
+	BatchGetContentsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetRefCaller
+	ListCommitsCaller
+}
+
+// PullDiffingCalls is the group pullDiffing.
+type PullDiffingCalls interface {
+	ListComparedFilesCaller
+	ListPullFilesCaller
+}
+
+// RevisingCalls is the group revising.
+type RevisingCalls interface {
+	CompareCaller
+	BatchGetContentsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetRefCaller
+	ListCommitsCaller
+	ListComparedFilesCaller
+	FindLinesCaller
+}
+
+// CheckingCalls is the group checking.
+type CheckingCalls interface {
+	ListCommitRunsCaller
+	ListAnnotationsCaller
+	GetRefCaller
+}
+
+// VersioningCalls is the group versioning.
+type VersioningCalls interface {
+	GetVersionCaller
+	GetRefCaller
+}
+
 // SourceCaller is the calls of any hook that may fetch from a repository with
 // git.
 type SourceCaller interface {
@@ -955,6 +998,124 @@ func (v *CompareReply) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// ListPullFilesRequest is what [Client.ListPullFiles] sends.
+type ListPullFilesRequest struct {
+	Owner     string
+	Name      string
+	Number    int64
+	PageSize  int64
+	PageToken string
+}
+
+// ListPullFilesCaller is the calls of any hook that may use
+// [Client.ListPullFiles].
+type ListPullFilesCaller interface {
+	ListPullFiles(ctx context.Context, a *ListPullFilesRequest) (*PatchedFiles, error)
+	ListPullFilesPages(ctx context.Context, a *ListPullFilesRequest) fanout.Pager[PatchedFiles, PatchedFile]
+}
+
+// ListPullFiles calls ListPullRequestFiles.
+func (c Client) ListPullFiles(ctx context.Context, a *ListPullFilesRequest) (*PatchedFiles, error) {
+	request := &origin.Request{
+		Operation: &opListPullRequestFiles,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListPullRequestFilesRequest(server, a.Owner, a.Name, a.Number, &rest.ListPullRequestFilesParams{
+				PageSize:  wire.NonZero(a.PageSize),
+				PageToken: wire.NonZero(a.PageToken),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(PatchedFiles)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	return reply, nil
+}
+
+// ListPullFilesPages reads the list that ListPullFiles gives a page of.
+func (c Client) ListPullFilesPages(ctx context.Context, a *ListPullFilesRequest) fanout.Pager[PatchedFiles, PatchedFile] {
+	read := func(size int64, token string) (*PatchedFiles, []PatchedFile, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListPullFiles(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Files, page.NextPageToken, nil
+	}
+	return fanout.Pager[PatchedFiles, PatchedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// ListComparedFilesRequest is what [Client.ListComparedFiles] sends.
+type ListComparedFilesRequest struct {
+	Owner     string
+	Name      string
+	Basehead  string
+	PageSize  int64
+	PageToken string
+}
+
+// ListComparedFilesCaller is the calls of any hook that may use
+// [Client.ListComparedFiles].
+type ListComparedFilesCaller interface {
+	ListComparedFiles(ctx context.Context, a *ListComparedFilesRequest) (*PatchedFiles, error)
+	ListComparedFilesPages(ctx context.Context, a *ListComparedFilesRequest) fanout.Pager[PatchedFiles, PatchedFile]
+}
+
+// ListComparedFiles calls ListComparisonFiles.
+func (c Client) ListComparedFiles(ctx context.Context, a *ListComparedFilesRequest) (*PatchedFiles, error) {
+	request := &origin.Request{
+		Operation: &opListComparisonFiles,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Revision:  a.Basehead,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+			{Param: "basehead", Value: a.Basehead},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListComparisonFilesRequest(server, a.Owner, a.Name, a.Basehead, &rest.ListComparisonFilesParams{
+				PageSize:  wire.NonZero(a.PageSize),
+				PageToken: wire.NonZero(a.PageToken),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(PatchedFiles)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	return reply, nil
+}
+
+// ListComparedFilesPages reads the list that ListComparedFiles gives a page of.
+func (c Client) ListComparedFilesPages(ctx context.Context, a *ListComparedFilesRequest) fanout.Pager[PatchedFiles, PatchedFile] {
+	read := func(size int64, token string) (*PatchedFiles, []PatchedFile, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListComparedFiles(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Files, page.NextPageToken, nil
+	}
+	return fanout.Pager[PatchedFiles, PatchedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
 // ListCommitFilesRequest is what [Client.ListCommitFiles] sends.
 type ListCommitFilesRequest struct {
 	Owner     string
@@ -1771,6 +1932,166 @@ func (c Client) GetPullRequest(ctx context.Context, a *GetPullRequestRequest) (*
 	return reply, nil
 }
 
+// GetVersionRequest is what [Client.GetVersion] sends.
+type GetVersionRequest struct {
+	Owner  string
+	Name   string
+	Number int64
+}
+
+// GetVersionCaller is the calls of any hook that may use [Client.GetVersion].
+type GetVersionCaller interface {
+	GetVersion(ctx context.Context, a *GetVersionRequest) (*GetVersionReply, error)
+}
+
+// GetVersion calls GetPullRequest.
+func (c Client) GetVersion(ctx context.Context, a *GetVersionRequest) (*GetVersionReply, error) {
+	request := &origin.Request{
+		Operation: &opGetPullRequest,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewGetPullRequestRequest(server, a.Owner, a.Name, a.Number)
+		},
+		ByHook: true,
+	}
+	reply := new(GetVersionReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// GetVersionReply is a shape in a result.
+type GetVersionReply struct {
+	State   string
+	Head    BranchTip
+	Base    BranchTip
+	Version Version
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *GetVersionReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "state":
+			v.State = r.String()
+		case "head":
+			v.Head.Decode(r)
+		case "base":
+			v.Base.Decode(r)
+		case "version":
+			v.Version.Decode(r)
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *GetVersionReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.State != "" {
+		w.Key("state").String(v.State)
+	}
+	v.Head.Encode(w.Key("head"))
+	v.Base.Encode(w.Key("base"))
+	v.Version.Encode(w.Key("version"))
+	w.EndObject()
+}
+
+// FindPullRequestsRequest is what [Client.FindPullRequests] sends.
+type FindPullRequestsRequest struct {
+	Query     string
+	Scope     string
+	PageSize  int64
+	PageToken string
+}
+
+// FindPullRequestsCaller is the calls of any hook that may use
+// [Client.FindPullRequests].
+type FindPullRequestsCaller interface {
+	FindPullRequests(ctx context.Context, a *FindPullRequestsRequest) (*SearchHits, error)
+	FindPullRequestsPages(ctx context.Context, a *FindPullRequestsRequest) fanout.Pager[SearchHits, SearchHit]
+}
+
+// FindPullRequests calls SearchPullRequests.
+func (c Client) FindPullRequests(ctx context.Context, a *FindPullRequestsRequest) (*SearchHits, error) {
+	request := &origin.Request{
+		Operation: &opSearchPullRequests,
+		Unscoped:  true,
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewSearchPullRequestsRequest(server, &rest.SearchPullRequestsParams{
+				Q:         wire.NonZero(a.Query),
+				Repo:      wire.NonZero(a.Scope),
+				PageSize:  wire.NonZero(a.PageSize),
+				PageToken: wire.NonZero(a.PageToken),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(SearchHits)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	return reply, nil
+}
+
+// FindPullRequestsPages reads the list that FindPullRequests gives a page of.
+func (c Client) FindPullRequestsPages(ctx context.Context, a *FindPullRequestsRequest) fanout.Pager[SearchHits, SearchHit] {
+	read := func(size int64, token string) (*SearchHits, []SearchHit, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.FindPullRequests(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.PullRequests, page.NextPageToken, nil
+	}
+	return fanout.Pager[SearchHits, SearchHit]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// GetDetailsRequest is what [Client.GetDetails] sends.
+type GetDetailsRequest struct {
+	Owner  string
+	Name   string
+	Number int64
+}
+
+// GetDetailsCaller is the calls of any hook that may use [Client.GetDetails].
+type GetDetailsCaller interface {
+	GetDetails(ctx context.Context, a *GetDetailsRequest) (*PullRequestDetails, error)
+}
+
+// GetDetails calls GetPullRequest.
+func (c Client) GetDetails(ctx context.Context, a *GetDetailsRequest) (*PullRequestDetails, error) {
+	request := &origin.Request{
+		Operation: &opGetPullRequest,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewGetPullRequestRequest(server, a.Owner, a.Name, a.Number)
+		},
+		ByHook: true,
+	}
+	reply := new(PullRequestDetails)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
 // GetDescriptionRequest is what [Client.GetDescription] sends.
 type GetDescriptionRequest struct {
 	Owner  string
@@ -2117,6 +2438,238 @@ func (c Client) ListReviewsPages(ctx context.Context, a *ListReviewsRequest) fan
 		return page, page.Reviews, page.NextPageToken, nil
 	}
 	return fanout.Pager[Reviews, Review]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// ListReviewedVersionsRequest is what [Client.ListReviewedVersions] sends.
+type ListReviewedVersionsRequest struct {
+	Owner     string
+	Name      string
+	Number    int64
+	PageSize  int64
+	PageToken string
+}
+
+// ListReviewedVersionsCaller is the calls of any hook that may use
+// [Client.ListReviewedVersions].
+type ListReviewedVersionsCaller interface {
+	ListReviewedVersions(ctx context.Context, a *ListReviewedVersionsRequest) (*ListReviewedVersionsReply, error)
+	ListReviewedVersionsPages(ctx context.Context, a *ListReviewedVersionsRequest) fanout.Pager[ListReviewedVersionsReply, ListReviewedVersionsReplyVersion]
+}
+
+// ListReviewedVersions calls ListPullRequestReviews.
+func (c Client) ListReviewedVersions(ctx context.Context, a *ListReviewedVersionsRequest) (*ListReviewedVersionsReply, error) {
+	request := &origin.Request{
+		Operation: &opListPullRequestReviews,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListPullRequestReviewsRequest(server, a.Owner, a.Name, a.Number, &rest.ListPullRequestReviewsParams{
+				PageSize:  wire.NonZero(a.PageSize),
+				PageToken: wire.NonZero(a.PageToken),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(ListReviewedVersionsReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	return reply, nil
+}
+
+// ListReviewedVersionsPages reads the list that ListReviewedVersions gives a
+// page of.
+func (c Client) ListReviewedVersionsPages(ctx context.Context, a *ListReviewedVersionsRequest) fanout.Pager[ListReviewedVersionsReply, ListReviewedVersionsReplyVersion] {
+	read := func(size int64, token string) (*ListReviewedVersionsReply, []ListReviewedVersionsReplyVersion, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListReviewedVersions(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Versions, page.NextPageToken, nil
+	}
+	return fanout.Pager[ListReviewedVersionsReply, ListReviewedVersionsReplyVersion]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
+// ListReviewedVersionsReply is a shape in a result.
+type ListReviewedVersionsReply struct {
+	Versions      []ListReviewedVersionsReplyVersion
+	NextPageToken string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *ListReviewedVersionsReply) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "reviews":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Versions).Decode(r)
+			}
+		case "nextPageToken":
+			v.NextPageToken = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *ListReviewedVersionsReply) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("versions").BeginArray()
+	for i := range v.Versions {
+		v.Versions[i].Encode(w)
+	}
+	w.EndArray()
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
+}
+
+// ListReviewedVersionsReplyVersion is a shape in a result.
+type ListReviewedVersionsReplyVersion struct {
+	Version *Version
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *ListReviewedVersionsReplyVersion) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "pullRequestVersion":
+			if !r.Null() {
+				wire.Fresh(&v.Version).Decode(r)
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *ListReviewedVersionsReplyVersion) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Version != nil {
+		v.Version.Encode(w.Key("version"))
+	}
+	w.EndObject()
+}
+
+// PostReviewRequest is what [Client.PostReview] sends.
+type PostReviewRequest struct {
+	Owner         string
+	Name          string
+	Number        int64
+	Verdict       string
+	Body          *string
+	VersionNumber *int64
+	Comments      []ReviewCommentInput
+}
+
+// PostReviewCaller is the calls of any hook that may use [Client.PostReview].
+type PostReviewCaller interface {
+	PostReview(ctx context.Context, a *PostReviewRequest) (*SubmittedReview, error)
+}
+
+// PostReview calls CreatePullRequestReview.
+func (c Client) PostReview(ctx context.Context, a *PostReviewRequest) (*SubmittedReview, error) {
+	request := &origin.Request{
+		Operation: &opCreatePullRequestReview,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.Key("verdict").String(a.Verdict)
+			if a.Body != nil {
+				w.Key("body").String(*a.Body)
+			}
+			if a.VersionNumber != nil {
+				w.Key("versionNumber").QuotedInt(*a.VersionNumber)
+			}
+			if a.Comments != nil {
+				w.Key("comments").BeginArray()
+				for i := range a.Comments {
+					a.Comments[i].Encode(w)
+				}
+				w.EndArray()
+			}
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewCreatePullRequestReviewRequestWithBody(server, a.Owner, a.Name, a.Number, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(SubmittedReview)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// PostAnchoredCommentRequest is what [Client.PostAnchoredComment] sends.
+type PostAnchoredCommentRequest struct {
+	Owner         string
+	Name          string
+	Number        int64
+	Body          string
+	VersionNumber *int64
+	Inline        *InlineCommentAnchorInput
+	File          *FileCommentAnchorInput
+}
+
+// PostAnchoredCommentCaller is the calls of any hook that may use
+// [Client.PostAnchoredComment].
+type PostAnchoredCommentCaller interface {
+	PostAnchoredComment(ctx context.Context, a *PostAnchoredCommentRequest) (*AnchoredComment, error)
+}
+
+// PostAnchoredComment calls CreatePullRequestComment.
+func (c Client) PostAnchoredComment(ctx context.Context, a *PostAnchoredCommentRequest) (*AnchoredComment, error) {
+	request := &origin.Request{
+		Operation: &opCreatePullRequestComment,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.Key("body").String(a.Body)
+			if a.VersionNumber != nil {
+				w.Key("versionNumber").QuotedInt(*a.VersionNumber)
+			}
+			if a.Inline != nil {
+				a.Inline.Encode(w.Key("inline"))
+			}
+			if a.File != nil {
+				a.File.Encode(w.Key("file"))
+			}
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewCreatePullRequestCommentRequestWithBody(server, a.Owner, a.Name, a.Number, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(AnchoredComment)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
 }
 
 // ListCommentsRequest is what [Client.ListComments] sends.
@@ -2579,6 +3132,65 @@ func (v *RerequestRunReply) Encode(w *wire.Writer) {
 		w.Key("rerequestedAt").String(v.RerequestedAt)
 	}
 	w.EndObject()
+}
+
+// ListAnnotationsRequest is what [Client.ListAnnotations] sends.
+type ListAnnotationsRequest struct {
+	Owner      string
+	Name       string
+	CheckRunID string
+	PageSize   int64
+	PageToken  string
+}
+
+// ListAnnotationsCaller is the calls of any hook that may use
+// [Client.ListAnnotations].
+type ListAnnotationsCaller interface {
+	ListAnnotations(ctx context.Context, a *ListAnnotationsRequest) (*Annotations, error)
+	ListAnnotationsPages(ctx context.Context, a *ListAnnotationsRequest) fanout.Pager[Annotations, Annotation]
+}
+
+// ListAnnotations calls ListCheckRunAnnotations.
+func (c Client) ListAnnotations(ctx context.Context, a *ListAnnotationsRequest) (*Annotations, error) {
+	request := &origin.Request{
+		Operation: &opListCheckRunAnnotations,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+			{Param: "checkRunId", Value: a.CheckRunID},
+		},
+		Build: func(server string, _ io.Reader) (*http.Request, error) {
+			return rest.NewListCheckRunAnnotationsRequest(server, a.Owner, a.Name, a.CheckRunID, &rest.ListCheckRunAnnotationsParams{
+				PageSize:  wire.NonZero(a.PageSize),
+				PageToken: wire.NonZero(a.PageToken),
+			})
+		},
+		ByHook: true,
+	}
+	reply := new(Annotations)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
+		return nil, origin.PageLoop()
+	}
+	return reply, nil
+}
+
+// ListAnnotationsPages reads the list that ListAnnotations gives a page of.
+func (c Client) ListAnnotationsPages(ctx context.Context, a *ListAnnotationsRequest) fanout.Pager[Annotations, Annotation] {
+	read := func(size int64, token string) (*Annotations, []Annotation, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.ListAnnotations(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.Annotations, page.NextPageToken, nil
+	}
+	return fanout.Pager[Annotations, Annotation]{Size: a.PageSize, Token: a.PageToken, Read: read}
 }
 
 // GetRulesetRequest is what [Client.GetRuleset] sends.

@@ -63,7 +63,7 @@ func (a *CommitFilesArgs) Read(in *input.Object) {
 	a.Branch = input.Required(in, "branch", input.String{MinLength: 1})
 	a.Base = input.Optional(in, "base", input.String{})
 	a.Message = input.Required(in, "message", input.String{MinLength: 1})
-	a.ExpectedHeadSHA = input.Optional(in, "expectedHeadSha", input.String{Pattern: pattern2})
+	a.ExpectedHeadSHA = input.Optional(in, "expectedHeadSha", input.String{Pattern: pattern})
 	a.Files = input.Optional(in, "files", input.List[FileArg]{Of: input.Struct[FileArg, *FileArg]{}, MaxItems: 1000})
 	a.ReplaceEverywhere = input.Pointer(in, "replaceEverywhere", input.Struct[ReplaceEverywhereArg, *ReplaceEverywhereArg]{})
 	a.Patch = input.Optional(in, "patch", input.String{})

@@ -20,9 +20,9 @@ import (
 var definitionOfCompareCommits string
 
 // newCompareCommits returns compare_commits: Compare two branches, tags or SHAs
-// from their merge base. View files gives the changed files with patches. View
-// commits lists base..head with its merged pull requests. For a pull request,
-// use pull_request_read.
+// from their merge base. View diff gives the changes as one text. View commits
+// lists base..head with its merged pull requests. For a pull request, use
+// pull_request_read.
 func newCompareCommits(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "compare_commits",
@@ -43,6 +43,8 @@ func newCompareCommits(hooks Hooks) tool.Tool {
 				return tool.Value(hooks.CompareCommitsFiles(ctx, clientOfCompareCommitsFiles{client}, args))
 			case "commits":
 				return tool.Value(hooks.CompareCommitsCommits(ctx, clientOfCompareCommitsCommits{client}, args))
+			case "diff":
+				return tool.Value(hooks.CompareCommitsDiff(ctx, clientOfCompareCommitsDiff{client}, args))
 			default:
 				return tool.Value(hooks.CompareCommitsSummary(ctx, clientOfCompareCommitsSummary{client}, args))
 			}
@@ -62,6 +64,8 @@ type CompareCommitsArgs struct {
 	StartLine int64
 	EndLine   int64
 	StartByte int64
+	Includes  []string
+	Excludes  []string
 	PageToken string
 	PageSize  int64
 }
@@ -74,18 +78,26 @@ func (a *CompareCommitsArgs) Read(in *input.Object) {
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
-	a.View = input.Default(in, "view", input.String{Enum: []string{"summary", "files", "commits"}}, "summary")
+	a.View = input.Default(in, "view", input.String{Enum: []string{"summary", "files", "commits", "diff"}}, "summary")
 	a.Base = input.Required(in, "base", input.String{MinLength: 1})
 	a.Head = input.Required(in, "head", input.String{MinLength: 1})
 	a.Path = input.Optional(in, "path", input.String{})
 	a.StartLine = input.Optional(in, "startLine", input.Integer{Min: new(int64(1))})
 	a.EndLine = input.Optional(in, "endLine", input.Integer{Min: new(int64(1))})
 	a.StartByte = input.Optional(in, "startByte", input.Integer{Min: new(int64(0))})
+	a.Includes = input.Optional(in, "includes", input.List[string]{Of: input.String{}, MaxItems: 20})
+	a.Excludes = input.Optional(in, "excludes", input.List[string]{Of: input.String{}, MaxItems: 20})
 	a.PageToken = input.Optional(in, "pageToken", input.String{})
 	a.PageSize = input.Optional(in, "pageSize", input.Integer{Min: new(int64(0)), Max: new(int64(100)), Clamp: true})
-	in.RefuseOthers("owner", "name", "view", "base", "head", "path", "startLine", "endLine", "startByte", "pageToken", "pageSize")
+	in.RefuseOthers("owner", "name", "view", "base", "head", "path", "startLine", "endLine", "startByte", "includes", "excludes", "pageToken", "pageSize")
 	if in.Has("path") && !in.Has("view") {
 		a.View = "files"
+	}
+	if in.Has("includes") && !in.Has("view") {
+		a.View = "diff"
+	}
+	if in.Has("excludes") && !in.Has("view") {
+		a.View = "diff"
 	}
 	if in.Has("pageToken") && !in.Has("view") {
 		a.View = "files"
@@ -94,7 +106,9 @@ func (a *CompareCommitsArgs) Read(in *input.Object) {
 	in.OnlyIn("startLine", a.View, "files")
 	in.OnlyIn("endLine", a.View, "files")
 	in.OnlyIn("startByte", a.View, "files")
-	in.OnlyIn("pageToken", a.View, "files", "commits")
+	in.OnlyIn("includes", a.View, "diff")
+	in.OnlyIn("excludes", a.View, "diff")
+	in.OnlyIn("pageToken", a.View, "files", "commits", "diff")
 	in.OnlyIn("pageSize", a.View, "files")
 }
 
@@ -307,3 +321,14 @@ func (v *CompareCommitsCommitsResult) Encode(w *wire.Writer) {
 	w.EndArray()
 	w.EndObject()
 }
+
+// CompareCommitsDiffCalls is all that the hook for view diff of compare_commits
+// can ask of Origin.
+type CompareCommitsDiffCalls interface {
+	ListComparedFilesCaller
+	GetRefCaller
+	ListCommitsCaller
+	FindLinesCaller
+}
+
+type clientOfCompareCommitsDiff struct{ Client }

@@ -57,7 +57,7 @@ func (a *CreateLabelArgs) Read(in *input.Object) {
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
 	a.Label = input.Required(in, "label", input.String{Trim: true, MinLength: 1, MaxLength: 50})
-	a.Color = input.Default(in, "color", input.String{TrimPrefix: "#", Pattern: pattern}, "ededed")
+	a.Color = input.Default(in, "color", input.String{TrimPrefix: "#", Pattern: pattern2}, "ededed")
 	a.Description = input.Pointer(in, "description", input.String{MaxLength: 255})
 	in.RefuseOthers("owner", "name", "label", "color", "description")
 }

@@ -5,14 +5,9 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
-	"origin-mcp/internal/wire"
 )
 
 //go:embed definitions/create_pull_request_inline_comment.json
@@ -43,14 +38,13 @@ func newCreatePullRequestInlineComment(hooks Hooks) tool.Tool {
 // CreatePullRequestInlineCommentArgs holds the arguments of
 // create_pull_request_inline_comment.
 type CreatePullRequestInlineCommentArgs struct {
-	Owner         string
-	Name          string
-	Number        int64
-	Body          string
-	Anchor        AnchorArg
-	VersionNumber int64
-	Inline        *InlineCommentAnchorInput // Set by the hook.
-	File          *FileCommentAnchorInput   // Set by the hook.
+	Owner           string
+	Name            string
+	Number          int64
+	Body            string
+	Anchor          AnchorArg
+	ExpectedHeadSHA string
+	VersionNumber   int64
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -63,10 +57,11 @@ func (a *CreatePullRequestInlineCommentArgs) Read(in *input.Object) {
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
 	a.Number = input.Required(in, "number", input.Integer{Min: new(int64(1))})
-	a.Body = input.Required(in, "body", input.String{})
+	a.Body = input.Required(in, "body", input.String{MinLength: 1})
 	a.Anchor = input.Required(in, "anchor", input.Struct[AnchorArg, *AnchorArg]{})
+	a.ExpectedHeadSHA = input.Optional(in, "expectedHeadSha", input.String{Pattern: pattern})
 	a.VersionNumber = input.Optional(in, "versionNumber", input.Integer{Min: new(int64(1))})
-	in.RefuseOthers("owner", "name", "number", "body", "anchor", "versionNumber")
+	in.RefuseOthers("owner", "name", "number", "body", "anchor", "expectedHeadSha", "versionNumber")
 }
 
 // NamedRepository returns the repository that the arguments name.
@@ -74,110 +69,12 @@ func (a *CreatePullRequestInlineCommentArgs) NamedRepository() (owner, name stri
 	return a.Owner, a.Name
 }
 
-func (c Client) sendCreatePullRequestInlineComment(ctx context.Context, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {
-	request := &origin.Request{
-		Operation: &opCreatePullRequestComment,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Body: func(w *wire.Writer) {
-			w.BeginObject()
-			w.Key("body").String(a.Body)
-			if a.VersionNumber != 0 {
-				w.Key("versionNumber").QuotedInt(a.VersionNumber)
-			}
-			if a.Inline != nil {
-				a.Inline.Encode(w.Key("inline"))
-			}
-			if a.File != nil {
-				a.File.Encode(w.Key("file"))
-			}
-			w.EndObject()
-		},
-		Build: func(server string, body io.Reader) (*http.Request, error) {
-			return rest.NewCreatePullRequestCommentRequestWithBody(server, a.Owner, a.Name, a.Number, "application/json", body)
-		},
-	}
-	reply := new(CreatePullRequestInlineCommentResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // CreatePullRequestInlineCommentCalls is all that the hook for
 // create_pull_request_inline_comment can ask of Origin.
 type CreatePullRequestInlineCommentCalls interface {
-	// Send calls CreatePullRequestComment, as the tool would without a hook.
-	Send(ctx context.Context, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error)
+	PostAnchoredCommentCaller
+	GetVersionCaller
+	GetRefCaller
 }
 
 type clientOfCreatePullRequestInlineComment struct{ Client }
-
-func (c clientOfCreatePullRequestInlineComment) Send(ctx context.Context, a *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error) {
-	return c.sendCreatePullRequestInlineComment(ctx, a)
-}
-
-// CreatePullRequestInlineCommentResult is a shape in a result.
-type CreatePullRequestInlineCommentResult struct {
-	ThreadID string
-	ID       string
-	Path     string
-	Line     int64
-	EndLine  int64
-	Body     string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *CreatePullRequestInlineCommentResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "thread":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "id":
-					v.ThreadID = r.String()
-				case "path":
-					v.Path = r.String()
-				case "startLine":
-					v.Line = r.Int()
-				case "endLine":
-					v.EndLine = r.Int()
-				default:
-					r.Skip()
-				}
-			}
-		case "id":
-			v.ID = r.String()
-		case "body":
-			v.Body = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *CreatePullRequestInlineCommentResult) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.ThreadID != "" {
-		w.Key("threadId").String(v.ThreadID)
-	}
-	if v.ID != "" {
-		w.Key("id").String(v.ID)
-	}
-	if v.Path != "" {
-		w.Key("path").String(v.Path)
-	}
-	if v.Line != 0 {
-		w.Key("line").Int(v.Line)
-	}
-	if v.EndLine != 0 {
-		w.Key("endLine").Int(v.EndLine)
-	}
-	w.Key("body").String(v.Body)
-	w.EndObject()
-}

@@ -5,14 +5,9 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
-	"origin-mcp/internal/wire"
 )
 
 //go:embed definitions/create_pull_request_review.json
@@ -44,13 +39,13 @@ func newCreatePullRequestReview(hooks Hooks) tool.Tool {
 // CreatePullRequestReviewArgs holds the arguments of
 // create_pull_request_review.
 type CreatePullRequestReviewArgs struct {
-	Owner    string
-	Name     string
-	Number   int64
-	Event    string
-	Body     *string
-	Comments []CommentArg
-	Anchored []ReviewCommentInput // Set by the hook.
+	Owner           string
+	Name            string
+	Number          int64
+	Event           string
+	Body            string
+	ExpectedHeadSHA string
+	Comments        []CommentArg
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -64,58 +59,21 @@ func (a *CreatePullRequestReviewArgs) Read(in *input.Object) {
 	a.Name = input.Required(in, "name", input.String{})
 	a.Number = input.Required(in, "number", input.Integer{Min: new(int64(1))})
 	a.Event = input.Required(in, "event", input.String{Enum: []string{"COMMENT", "APPROVE", "REQUEST_CHANGES"}})
-	a.Body = input.Pointer(in, "body", input.String{})
+	a.Body = input.Optional(in, "body", input.String{})
+	a.ExpectedHeadSHA = input.Optional(in, "expectedHeadSha", input.String{Pattern: pattern})
 	a.Comments = input.Optional(in, "comments", input.List[CommentArg]{Of: input.Struct[CommentArg, *CommentArg]{}, MaxItems: 50})
-	in.RefuseOthers("owner", "name", "number", "event", "body", "comments")
+	in.RefuseOthers("owner", "name", "number", "event", "body", "expectedHeadSha", "comments")
 }
 
 // NamedRepository returns the repository that the arguments name.
 func (a *CreatePullRequestReviewArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendCreatePullRequestReview(ctx context.Context, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {
-	request := &origin.Request{
-		Operation: &opCreatePullRequestReview,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Body: func(w *wire.Writer) {
-			w.BeginObject()
-			w.Key("verdict").String(wire.Translate(tableOfEvent, a.Event))
-			if a.Body != nil {
-				w.Key("body").String(*a.Body)
-			}
-			if a.Anchored != nil {
-				w.Key("comments").BeginArray()
-				for i := range a.Anchored {
-					a.Anchored[i].Encode(w)
-				}
-				w.EndArray()
-			}
-			w.EndObject()
-		},
-		Build: func(server string, body io.Reader) (*http.Request, error) {
-			return rest.NewCreatePullRequestReviewRequestWithBody(server, a.Owner, a.Name, a.Number, "application/json", body)
-		},
-	}
-	reply := new(SubmittedReview)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // CreatePullRequestReviewCalls is all that the hook for
 // create_pull_request_review can ask of Origin.
 type CreatePullRequestReviewCalls interface {
-	// Send calls CreatePullRequestReview, as the tool would without a hook.
-	Send(ctx context.Context, a *CreatePullRequestReviewArgs) (*SubmittedReview, error)
+	PostReviewCaller
+	GetVersionCaller
+	GetRefCaller
 }
 
 type clientOfCreatePullRequestReview struct{ Client }
-
-func (c clientOfCreatePullRequestReview) Send(ctx context.Context, a *CreatePullRequestReviewArgs) (*SubmittedReview, error) {
-	return c.sendCreatePullRequestReview(ctx, a)
-}

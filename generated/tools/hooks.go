@@ -46,10 +46,14 @@ type Hooks interface {
 	CompareCommitsFiles(ctx context.Context, origin CompareCommitsFilesCalls, args *CompareCommitsArgs) (*PatchedFiles, error)
 	// CompareCommitsCommits serves view commits of compare_commits.
 	CompareCommitsCommits(ctx context.Context, origin CompareCommitsCommitsCalls, args *CompareCommitsArgs) (*CompareCommitsCommitsResult, error)
+	// CompareCommitsDiff serves view diff of compare_commits.
+	CompareCommitsDiff(ctx context.Context, origin CompareCommitsDiffCalls, args *CompareCommitsArgs) (*Diff, error)
 	// SyncMirror serves sync_mirror.
 	SyncMirror(ctx context.Context, origin SyncMirrorCalls, args *SyncMirrorArgs) (*SyncMirrorResult, error)
+	// ListPullRequests serves list_pull_requests.
+	ListPullRequests(ctx context.Context, origin ListPullRequestsCalls, args *ListPullRequestsArgs) (*ListPullRequestsResult, error)
 	// SearchPullRequests serves search_pull_requests.
-	SearchPullRequests(ctx context.Context, origin SearchPullRequestsCalls, args *SearchPullRequestsArgs) (*SearchPullRequestsResult, error)
+	SearchPullRequests(ctx context.Context, origin SearchPullRequestsCalls, args *SearchPullRequestsArgs) (*SearchHits, error)
 	// PullRequestReadSummary serves view summary of pull_request_read.
 	PullRequestReadSummary(ctx context.Context, origin PullRequestReadSummaryCalls, args *PullRequestReadArgs) (*PullRequestDetails, error)
 	// PullRequestReadFiles serves view files of pull_request_read.
@@ -57,13 +61,15 @@ type Hooks interface {
 	// PullRequestReadCommits serves view commits of pull_request_read.
 	PullRequestReadCommits(ctx context.Context, origin PullRequestReadCommitsCalls, args *PullRequestReadArgs) (*PullRequestReadCommitsResult, error)
 	// PullRequestReadComments serves view comments of pull_request_read.
-	PullRequestReadComments(ctx context.Context, origin PullRequestReadCommentsCalls, args *PullRequestReadArgs) (*Comments, error)
+	PullRequestReadComments(ctx context.Context, origin PullRequestReadCommentsCalls, args *PullRequestReadArgs) (*PullRequestReadCommentsResult, error)
 	// PullRequestReadStack serves view stack of pull_request_read.
 	PullRequestReadStack(ctx context.Context, origin PullRequestReadStackCalls, args *PullRequestReadArgs) (*PullRequestReadStackResult, error)
 	// PullRequestReadThreads serves view threads of pull_request_read.
 	PullRequestReadThreads(ctx context.Context, origin PullRequestReadThreadsCalls, args *PullRequestReadArgs) (*PullRequestReadThreadsResult, error)
 	// PullRequestReadOverview serves view overview of pull_request_read.
 	PullRequestReadOverview(ctx context.Context, origin PullRequestReadOverviewCalls, args *PullRequestReadArgs) (*PullRequestReadOverviewResult, error)
+	// PullRequestReadDiff serves view diff of pull_request_read.
+	PullRequestReadDiff(ctx context.Context, origin PullRequestReadDiffCalls, args *PullRequestReadArgs) (*Diff, error)
 	// GetPullRequestAttachment serves get_pull_request_attachment.
 	GetPullRequestAttachment(ctx context.Context, origin GetPullRequestAttachmentCalls, args *GetPullRequestAttachmentArgs) (*GetPullRequestAttachmentResult, *tool.Image, error)
 	// CreatePullRequest serves create_pull_request.
@@ -75,7 +81,7 @@ type Hooks interface {
 	// CreatePullRequestReview serves create_pull_request_review.
 	CreatePullRequestReview(ctx context.Context, origin CreatePullRequestReviewCalls, args *CreatePullRequestReviewArgs) (*SubmittedReview, error)
 	// CreatePullRequestInlineComment serves create_pull_request_inline_comment.
-	CreatePullRequestInlineComment(ctx context.Context, origin CreatePullRequestInlineCommentCalls, args *CreatePullRequestInlineCommentArgs) (*CreatePullRequestInlineCommentResult, error)
+	CreatePullRequestInlineComment(ctx context.Context, origin CreatePullRequestInlineCommentCalls, args *CreatePullRequestInlineCommentArgs) (*AnchoredComment, error)
 	// ChecksRead serves checks_read.
 	ChecksRead(ctx context.Context, origin ChecksReadCalls, args *ChecksReadArgs) (*ChecksReadResult, error)
 	// GetRepositoryAccess serves get_repository_access.
@@ -98,6 +104,8 @@ type Hooks interface {
 	Revert(ctx context.Context, origin RevertCalls, args *RevertArgs) (*BranchUpdate, error)
 	// Blame serves blame.
 	Blame(ctx context.Context, origin BlameCalls, args *BlameArgs) (*BlameResult, error)
+	// GetInbox serves get_inbox.
+	GetInbox(ctx context.Context, origin GetInboxCalls, args *GetInboxArgs) (*GetInboxResult, error)
 	// ListInstallationRepositories serves list_installation_repositories.
 	ListInstallationRepositories(ctx context.Context, origin ListInstallationRepositoriesCalls, args *ListInstallationRepositoriesArgs) (*Repositories, error)
 	// GetImage serves get_image.

@@ -9,9 +9,9 @@ import (
 	"origin-mcp/internal/wire"
 )
 
-var pattern = regexp.MustCompile("^#?[0-9a-fA-F]{6}$")
+var pattern = regexp.MustCompile("^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$")
 
-var pattern2 = regexp.MustCompile("^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$")
+var pattern2 = regexp.MustCompile("^#?[0-9a-fA-F]{6}$")
 
 var tableOfFix = map[string]string{
 	"draft":                  "Publish it with update_pull_request, draft false.",
@@ -28,6 +28,12 @@ var tableOfFix = map[string]string{
 	"invalid_stack":          "Repair the stack's parents with update_pull_request_base.",
 	"ruleset_error":          "Have an administrator correct the ruleset; list_rulesets shows them.",
 	"rule_failure":           "If a review requests changes, its author must approve, or use dismiss_pull_request_review. Otherwise meet the rule that the message names.",
+}
+
+var tableOfActorKind = map[string]string{
+	"actor.user":           "user",
+	"actor.app":            "app",
+	"actor.serviceAccount": "service_account",
 }
 
 var tableOfKind = map[string]string{
@@ -47,10 +53,84 @@ var tableOfNote = map[string]string{
 	"closed": "",
 }
 
-var tableOfEvent = map[string]string{
-	"COMMENT":         "comment",
-	"APPROVE":         "approve",
-	"REQUEST_CHANGES": "request_changes",
+// ReviewCommentInput is an object among a tool's arguments.
+type ReviewCommentInput struct {
+	Body     string
+	File     *FileCommentAnchorInput
+	Inline   *InlineCommentAnchorInput
+	ThreadID *string
+}
+
+// Read fills a from what the caller gave, and records every problem with it.
+func (a *ReviewCommentInput) Read(in *input.Object) {
+	a.Body = input.Required(in, "body", input.String{})
+	a.File = input.Pointer(in, "file", input.Struct[FileCommentAnchorInput, *FileCommentAnchorInput]{})
+	a.Inline = input.Pointer(in, "inline", input.Struct[InlineCommentAnchorInput, *InlineCommentAnchorInput]{})
+	a.ThreadID = input.Pointer(in, "threadId", input.String{})
+	in.RefuseOthers("body", "file", "inline", "threadId")
+}
+
+// Encode writes a as Origin takes it.
+func (a *ReviewCommentInput) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("body").String(a.Body)
+	if a.File != nil {
+		a.File.Encode(w.Key("file"))
+	}
+	if a.Inline != nil {
+		a.Inline.Encode(w.Key("inline"))
+	}
+	if a.ThreadID != nil {
+		w.Key("threadId").String(*a.ThreadID)
+	}
+	w.EndObject()
+}
+
+// FileCommentAnchorInput is an object among a tool's arguments.
+type FileCommentAnchorInput struct {
+	Path string
+}
+
+// Read fills a from what the caller gave, and records every problem with it.
+func (a *FileCommentAnchorInput) Read(in *input.Object) {
+	a.Path = input.Required(in, "path", input.String{})
+	in.RefuseOthers("path")
+}
+
+// Encode writes a as Origin takes it.
+func (a *FileCommentAnchorInput) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("path").String(a.Path)
+	w.EndObject()
+}
+
+// InlineCommentAnchorInput is an object among a tool's arguments.
+type InlineCommentAnchorInput struct {
+	Path      string
+	Side      string
+	StartLine int64
+	EndLine   *int64
+}
+
+// Read fills a from what the caller gave, and records every problem with it.
+func (a *InlineCommentAnchorInput) Read(in *input.Object) {
+	a.Path = input.Required(in, "path", input.String{})
+	a.Side = input.Required(in, "side", input.String{Enum: []string{"left", "right"}})
+	a.StartLine = input.Required(in, "startLine", input.Integer{Min: new(int64(0)), Max: new(int64(4294967295))})
+	a.EndLine = input.Pointer(in, "endLine", input.Integer{Min: new(int64(0)), Max: new(int64(4294967295))})
+	in.RefuseOthers("path", "side", "startLine", "endLine")
+}
+
+// Encode writes a as Origin takes it.
+func (a *InlineCommentAnchorInput) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("path").String(a.Path)
+	w.Key("side").String(a.Side)
+	w.Key("startLine").Int(a.StartLine)
+	if a.EndLine != nil {
+		w.Key("endLine").Int(*a.EndLine)
+	}
+	w.EndObject()
 }
 
 // CommitSignatureInput is an object among a tool's arguments.
@@ -136,92 +216,12 @@ type AnchorArg struct {
 
 // Read fills a from what the caller gave, and records every problem with it.
 func (a *AnchorArg) Read(in *input.Object) {
-	a.Kind = input.Required(in, "kind", input.String{Enum: []string{"file", "line", "range"}})
+	a.Kind = input.Optional(in, "kind", input.String{Enum: []string{"file", "line", "range"}})
 	a.Path = input.Required(in, "path", input.String{MinLength: 1})
 	a.Side = input.Optional(in, "side", input.String{Enum: []string{"left", "right"}})
 	a.StartLine = input.Optional(in, "startLine", input.Integer{Min: new(int64(1)), Max: new(int64(2147483647))})
 	a.EndLine = input.Optional(in, "endLine", input.Integer{Min: new(int64(1)), Max: new(int64(2147483647))})
 	in.RefuseOthers("kind", "path", "side", "startLine", "endLine")
-}
-
-// ReviewCommentInput is an object among a tool's arguments.
-type ReviewCommentInput struct {
-	Body     string
-	File     *FileCommentAnchorInput
-	Inline   *InlineCommentAnchorInput
-	ThreadID *string
-}
-
-// Read fills a from what the caller gave, and records every problem with it.
-func (a *ReviewCommentInput) Read(in *input.Object) {
-	a.Body = input.Required(in, "body", input.String{})
-	a.File = input.Pointer(in, "file", input.Struct[FileCommentAnchorInput, *FileCommentAnchorInput]{})
-	a.Inline = input.Pointer(in, "inline", input.Struct[InlineCommentAnchorInput, *InlineCommentAnchorInput]{})
-	a.ThreadID = input.Pointer(in, "threadId", input.String{})
-	in.RefuseOthers("body", "file", "inline", "threadId")
-}
-
-// Encode writes a as Origin takes it.
-func (a *ReviewCommentInput) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("body").String(a.Body)
-	if a.File != nil {
-		a.File.Encode(w.Key("file"))
-	}
-	if a.Inline != nil {
-		a.Inline.Encode(w.Key("inline"))
-	}
-	if a.ThreadID != nil {
-		w.Key("threadId").String(*a.ThreadID)
-	}
-	w.EndObject()
-}
-
-// FileCommentAnchorInput is an object among a tool's arguments.
-type FileCommentAnchorInput struct {
-	Path string
-}
-
-// Read fills a from what the caller gave, and records every problem with it.
-func (a *FileCommentAnchorInput) Read(in *input.Object) {
-	a.Path = input.Required(in, "path", input.String{})
-	in.RefuseOthers("path")
-}
-
-// Encode writes a as Origin takes it.
-func (a *FileCommentAnchorInput) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("path").String(a.Path)
-	w.EndObject()
-}
-
-// InlineCommentAnchorInput is an object among a tool's arguments.
-type InlineCommentAnchorInput struct {
-	Path      string
-	Side      string
-	StartLine int64
-	EndLine   *int64
-}
-
-// Read fills a from what the caller gave, and records every problem with it.
-func (a *InlineCommentAnchorInput) Read(in *input.Object) {
-	a.Path = input.Required(in, "path", input.String{})
-	a.Side = input.Required(in, "side", input.String{Enum: []string{"left", "right"}})
-	a.StartLine = input.Required(in, "startLine", input.Integer{Min: new(int64(0)), Max: new(int64(4294967295))})
-	a.EndLine = input.Pointer(in, "endLine", input.Integer{Min: new(int64(0)), Max: new(int64(4294967295))})
-	in.RefuseOthers("path", "side", "startLine", "endLine")
-}
-
-// Encode writes a as Origin takes it.
-func (a *InlineCommentAnchorInput) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("path").String(a.Path)
-	w.Key("side").String(a.Side)
-	w.Key("startLine").Int(a.StartLine)
-	if a.EndLine != nil {
-		w.Key("endLine").Int(*a.EndLine)
-	}
-	w.EndObject()
 }
 
 // TargetArg is an object among a tool's arguments.

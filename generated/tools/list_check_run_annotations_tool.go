@@ -66,7 +66,7 @@ func (a *ListCheckRunAnnotationsArgs) Read(in *input.Object) {
 // NamedRepository returns the repository that the arguments name.
 func (a *ListCheckRunAnnotationsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendListCheckRunAnnotations(ctx context.Context, a *ListCheckRunAnnotationsArgs) (*ListCheckRunAnnotationsResult, error) {
+func (c Client) sendListCheckRunAnnotations(ctx context.Context, a *ListCheckRunAnnotationsArgs) (*Annotations, error) {
 	request := &origin.Request{
 		Operation: &opListCheckRunAnnotations,
 		Owner:     a.Owner,
@@ -83,7 +83,7 @@ func (c Client) sendListCheckRunAnnotations(ctx context.Context, a *ListCheckRun
 			})
 		},
 	}
-	reply := new(ListCheckRunAnnotationsResult)
+	reply := new(Annotations)
 	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
@@ -91,109 +91,4 @@ func (c Client) sendListCheckRunAnnotations(ctx context.Context, a *ListCheckRun
 		return nil, origin.PageLoop()
 	}
 	return reply, nil
-}
-
-// ListCheckRunAnnotationsResult is a shape in a result.
-type ListCheckRunAnnotationsResult struct {
-	Annotations   []ListCheckRunAnnotationsAnnotation
-	NextPageToken string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *ListCheckRunAnnotationsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "annotations":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Annotations).Decode(r)
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *ListCheckRunAnnotationsResult) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("annotations").BeginArray()
-	for i := range v.Annotations {
-		v.Annotations[i].Encode(w)
-	}
-	w.EndArray()
-	if v.NextPageToken != "" {
-		w.Key("nextPageToken").String(v.NextPageToken)
-	}
-	w.EndObject()
-}
-
-// ListCheckRunAnnotationsAnnotation is a shape in a result.
-type ListCheckRunAnnotationsAnnotation struct {
-	Level      string
-	Title      string
-	Message    string
-	Path       string
-	StartLine  int64
-	EndLine    int64
-	RawDetails string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *ListCheckRunAnnotationsAnnotation) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "annotationLevel":
-			v.Level = wire.Enum(r.String())
-		case "title":
-			v.Title = r.String()
-		case "message":
-			v.Message = r.String()
-		case "location":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "path":
-					v.Path = r.String()
-				case "startLine":
-					v.StartLine = r.Int()
-				case "endLine":
-					v.EndLine = r.Int()
-				default:
-					r.Skip()
-				}
-			}
-		case "rawDetails":
-			v.RawDetails = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *ListCheckRunAnnotationsAnnotation) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.Level != "" {
-		w.Key("level").String(v.Level)
-	}
-	if v.Title != "" {
-		w.Key("title").String(v.Title)
-	}
-	if v.Message != "" {
-		w.Key("message").String(v.Message)
-	}
-	if v.Path != "" {
-		w.Key("path").String(v.Path)
-	}
-	if v.StartLine != 0 {
-		w.Key("startLine").Int(v.StartLine)
-	}
-	if v.EndLine != 0 {
-		w.Key("endLine").Int(v.EndLine)
-	}
-	if v.RawDetails != "" {
-		w.Key("rawDetails").String(v.RawDetails)
-	}
-	w.EndObject()
 }

@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -21,7 +22,7 @@ var definitionOfListPullRequests string
 // newListPullRequests returns list_pull_requests: List a repository's pull
 // requests, without bodies. Give the same filters with every page. For text or
 // review state, use search_pull_requests.
-func newListPullRequests() tool.Tool {
+func newListPullRequests(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "list_pull_requests",
 		Toolsets:   []string{"default"},
@@ -35,7 +36,7 @@ func newListPullRequests() tool.Tool {
 		Arguments: func() tool.Arguments { return new(ListPullRequestsArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {
 			client, args := Client{call.Origin}, call.Arguments.(*ListPullRequestsArgs)
-			return tool.Value(client.sendListPullRequests(ctx, args))
+			return tool.Value(hooks.ListPullRequests(ctx, clientOfListPullRequests{client}, args))
 		},
 	}
 }
@@ -71,7 +72,7 @@ func (a *ListPullRequestsArgs) Read(in *input.Object) {
 	a.Author = input.Optional(in, "author", input.String{})
 	a.Base = input.Optional(in, "base", input.String{})
 	a.StackID = input.Optional(in, "stackId", input.String{})
-	a.MergeCommitSHAs = input.Optional(in, "mergeCommitShas", input.List[string]{Of: input.String{}, MaxItems: 100})
+	a.MergeCommitSHAs = input.Optional(in, "mergeCommitShas", input.List[string]{Of: input.String{Pattern: pattern}, MaxItems: 100})
 	a.MergedSince = input.Optional(in, "mergedSince", input.String{})
 	a.MergedUntil = input.Optional(in, "mergedUntil", input.String{})
 	a.Direction = input.Optional(in, "direction", input.String{Enum: []string{"desc", "asc"}})
@@ -129,9 +130,40 @@ func (c Client) sendListPullRequests(ctx context.Context, a *ListPullRequestsArg
 	return reply, nil
 }
 
+// ListPullRequestsCalls is all that the hook for list_pull_requests can ask of
+// Origin.
+type ListPullRequestsCalls interface {
+	// Send calls ListPullRequests, as the tool would without a hook.
+	Send(ctx context.Context, a *ListPullRequestsArgs) (*ListPullRequestsResult, error)
+	Pages(ctx context.Context, a *ListPullRequestsArgs) fanout.Pager[ListPullRequestsResult, PullRequestSummary]
+	FindPullRequestsCaller
+	GetRefCaller
+}
+
+type clientOfListPullRequests struct{ Client }
+
+func (c clientOfListPullRequests) Send(ctx context.Context, a *ListPullRequestsArgs) (*ListPullRequestsResult, error) {
+	return c.sendListPullRequests(ctx, a)
+}
+
+// Pages reads the list that Send gives a page of.
+func (c clientOfListPullRequests) Pages(ctx context.Context, a *ListPullRequestsArgs) fanout.Pager[ListPullRequestsResult, PullRequestSummary] {
+	read := func(size int64, token string) (*ListPullRequestsResult, []PullRequestSummary, string, error) {
+		a := *a
+		a.PageSize, a.PageToken = size, token
+		page, err := c.Send(ctx, &a)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		return page, page.PullRequests, page.NextPageToken, nil
+	}
+	return fanout.Pager[ListPullRequestsResult, PullRequestSummary]{Size: a.PageSize, Token: a.PageToken, Read: read}
+}
+
 // ListPullRequestsResult is a shape in a result.
 type ListPullRequestsResult struct {
 	PullRequests  []PullRequestSummary
+	Note          string // Not read from Origin.
 	NextPageToken string
 }
 
@@ -159,6 +191,9 @@ func (v *ListPullRequestsResult) Encode(w *wire.Writer) {
 		v.PullRequests[i].Encode(w)
 	}
 	w.EndArray()
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
 	if v.NextPageToken != "" {
 		w.Key("nextPageToken").String(v.NextPageToken)
 	}

@@ -93,6 +93,24 @@ var opCompareCommits = origin.Operation{
 	Safe:   true,
 }
 
+// opListPullRequestFiles is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/files.
+var opListPullRequestFiles = origin.Operation{
+	ID:     "ListPullRequestFiles",
+	Points: 5,
+	Scopes: []string{"repository:pull_requests:read"},
+	Safe:   true,
+}
+
+// opListComparisonFiles is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/compare/{basehead}/files.
+var opListComparisonFiles = origin.Operation{
+	ID:     "ListComparisonFiles",
+	Points: 5,
+	Scopes: []string{"repository:contents:read"},
+	Safe:   true,
+}
+
 // opListCommitFiles is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/commits/{sha}/files.
 var opListCommitFiles = origin.Operation{
@@ -171,6 +189,14 @@ var opGetPullRequest = origin.Operation{
 	Safe:   true,
 }
 
+// opSearchPullRequests is GET /v1/origin/search/pulls.
+var opSearchPullRequests = origin.Operation{
+	ID:     "SearchPullRequests",
+	Points: 1,
+	Scopes: []string{"repository:pull_requests:read", "repository:pull_requests:reviews:read"},
+	Safe:   true,
+}
+
 // opListPullRequests is GET /v1/origin/repos/{ownerSlug}/{repoName}/pulls.
 var opListPullRequests = origin.Operation{
 	ID:     "ListPullRequests",
@@ -188,15 +214,6 @@ var opListPullRequestRequestedReviewers = origin.Operation{
 	Safe:   true,
 }
 
-// opListPullRequestFiles is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/files.
-var opListPullRequestFiles = origin.Operation{
-	ID:     "ListPullRequestFiles",
-	Points: 5,
-	Scopes: []string{"repository:pull_requests:read"},
-	Safe:   true,
-}
-
 // opListPullRequestReviews is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews.
 var opListPullRequestReviews = origin.Operation{
@@ -204,6 +221,22 @@ var opListPullRequestReviews = origin.Operation{
 	Points: 1,
 	Scopes: []string{"repository:pull_requests:reviews:read"},
 	Safe:   true,
+}
+
+// opCreatePullRequestReview is POST
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews.
+var opCreatePullRequestReview = origin.Operation{
+	ID:     "CreatePullRequestReview",
+	Points: 5,
+	Scopes: []string{"repository:pull_requests:reviews:write"},
+}
+
+// opCreatePullRequestComment is POST
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/comments.
+var opCreatePullRequestComment = origin.Operation{
+	ID:     "CreatePullRequestComment",
+	Points: 5,
+	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
 
 // opListPullRequestComments is GET
@@ -275,6 +308,15 @@ var opRerequestCheckRun = origin.Operation{
 	ID:     "RerequestCheckRun",
 	Points: 5,
 	Scopes: []string{"repository:contents:write"},
+}
+
+// opListCheckRunAnnotations is GET
+// /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}/annotations.
+var opListCheckRunAnnotations = origin.Operation{
+	ID:     "ListCheckRunAnnotations",
+	Points: 1,
+	Scopes: []string{"repository:checks:read"},
+	Safe:   true,
 }
 
 // opGetRuleset is GET
@@ -349,28 +391,11 @@ var opGetCommit = origin.Operation{
 	Safe:   true,
 }
 
-// opListComparisonFiles is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/compare/{basehead}/files.
-var opListComparisonFiles = origin.Operation{
-	ID:     "ListComparisonFiles",
-	Points: 5,
-	Scopes: []string{"repository:contents:read"},
-	Safe:   true,
-}
-
 // opSyncMirror is POST /v1/origin/repos/{ownerSlug}/{repoName}:syncMirror.
 var opSyncMirror = origin.Operation{
 	ID:     "SyncMirror",
 	Points: 5,
 	Scopes: []string{"repository:mirror:sync"},
-}
-
-// opSearchPullRequests is GET /v1/origin/search/pulls.
-var opSearchPullRequests = origin.Operation{
-	ID:     "SearchPullRequests",
-	Points: 1,
-	Scopes: []string{"repository:pull_requests:read", "repository:pull_requests:reviews:read"},
-	Safe:   true,
 }
 
 // opListPullRequestCommits is GET
@@ -405,14 +430,6 @@ var opMergePullRequest = origin.Operation{
 	Scopes: []string{"repository:contents:write"},
 }
 
-// opCreatePullRequestReview is POST
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews.
-var opCreatePullRequestReview = origin.Operation{
-	ID:     "CreatePullRequestReview",
-	Points: 5,
-	Scopes: []string{"repository:pull_requests:reviews:write"},
-}
-
 // opUpdatePullRequestReview is PATCH
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews/{reviewId}.
 var opUpdatePullRequestReview = origin.Operation{
@@ -425,14 +442,6 @@ var opUpdatePullRequestReview = origin.Operation{
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/reviews/{reviewId}/dismissals.
 var opDismissPullRequestReview = origin.Operation{
 	ID:     "DismissPullRequestReview",
-	Points: 5,
-	Scopes: []string{"repository:pull_requests:reviews:write"},
-}
-
-// opCreatePullRequestComment is POST
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/comments.
-var opCreatePullRequestComment = origin.Operation{
-	ID:     "CreatePullRequestComment",
 	Points: 5,
 	Scopes: []string{"repository:pull_requests:reviews:write"},
 }
@@ -591,15 +600,6 @@ var opDeleteLabel = origin.Operation{
 	Points:    5,
 	Scopes:    []string{"repository:labels:write"},
 	NoContent: true,
-}
-
-// opListCheckRunAnnotations is GET
-// /v1/origin/repos/{ownerSlug}/{repoName}/check-runs/{checkRunId}/annotations.
-var opListCheckRunAnnotations = origin.Operation{
-	ID:     "ListCheckRunAnnotations",
-	Points: 1,
-	Scopes: []string{"repository:checks:read"},
-	Safe:   true,
 }
 
 // opPostCheckRun is POST /v1/origin/repos/{ownerSlug}/{repoName}/check-runs.

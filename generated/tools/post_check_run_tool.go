@@ -148,6 +148,8 @@ type PostCheckRunRun struct {
 	Title             string
 	DetailsURL        string
 	CheckSuiteID      string
+	RunKey            string
+	SHA               string // Not shown to callers.
 	StartedAt         string
 	CompletedAt       string
 	IsRerequestable   bool
@@ -196,6 +198,12 @@ func (v *PostCheckRunRun) Decode(r *wire.Reader) {
 					r.Skip()
 				}
 			}
+		case "key":
+			value := r.String()
+			v.RunKey = value
+			v.Key = value
+		case "sha":
+			v.SHA = r.String()
 		case "startedAt":
 			v.StartedAt = r.String()
 		case "completedAt":
@@ -204,8 +212,6 @@ func (v *PostCheckRunRun) Decode(r *wire.Reader) {
 			v.IsRerequestable = r.Bool()
 		case "baseSha":
 			v.BaseSHA = r.String()
-		case "key":
-			v.Key = r.String()
 		case "externalId":
 			v.ExternalID = r.String()
 		case "externalUpdatedAt":
@@ -241,6 +247,9 @@ func (v *PostCheckRunRun) Encode(w *wire.Writer) {
 	}
 	if v.CheckSuiteID != "" {
 		w.Key("checkSuiteId").String(v.CheckSuiteID)
+	}
+	if v.RunKey != "" {
+		w.Key("runKey").String(v.RunKey)
 	}
 	if v.StartedAt != "" {
 		w.Key("startedAt").String(v.StartedAt)

@@ -19,10 +19,10 @@ import (
 //go:embed definitions/pull_request_read.json
 var definitionOfPullRequestRead string
 
-// newPullRequestRead returns pull_request_read: Read one pull request. Start a
-// review with view overview: summary, files, reviews, unresolved threads,
-// checks and blockers in one call. View files has the patches, 500 lines at a
-// time; view comments gives thread ids.
+// newPullRequestRead returns pull_request_read: Read one pull request. View
+// overview: summary, files, reviews, unresolved threads with their code,
+// failing checks and blockers. View diff: all changes, each line numbered for
+// comments (- lines are side left); cheaper than files.
 func newPullRequestRead(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "pull_request_read",
@@ -53,6 +53,8 @@ func newPullRequestRead(hooks Hooks) tool.Tool {
 				return tool.Value(hooks.PullRequestReadThreads(ctx, clientOfPullRequestReadThreads{client}, args))
 			case "overview":
 				return tool.Value(hooks.PullRequestReadOverview(ctx, clientOfPullRequestReadOverview{client}, args))
+			case "diff":
+				return tool.Value(hooks.PullRequestReadDiff(ctx, clientOfPullRequestReadDiff{client}, args))
 			default:
 				return tool.Value(hooks.PullRequestReadSummary(ctx, clientOfPullRequestReadSummary{client}, args))
 			}
@@ -62,17 +64,21 @@ func newPullRequestRead(hooks Hooks) tool.Tool {
 
 // PullRequestReadArgs holds the arguments of pull_request_read.
 type PullRequestReadArgs struct {
-	Owner     string
-	Name      string
-	Number    int64
-	View      string
-	Path      string
-	StartLine int64
-	EndLine   int64
-	StartByte int64
-	ThreadIDs []string
-	PageSize  int64
-	PageToken string
+	Owner        string
+	Name         string
+	Number       int64
+	View         string
+	Path         string
+	StartLine    int64
+	EndLine      int64
+	StartByte    int64
+	ThreadIDs    []string
+	Includes     []string
+	Excludes     []string
+	SinceVersion int64
+	SinceSHA     string
+	PageSize     int64
+	PageToken    string
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -85,20 +91,36 @@ func (a *PullRequestReadArgs) Read(in *input.Object) {
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
 	a.Number = input.Required(in, "number", input.Integer{Min: new(int64(1))})
-	a.View = input.Default(in, "view", input.String{Enum: []string{"summary", "files", "commits", "reviews", "comments", "stack", "threads", "overview"}}, "summary")
+	a.View = input.Default(in, "view", input.String{Enum: []string{"summary", "files", "commits", "reviews", "comments", "stack", "threads", "overview", "diff"}}, "summary")
 	a.Path = input.Optional(in, "path", input.String{})
 	a.StartLine = input.Optional(in, "startLine", input.Integer{Min: new(int64(1))})
 	a.EndLine = input.Optional(in, "endLine", input.Integer{Min: new(int64(1))})
 	a.StartByte = input.Optional(in, "startByte", input.Integer{Min: new(int64(0))})
 	a.ThreadIDs = input.Optional(in, "threadIds", input.List[string]{Of: input.String{}, MaxItems: 20})
+	a.Includes = input.Optional(in, "includes", input.List[string]{Of: input.String{}, MaxItems: 20})
+	a.Excludes = input.Optional(in, "excludes", input.List[string]{Of: input.String{}, MaxItems: 20})
+	a.SinceVersion = input.Optional(in, "sinceVersion", input.Integer{Min: new(int64(1))})
+	a.SinceSHA = input.Optional(in, "sinceSha", input.String{Pattern: pattern})
 	a.PageSize = input.Optional(in, "pageSize", input.Integer{Min: new(int64(0)), Max: new(int64(100)), Clamp: true})
 	a.PageToken = input.Optional(in, "pageToken", input.String{})
-	in.RefuseOthers("owner", "name", "number", "view", "path", "startLine", "endLine", "startByte", "threadIds", "pageSize", "pageToken")
+	in.RefuseOthers("owner", "name", "number", "view", "path", "startLine", "endLine", "startByte", "threadIds", "includes", "excludes", "sinceVersion", "sinceSha", "pageSize", "pageToken")
 	if in.Has("path") && !in.Has("view") {
 		a.View = "files"
 	}
 	if in.Has("threadIds") && !in.Has("view") {
 		a.View = "threads"
+	}
+	if in.Has("includes") && !in.Has("view") {
+		a.View = "diff"
+	}
+	if in.Has("excludes") && !in.Has("view") {
+		a.View = "diff"
+	}
+	if in.Has("sinceVersion") && !in.Has("view") {
+		a.View = "diff"
+	}
+	if in.Has("sinceSha") && !in.Has("view") {
+		a.View = "diff"
 	}
 	in.OnlyIn("path", a.View, "files")
 	in.OnlyIn("startLine", a.View, "files")
@@ -106,8 +128,12 @@ func (a *PullRequestReadArgs) Read(in *input.Object) {
 	in.OnlyIn("startByte", a.View, "files")
 	in.OnlyIn("threadIds", a.View, "comments", "threads")
 	in.RequiredIn("threadIds", a.View, "threads")
+	in.OnlyIn("includes", a.View, "diff")
+	in.OnlyIn("excludes", a.View, "diff")
+	in.OnlyIn("sinceVersion", a.View, "diff")
+	in.OnlyIn("sinceSha", a.View, "diff")
 	in.OnlyIn("pageSize", a.View, "files", "commits", "reviews", "comments", "threads")
-	in.OnlyIn("pageToken", a.View, "files", "commits", "reviews", "comments", "threads")
+	in.OnlyIn("pageToken", a.View, "files", "commits", "reviews", "comments", "threads", "diff")
 }
 
 // NamedRepository returns the repository that the arguments name.
@@ -179,6 +205,9 @@ type PullRequestReadFilesCalls interface {
 	// Send calls ListPullRequestFiles, as the tool would without a hook.
 	Send(ctx context.Context, a *PullRequestReadArgs) (*PatchedFiles, error)
 	Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PatchedFiles, PatchedFile]
+	GetVersionCaller
+	ListComparedFilesCaller
+	ListPullFilesCaller
 }
 
 type clientOfPullRequestReadFiles struct{ Client }
@@ -321,59 +350,44 @@ func (c Client) sendPullRequestReadReviews(ctx context.Context, a *PullRequestRe
 	return reply, nil
 }
 
-func (c Client) sendPullRequestReadComments(ctx context.Context, a *PullRequestReadArgs) (*Comments, error) {
-	request := &origin.Request{
-		Operation: &opListPullRequestComments,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewListPullRequestCommentsRequest(server, a.Owner, a.Name, a.Number, &rest.ListPullRequestCommentsParams{
-				ThreadIDs: wire.NonEmpty(a.ThreadIDs),
-				PageSize:  wire.NonZero(a.PageSize),
-				PageToken: wire.NonZero(a.PageToken),
-			})
-		},
-	}
-	reply := new(Comments)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, origin.PageLoop()
-	}
-	return reply, nil
-}
-
 // PullRequestReadCommentsCalls is all that the hook for view comments of
 // pull_request_read can ask of Origin.
 type PullRequestReadCommentsCalls interface {
-	// Send calls ListPullRequestComments, as the tool would without a hook.
-	Send(ctx context.Context, a *PullRequestReadArgs) (*Comments, error)
-	Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[Comments, Comment]
+	ListCommentsCaller
+	GetVersionCaller
+	CompareCaller
+	BatchGetContentsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetRefCaller
+	ListCommitsCaller
 }
 
 type clientOfPullRequestReadComments struct{ Client }
 
-func (c clientOfPullRequestReadComments) Send(ctx context.Context, a *PullRequestReadArgs) (*Comments, error) {
-	return c.sendPullRequestReadComments(ctx, a)
+// PullRequestReadCommentsResult is a shape in a result.
+type PullRequestReadCommentsResult struct {
+	Comments      []Comment // Not read from Origin.
+	Note          string    // Not read from Origin.
+	NextPageToken string    // Not read from Origin.
 }
 
-// Pages reads the list that Send gives a page of.
-func (c clientOfPullRequestReadComments) Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[Comments, Comment] {
-	read := func(size int64, token string) (*Comments, []Comment, string, error) {
-		a := *a
-		a.PageSize, a.PageToken = size, token
-		page, err := c.Send(ctx, &a)
-		if err != nil {
-			return nil, nil, "", err
-		}
-		return page, page.Comments, page.NextPageToken, nil
+// Encode writes v as callers see it.
+func (v *PullRequestReadCommentsResult) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("comments").BeginArray()
+	for i := range v.Comments {
+		v.Comments[i].Encode(w)
 	}
-	return fanout.Pager[Comments, Comment]{Size: a.PageSize, Token: a.PageToken, Read: read}
+	w.EndArray()
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
 }
 
 // PullRequestReadStackCalls is all that the hook for view stack of
@@ -421,111 +435,27 @@ func (v *PullRequestReadStackResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func (c Client) sendPullRequestReadThreads(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
-	request := &origin.Request{
-		Operation: &opListPullRequestComments,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewListPullRequestCommentsRequest(server, a.Owner, a.Name, a.Number, &rest.ListPullRequestCommentsParams{
-				ThreadIDs: wire.NonEmpty(a.ThreadIDs),
-				PageSize:  wire.NonZero(a.PageSize),
-				PageToken: wire.NonZero(a.PageToken),
-			})
-		},
-	}
-	reply := new(PullRequestReadThreadsResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, origin.PageLoop()
-	}
-	return reply, nil
-}
-
 // PullRequestReadThreadsCalls is all that the hook for view threads of
 // pull_request_read can ask of Origin.
 type PullRequestReadThreadsCalls interface {
-	// Send calls ListPullRequestComments, as the tool would without a hook.
-	Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error)
-	Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PullRequestReadThreadsResult, Comment]
 	ListCommentsCaller
+	GetVersionCaller
+	CompareCaller
+	BatchGetContentsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetRefCaller
+	ListCommitsCaller
 }
 
 type clientOfPullRequestReadThreads struct{ Client }
 
-func (c clientOfPullRequestReadThreads) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadThreadsResult, error) {
-	return c.sendPullRequestReadThreads(ctx, a)
-}
-
-// Pages reads the list that Send gives a page of.
-func (c clientOfPullRequestReadThreads) Pages(ctx context.Context, a *PullRequestReadArgs) fanout.Pager[PullRequestReadThreadsResult, Comment] {
-	read := func(size int64, token string) (*PullRequestReadThreadsResult, []Comment, string, error) {
-		a := *a
-		a.PageSize, a.PageToken = size, token
-		page, err := c.Send(ctx, &a)
-		if err != nil {
-			return nil, nil, "", err
-		}
-		return page, page.Comments, page.NextPageToken, nil
-	}
-	return fanout.Pager[PullRequestReadThreadsResult, Comment]{Size: a.PageSize, Token: a.PageToken, Read: read}
-}
-
 // PullRequestReadThreadsResult is a shape in a result.
 type PullRequestReadThreadsResult struct {
-	Comments      []Comment // Not shown to callers.
-	Owner         string    // Not shown to callers.
-	Name          string    // Not shown to callers.
-	Threads       []Thread  // Not read from Origin.
-	Note          string    // Not read from Origin.
-	NextPageToken string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *PullRequestReadThreadsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "comments":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.Comments).Decode(r)
-			}
-		case "pullRequest":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "repository":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
-						case "owner":
-							for m := r.Object(); m.Next(); {
-								switch string(m.Key()) {
-								case "slug":
-									v.Owner = r.String()
-								default:
-									r.Skip()
-								}
-							}
-						case "name":
-							v.Name = r.String()
-						default:
-							r.Skip()
-						}
-					}
-				default:
-					r.Skip()
-				}
-			}
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
+	Threads       []Thread // Not read from Origin.
+	Note          string   // Not read from Origin.
+	NextPageToken string   // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
@@ -545,68 +475,50 @@ func (v *PullRequestReadThreadsResult) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-func (c Client) sendPullRequestReadOverview(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
-	request := &origin.Request{
-		Operation: &opGetPullRequest,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewGetPullRequestRequest(server, a.Owner, a.Name, a.Number)
-		},
-	}
-	reply := new(PullRequestReadOverviewResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // PullRequestReadOverviewCalls is all that the hook for view overview of
 // pull_request_read can ask of Origin.
 type PullRequestReadOverviewCalls interface {
-	// Send calls GetPullRequest, as the tool would without a hook.
-	Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error)
+	GetDetailsCaller
 	ListReviewersCaller
 	ListChangedFilesCaller
 	ListReviewsCaller
 	ListCommentsCaller
-	ListCommitRunsCaller
 	GetRequirementsCaller
+	ListCommitRunsCaller
+	ListAnnotationsCaller
+	GetRefCaller
+	CompareCaller
+	BatchGetContentsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	ListCommitsCaller
 }
 
 type clientOfPullRequestReadOverview struct{ Client }
 
-func (c clientOfPullRequestReadOverview) Send(ctx context.Context, a *PullRequestReadArgs) (*PullRequestReadOverviewResult, error) {
-	return c.sendPullRequestReadOverview(ctx, a)
-}
-
 // PullRequestReadOverviewResult is a shape in a result.
 type PullRequestReadOverviewResult struct {
-	Summary           PullRequestDetails
-	Files             []ChangedFile    // Not read from Origin.
-	Reviews           []Review         // Not read from Origin.
-	UnresolvedThreads []Thread         // Not read from Origin.
-	Checks            *ChecksSummary   // Not read from Origin.
-	Mergeable         *bool            // Not read from Origin.
-	Blockers          []Blocker        // Not read from Origin.
-	Truncated         bool             // Not read from Origin.
-	Notes             []string         // Not read from Origin.
-	Unreadable        []UnreadablePart // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *PullRequestReadOverviewResult) Decode(r *wire.Reader) {
-	v.Summary.Decode(r)
+	Summary           PullRequestDetails // Not read from Origin.
+	BehindBy          *int64             // Not read from Origin.
+	Files             []ChangedFile      // Not read from Origin.
+	Reviews           []Review           // Not read from Origin.
+	UnresolvedThreads []Thread           // Not read from Origin.
+	Checks            *ChecksSummary     // Not read from Origin.
+	Mergeable         *bool              // Not read from Origin.
+	Blockers          []Blocker          // Not read from Origin.
+	Truncated         bool               // Not read from Origin.
+	Notes             []string           // Not read from Origin.
+	Unreadable        []UnreadablePart   // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
 func (v *PullRequestReadOverviewResult) Encode(w *wire.Writer) {
 	w.BeginObject()
 	v.Summary.Encode(w.Key("summary"))
+	if v.BehindBy != nil {
+		w.Key("behindBy").Int(*v.BehindBy)
+	}
 	if v.Files != nil {
 		w.Key("files").BeginArray()
 		for i := range v.Files {
@@ -660,3 +572,23 @@ func (v *PullRequestReadOverviewResult) Encode(w *wire.Writer) {
 	}
 	w.EndObject()
 }
+
+// PullRequestReadDiffCalls is all that the hook for view diff of
+// pull_request_read can ask of Origin.
+type PullRequestReadDiffCalls interface {
+	GetVersionCaller
+	ListComparedFilesCaller
+	ListPullFilesCaller
+	CompareCaller
+	BatchGetContentsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetRefCaller
+	ListCommitsCaller
+	FindLinesCaller
+	ListReviewedVersionsCaller
+	ListCommentsCaller
+}
+
+type clientOfPullRequestReadDiff struct{ Client }

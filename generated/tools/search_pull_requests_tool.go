@@ -5,16 +5,10 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/allowlist"
-	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
-	"origin-mcp/internal/wire"
 )
 
 //go:embed definitions/search_pull_requests.json
@@ -47,7 +41,6 @@ type SearchPullRequestsArgs struct {
 	Owner     string
 	Name      string
 	Query     string
-	Scope     string // Set by the hook.
 	PageSize  int64
 	PageToken string
 }
@@ -69,104 +62,16 @@ func (a *SearchPullRequestsArgs) Read(in *input.Object) {
 // NamedRepository returns the repository that the arguments name.
 func (a *SearchPullRequestsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendSearchPullRequests(ctx context.Context, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
-	request := &origin.Request{
-		Operation: &opSearchPullRequests,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Unscoped:  true,
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewSearchPullRequestsRequest(server, &rest.SearchPullRequestsParams{
-				Q:         wire.NonZero(a.Query),
-				Repo:      wire.NonZero(a.Scope),
-				PageSize:  wire.NonZero(a.PageSize),
-				PageToken: wire.NonZero(a.PageToken),
-			})
-		},
-	}
-	reply := new(SearchPullRequestsResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, origin.PageLoop()
-	}
-	return reply, nil
-}
-
 // SearchPullRequestsCalls is all that the hook for search_pull_requests can ask
 // of Origin.
 type SearchPullRequestsCalls interface {
-	// Send calls SearchPullRequests, as the tool would without a hook.
-	Send(ctx context.Context, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error)
-	Pages(ctx context.Context, a *SearchPullRequestsArgs) fanout.Pager[SearchPullRequestsResult, SearchHit]
 	// Repos returns the repositories that the result may show.
 	Repos() allowlist.List
+	FindPullRequestsCaller
 	ListRepositoriesCaller
+	GetRepositoryCaller
 }
 
 type clientOfSearchPullRequests struct{ Client }
 
-func (c clientOfSearchPullRequests) Send(ctx context.Context, a *SearchPullRequestsArgs) (*SearchPullRequestsResult, error) {
-	return c.sendSearchPullRequests(ctx, a)
-}
-
-// Pages reads the list that Send gives a page of.
-func (c clientOfSearchPullRequests) Pages(ctx context.Context, a *SearchPullRequestsArgs) fanout.Pager[SearchPullRequestsResult, SearchHit] {
-	read := func(size int64, token string) (*SearchPullRequestsResult, []SearchHit, string, error) {
-		a := *a
-		a.PageSize, a.PageToken = size, token
-		page, err := c.Send(ctx, &a)
-		if err != nil {
-			return nil, nil, "", err
-		}
-		return page, page.PullRequests, page.NextPageToken, nil
-	}
-	return fanout.Pager[SearchPullRequestsResult, SearchHit]{Size: a.PageSize, Token: a.PageToken, Read: read}
-}
-
 func (c clientOfSearchPullRequests) Repos() allowlist.List { return c.Session.Repos() }
-
-// SearchPullRequestsResult is a shape in a result.
-type SearchPullRequestsResult struct {
-	PullRequests           []SearchHit
-	TotalCount             int64
-	TotalCountIsLowerBound bool
-	NextPageToken          string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *SearchPullRequestsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "pullRequests":
-			for items := r.Array(); items.Next(); {
-				wire.Extend(&v.PullRequests).Decode(r)
-			}
-		case "totalCount":
-			v.TotalCount = r.Int()
-		case "totalCountIsLowerBound":
-			v.TotalCountIsLowerBound = r.Bool()
-		case "nextPageToken":
-			v.NextPageToken = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *SearchPullRequestsResult) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("pullRequests").BeginArray()
-	for i := range v.PullRequests {
-		v.PullRequests[i].Encode(w)
-	}
-	w.EndArray()
-	w.Key("totalCount").Int(v.TotalCount)
-	w.Key("totalCountIsLowerBound").Bool(v.TotalCountIsLowerBound)
-	if v.NextPageToken != "" {
-		w.Key("nextPageToken").String(v.NextPageToken)
-	}
-	w.EndObject()
-}

@@ -1087,6 +1087,460 @@ func (v *StackPlace) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// Version is a shape in a result.
+type Version struct {
+	Number  int64
+	HeadSHA string
+	BaseSHA string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Version) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "number":
+			v.Number = r.Int()
+		case "headSha":
+			v.HeadSHA = r.String()
+		case "baseSha":
+			v.BaseSHA = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Version) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("number").Int(v.Number)
+	if v.HeadSHA != "" {
+		w.Key("headSha").String(v.HeadSHA)
+	}
+	if v.BaseSHA != "" {
+		w.Key("baseSha").String(v.BaseSHA)
+	}
+	w.EndObject()
+}
+
+// SearchHits is a shape in a result.
+type SearchHits struct {
+	PullRequests           []SearchHit
+	TotalCount             int64
+	TotalCountIsLowerBound bool
+	NextPageToken          string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *SearchHits) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "pullRequests":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.PullRequests).Decode(r)
+			}
+		case "totalCount":
+			v.TotalCount = r.Int()
+		case "totalCountIsLowerBound":
+			v.TotalCountIsLowerBound = r.Bool()
+		case "nextPageToken":
+			v.NextPageToken = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *SearchHits) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("pullRequests").BeginArray()
+	for i := range v.PullRequests {
+		v.PullRequests[i].Encode(w)
+	}
+	w.EndArray()
+	w.Key("totalCount").Int(v.TotalCount)
+	w.Key("totalCountIsLowerBound").Bool(v.TotalCountIsLowerBound)
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
+}
+
+// SearchHit is a shape in a result.
+type SearchHit struct {
+	Number         int64
+	Title          string
+	State          string
+	Draft          bool
+	Merged         bool
+	Author         *Actor
+	Head           BranchTip
+	Base           BranchTip
+	CreatedAt      string
+	UpdatedAt      string
+	ClosedAt       string
+	MergedAt       string
+	MergeCommitSHA string
+	Stack          *SearchHitStack
+	WebURL         string               // Not shown to callers.
+	Conflicted     bool                 // Not shown to callers.
+	Repository     *SearchHitRepository // Not read from Origin.
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *SearchHit) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "number":
+			v.Number = r.Int()
+		case "title":
+			v.Title = r.String()
+		case "state":
+			v.State = r.String()
+		case "draft":
+			v.Draft = r.Bool()
+		case "merged":
+			v.Merged = r.Bool()
+		case "author":
+			if !r.Null() {
+				wire.Fresh(&v.Author).Decode(r)
+			}
+		case "head":
+			v.Head.Decode(r)
+		case "base":
+			v.Base.Decode(r)
+		case "createdAt":
+			v.CreatedAt = r.String()
+		case "updatedAt":
+			v.UpdatedAt = r.String()
+		case "closedAt":
+			v.ClosedAt = r.String()
+		case "mergedAt":
+			v.MergedAt = r.String()
+		case "mergeCommitSha":
+			v.MergeCommitSHA = r.String()
+		case "stack":
+			if !r.Null() {
+				wire.Fresh(&v.Stack).Decode(r)
+			}
+		case "webUrl":
+			v.WebURL = r.String()
+		case "version":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "potentialMergeCommit":
+					for m := r.Object(); m.Next(); {
+						switch string(m.Key()) {
+						case "state":
+							v.Conflicted = wire.Enum(r.String()) == "merge_conflict"
+						default:
+							r.Skip()
+						}
+					}
+				default:
+					r.Skip()
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *SearchHit) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("number").Int(v.Number)
+	if v.Title != "" {
+		w.Key("title").String(v.Title)
+	}
+	if v.State != "" {
+		w.Key("state").String(v.State)
+	}
+	w.Key("draft").Bool(v.Draft)
+	w.Key("merged").Bool(v.Merged)
+	if v.Author != nil {
+		v.Author.Encode(w.Key("author"))
+	}
+	v.Head.Encode(w.Key("head"))
+	v.Base.Encode(w.Key("base"))
+	if v.CreatedAt != "" {
+		w.Key("createdAt").String(v.CreatedAt)
+	}
+	if v.UpdatedAt != "" {
+		w.Key("updatedAt").String(v.UpdatedAt)
+	}
+	if v.ClosedAt != "" {
+		w.Key("closedAt").String(v.ClosedAt)
+	}
+	if v.MergedAt != "" {
+		w.Key("mergedAt").String(v.MergedAt)
+	}
+	if v.MergeCommitSHA != "" {
+		w.Key("mergeCommitSha").String(v.MergeCommitSHA)
+	}
+	if v.Stack != nil {
+		v.Stack.Encode(w.Key("stack"))
+	}
+	if v.Repository != nil {
+		v.Repository.Encode(w.Key("repository"))
+	}
+	w.EndObject()
+}
+
+// SearchHitStack is a shape in a result.
+type SearchHitStack struct {
+	ID string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *SearchHitStack) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "id":
+			v.ID = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *SearchHitStack) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	w.EndObject()
+}
+
+// SearchHitRepository is a shape in a result.
+type SearchHitRepository struct {
+	Owner    string // Not read from Origin.
+	Name     string // Not read from Origin.
+	FullName string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *SearchHitRepository) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Owner != "" {
+		w.Key("owner").String(v.Owner)
+	}
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
+	}
+	if v.FullName != "" {
+		w.Key("fullName").String(v.FullName)
+	}
+	w.EndObject()
+}
+
+// PullRequestDetails is a shape in a result.
+type PullRequestDetails struct {
+	Number             int64
+	Title              string
+	State              string
+	Draft              bool
+	Merged             bool
+	Author             *Actor
+	Head               BranchTip
+	Base               BranchTip
+	CreatedAt          string
+	UpdatedAt          string
+	ClosedAt           string
+	MergedAt           string
+	MergeCommitSHA     string
+	Stack              *StackPlace
+	Body               string
+	Additions          int64
+	Deletions          int64
+	ChangedFiles       int64
+	Labels             []string
+	VersionNumber      int64
+	AutoMerge          *AutoMerge
+	URL                string
+	RequestedReviewers *Reviewers // Not read from Origin.
+	Note               string     // Not read from Origin.
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *PullRequestDetails) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "number":
+			v.Number = r.Int()
+		case "title":
+			v.Title = r.String()
+		case "state":
+			v.State = r.String()
+		case "draft":
+			v.Draft = r.Bool()
+		case "merged":
+			v.Merged = r.Bool()
+		case "author":
+			if !r.Null() {
+				wire.Fresh(&v.Author).Decode(r)
+			}
+		case "head":
+			v.Head.Decode(r)
+		case "base":
+			v.Base.Decode(r)
+		case "createdAt":
+			v.CreatedAt = r.String()
+		case "updatedAt":
+			v.UpdatedAt = r.String()
+		case "closedAt":
+			v.ClosedAt = r.String()
+		case "mergedAt":
+			v.MergedAt = r.String()
+		case "mergeCommitSha":
+			v.MergeCommitSHA = r.String()
+		case "stack":
+			if !r.Null() {
+				wire.Fresh(&v.Stack).Decode(r)
+			}
+		case "body":
+			v.Body = r.String()
+		case "additions":
+			v.Additions = r.Int()
+		case "deletions":
+			v.Deletions = r.Int()
+		case "changedFiles":
+			v.ChangedFiles = r.Int()
+		case "labels":
+			for items := r.Array(); items.Next(); {
+				for m := r.Object(); m.Next(); {
+					switch string(m.Key()) {
+					case "name":
+						v.Labels = append(v.Labels, r.String())
+					default:
+						r.Skip()
+					}
+				}
+			}
+		case "version":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "number":
+					v.VersionNumber = r.Int()
+				default:
+					r.Skip()
+				}
+			}
+		case "autoMerge":
+			if !r.Null() {
+				wire.Fresh(&v.AutoMerge).Decode(r)
+			}
+		case "webUrl":
+			v.URL = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *PullRequestDetails) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("number").Int(v.Number)
+	if v.Title != "" {
+		w.Key("title").String(v.Title)
+	}
+	if v.State != "" {
+		w.Key("state").String(v.State)
+	}
+	w.Key("draft").Bool(v.Draft)
+	w.Key("merged").Bool(v.Merged)
+	if v.Author != nil {
+		v.Author.Encode(w.Key("author"))
+	}
+	v.Head.Encode(w.Key("head"))
+	v.Base.Encode(w.Key("base"))
+	if v.CreatedAt != "" {
+		w.Key("createdAt").String(v.CreatedAt)
+	}
+	if v.UpdatedAt != "" {
+		w.Key("updatedAt").String(v.UpdatedAt)
+	}
+	if v.ClosedAt != "" {
+		w.Key("closedAt").String(v.ClosedAt)
+	}
+	if v.MergedAt != "" {
+		w.Key("mergedAt").String(v.MergedAt)
+	}
+	if v.MergeCommitSHA != "" {
+		w.Key("mergeCommitSha").String(v.MergeCommitSHA)
+	}
+	if v.Stack != nil {
+		v.Stack.Encode(w.Key("stack"))
+	}
+	w.Key("body").String(v.Body)
+	w.Key("additions").Int(v.Additions)
+	w.Key("deletions").Int(v.Deletions)
+	w.Key("changedFiles").Int(v.ChangedFiles)
+	w.Key("labels").BeginArray()
+	for i := range v.Labels {
+		w.String(v.Labels[i])
+	}
+	w.EndArray()
+	w.Key("versionNumber").Int(v.VersionNumber)
+	if v.AutoMerge != nil {
+		v.AutoMerge.Encode(w.Key("autoMerge"))
+	}
+	if v.URL != "" {
+		w.Key("url").String(v.URL)
+	}
+	if v.RequestedReviewers != nil {
+		v.RequestedReviewers.Encode(w.Key("requestedReviewers"))
+	}
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	w.EndObject()
+}
+
+// AutoMerge is a shape in a result.
+type AutoMerge struct {
+	MergeMethod string
+	EnabledBy   *Actor
+	EnabledAt   string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *AutoMerge) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "mergeMethod":
+			v.MergeMethod = wire.Enum(r.String())
+		case "enabledBy":
+			if !r.Null() {
+				wire.Fresh(&v.EnabledBy).Decode(r)
+			}
+		case "enabledAt":
+			v.EnabledAt = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *AutoMerge) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.MergeMethod != "" {
+		w.Key("mergeMethod").String(v.MergeMethod)
+	}
+	if v.EnabledBy != nil {
+		v.EnabledBy.Encode(w.Key("enabledBy"))
+	}
+	if v.EnabledAt != "" {
+		w.Key("enabledAt").String(v.EnabledAt)
+	}
+	w.EndObject()
+}
+
 // Reviewers is a shape in a result.
 type Reviewers struct {
 	Users           []User
@@ -1400,11 +1854,146 @@ func (v *Dismissal) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// SubmittedReview is a shape in a result.
+type SubmittedReview struct {
+	ID            string
+	State         string
+	Body          string
+	VersionNumber int64
+	HeadSHA       string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *SubmittedReview) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "id":
+			v.ID = r.String()
+		case "verdict":
+			v.State = wire.Enum(r.String())
+		case "body":
+			v.Body = r.String()
+		case "pullRequestVersion":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "number":
+					v.VersionNumber = r.Int()
+				case "headSha":
+					v.HeadSHA = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *SubmittedReview) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	if v.State != "" {
+		w.Key("state").String(v.State)
+	}
+	w.Key("body").String(v.Body)
+	if v.VersionNumber != 0 {
+		w.Key("versionNumber").Int(v.VersionNumber)
+	}
+	if v.HeadSHA != "" {
+		w.Key("headSha").String(v.HeadSHA)
+	}
+	w.EndObject()
+}
+
+// AnchoredComment is a shape in a result.
+type AnchoredComment struct {
+	ThreadID      string
+	ID            string
+	Path          string
+	Line          int64
+	EndLine       int64
+	Body          string
+	VersionNumber int64
+	HeadSHA       string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *AnchoredComment) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "thread":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "id":
+					v.ThreadID = r.String()
+				case "path":
+					v.Path = r.String()
+				case "startLine":
+					v.Line = r.Int()
+				case "endLine":
+					v.EndLine = r.Int()
+				case "version":
+					for m := r.Object(); m.Next(); {
+						switch string(m.Key()) {
+						case "number":
+							v.VersionNumber = r.Int()
+						case "headSha":
+							v.HeadSHA = r.String()
+						default:
+							r.Skip()
+						}
+					}
+				default:
+					r.Skip()
+				}
+			}
+		case "id":
+			v.ID = r.String()
+		case "body":
+			v.Body = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *AnchoredComment) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.ThreadID != "" {
+		w.Key("threadId").String(v.ThreadID)
+	}
+	if v.ID != "" {
+		w.Key("id").String(v.ID)
+	}
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	if v.Line != 0 {
+		w.Key("line").Int(v.Line)
+	}
+	if v.EndLine != 0 {
+		w.Key("endLine").Int(v.EndLine)
+	}
+	w.Key("body").String(v.Body)
+	if v.VersionNumber != 0 {
+		w.Key("versionNumber").Int(v.VersionNumber)
+	}
+	if v.HeadSHA != "" {
+		w.Key("headSha").String(v.HeadSHA)
+	}
+	w.EndObject()
+}
+
 // Comments is a shape in a result.
 type Comments struct {
 	Comments      []Comment
-	Owner         string // Not shown to callers.
-	Name          string // Not shown to callers.
+	Owner         string
+	Name          string
 	NextPageToken string
 }
 
@@ -1457,6 +2046,12 @@ func (v *Comments) Encode(w *wire.Writer) {
 		v.Comments[i].Encode(w)
 	}
 	w.EndArray()
+	if v.Owner != "" {
+		w.Key("owner").String(v.Owner)
+	}
+	if v.Name != "" {
+		w.Key("name").String(v.Name)
+	}
 	if v.NextPageToken != "" {
 		w.Key("nextPageToken").String(v.NextPageToken)
 	}
@@ -1465,20 +2060,25 @@ func (v *Comments) Encode(w *wire.Writer) {
 
 // Comment is a shape in a result.
 type Comment struct {
-	ID            string
-	ThreadID      string
-	Body          string
-	Author        *Actor
-	Path          string
-	Side          string
-	StartLine     int64
-	EndLine       int64
-	VersionNumber int64
-	Resolved      bool
-	Reactions     []string
-	CreatedAt     string
-	UpdatedAt     string
-	URL           string // Not read from Origin.
+	ID               string
+	ThreadID         string
+	Body             string
+	Author           *Actor
+	Path             string
+	Side             string
+	StartLine        int64
+	EndLine          int64
+	VersionNumber    int64
+	HeadSHA          string // Not shown to callers.
+	BaseSHA          string // Not shown to callers.
+	Outdated         *bool  // Not read from Origin.
+	CurrentStartLine int64  // Not read from Origin.
+	Code             string // Not read from Origin.
+	Resolved         bool
+	Reactions        []string
+	CreatedAt        string
+	UpdatedAt        string
+	URL              string // Not read from Origin.
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
@@ -1505,6 +2105,10 @@ func (v *Comment) Decode(r *wire.Reader) {
 						switch string(m.Key()) {
 						case "number":
 							v.VersionNumber = r.Int()
+						case "headSha":
+							v.HeadSHA = r.String()
+						case "baseSha":
+							v.BaseSHA = r.String()
 						default:
 							r.Skip()
 						}
@@ -1572,6 +2176,15 @@ func (v *Comment) Encode(w *wire.Writer) {
 	}
 	if v.VersionNumber != 0 {
 		w.Key("versionNumber").Int(v.VersionNumber)
+	}
+	if v.Outdated != nil {
+		w.Key("outdated").Bool(*v.Outdated)
+	}
+	if v.CurrentStartLine != 0 {
+		w.Key("currentStartLine").Int(v.CurrentStartLine)
+	}
+	if v.Code != "" {
+		w.Key("code").String(v.Code)
 	}
 	w.Key("resolved").Bool(v.Resolved)
 	if len(v.Reactions) > 0 {
@@ -1934,6 +2547,8 @@ type CheckRun struct {
 	Title           string
 	DetailsURL      string
 	CheckSuiteID    string
+	RunKey          string
+	SHA             string // Not shown to callers.
 	StartedAt       string
 	CompletedAt     string
 	IsRerequestable bool
@@ -1978,6 +2593,10 @@ func (v *CheckRun) Decode(r *wire.Reader) {
 					r.Skip()
 				}
 			}
+		case "key":
+			v.RunKey = r.String()
+		case "sha":
+			v.SHA = r.String()
 		case "startedAt":
 			v.StartedAt = r.String()
 		case "completedAt":
@@ -2016,6 +2635,9 @@ func (v *CheckRun) Encode(w *wire.Writer) {
 	if v.CheckSuiteID != "" {
 		w.Key("checkSuiteId").String(v.CheckSuiteID)
 	}
+	if v.RunKey != "" {
+		w.Key("runKey").String(v.RunKey)
+	}
 	if v.StartedAt != "" {
 		w.Key("startedAt").String(v.StartedAt)
 	}
@@ -2039,6 +2661,10 @@ type CheckSuite struct {
 	ID         string
 	Name       string
 	DetailsURL string
+	ActorKind  string
+	ActorID    string
+	GroupKey   string
+	SHA        string // Not shown to callers.
 	BaseSHA    string // Not shown to callers.
 }
 
@@ -2052,6 +2678,53 @@ func (v *CheckSuite) Decode(r *wire.Reader) {
 			v.Name = r.String()
 		case "detailsUrl":
 			v.DetailsURL = r.String()
+		case "actor":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "user":
+					if r.Present() {
+						v.ActorKind = wire.Translate(tableOfActorKind, "actor.user")
+					}
+					for m := r.Object(); m.Next(); {
+						switch string(m.Key()) {
+						case "id":
+							v.ActorID = cmp.Or(v.ActorID, r.String())
+						default:
+							r.Skip()
+						}
+					}
+				case "app":
+					if r.Present() {
+						v.ActorKind = wire.Translate(tableOfActorKind, "actor.app")
+					}
+					for m := r.Object(); m.Next(); {
+						switch string(m.Key()) {
+						case "id":
+							v.ActorID = cmp.Or(v.ActorID, r.String())
+						default:
+							r.Skip()
+						}
+					}
+				case "serviceAccount":
+					if r.Present() {
+						v.ActorKind = wire.Translate(tableOfActorKind, "actor.serviceAccount")
+					}
+					for m := r.Object(); m.Next(); {
+						switch string(m.Key()) {
+						case "id":
+							v.ActorID = cmp.Or(v.ActorID, r.String())
+						default:
+							r.Skip()
+						}
+					}
+				default:
+					r.Skip()
+				}
+			}
+		case "key":
+			v.GroupKey = r.String()
+		case "sha":
+			v.SHA = r.String()
 		case "baseSha":
 			v.BaseSHA = r.String()
 		default:
@@ -2071,6 +2744,120 @@ func (v *CheckSuite) Encode(w *wire.Writer) {
 	}
 	if v.DetailsURL != "" {
 		w.Key("detailsUrl").String(v.DetailsURL)
+	}
+	if v.ActorKind != "" {
+		w.Key("actorKind").String(v.ActorKind)
+	}
+	if v.ActorID != "" {
+		w.Key("actorId").String(v.ActorID)
+	}
+	if v.GroupKey != "" {
+		w.Key("groupKey").String(v.GroupKey)
+	}
+	w.EndObject()
+}
+
+// Annotations is a shape in a result.
+type Annotations struct {
+	Annotations   []Annotation
+	NextPageToken string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Annotations) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "annotations":
+			for items := r.Array(); items.Next(); {
+				wire.Extend(&v.Annotations).Decode(r)
+			}
+		case "nextPageToken":
+			v.NextPageToken = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Annotations) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("annotations").BeginArray()
+	for i := range v.Annotations {
+		v.Annotations[i].Encode(w)
+	}
+	w.EndArray()
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
+}
+
+// Annotation is a shape in a result.
+type Annotation struct {
+	Level      string
+	Title      string
+	Message    string
+	Path       string
+	StartLine  int64
+	EndLine    int64
+	RawDetails string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Annotation) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "annotationLevel":
+			v.Level = wire.Enum(r.String())
+		case "title":
+			v.Title = r.String()
+		case "message":
+			v.Message = r.String()
+		case "location":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "path":
+					v.Path = r.String()
+				case "startLine":
+					v.StartLine = r.Int()
+				case "endLine":
+					v.EndLine = r.Int()
+				default:
+					r.Skip()
+				}
+			}
+		case "rawDetails":
+			v.RawDetails = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Annotation) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Level != "" {
+		w.Key("level").String(v.Level)
+	}
+	if v.Title != "" {
+		w.Key("title").String(v.Title)
+	}
+	if v.Message != "" {
+		w.Key("message").String(v.Message)
+	}
+	if v.Path != "" {
+		w.Key("path").String(v.Path)
+	}
+	if v.StartLine != 0 {
+		w.Key("startLine").Int(v.StartLine)
+	}
+	if v.EndLine != 0 {
+		w.Key("endLine").Int(v.EndLine)
+	}
+	if v.RawDetails != "" {
+		w.Key("rawDetails").String(v.RawDetails)
 	}
 	w.EndObject()
 }
@@ -2407,399 +3194,6 @@ func (v *Grant) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// SearchHit is a shape in a result.
-type SearchHit struct {
-	Number         int64
-	Title          string
-	State          string
-	Draft          bool
-	Merged         bool
-	Author         *Actor
-	Head           BranchTip
-	Base           BranchTip
-	CreatedAt      string
-	UpdatedAt      string
-	ClosedAt       string
-	MergedAt       string
-	MergeCommitSHA string
-	Stack          *SearchHitStack
-	WebURL         string               // Not shown to callers.
-	Repository     *SearchHitRepository // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *SearchHit) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "number":
-			v.Number = r.Int()
-		case "title":
-			v.Title = r.String()
-		case "state":
-			v.State = r.String()
-		case "draft":
-			v.Draft = r.Bool()
-		case "merged":
-			v.Merged = r.Bool()
-		case "author":
-			if !r.Null() {
-				wire.Fresh(&v.Author).Decode(r)
-			}
-		case "head":
-			v.Head.Decode(r)
-		case "base":
-			v.Base.Decode(r)
-		case "createdAt":
-			v.CreatedAt = r.String()
-		case "updatedAt":
-			v.UpdatedAt = r.String()
-		case "closedAt":
-			v.ClosedAt = r.String()
-		case "mergedAt":
-			v.MergedAt = r.String()
-		case "mergeCommitSha":
-			v.MergeCommitSHA = r.String()
-		case "stack":
-			if !r.Null() {
-				wire.Fresh(&v.Stack).Decode(r)
-			}
-		case "webUrl":
-			v.WebURL = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *SearchHit) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("number").Int(v.Number)
-	if v.Title != "" {
-		w.Key("title").String(v.Title)
-	}
-	if v.State != "" {
-		w.Key("state").String(v.State)
-	}
-	w.Key("draft").Bool(v.Draft)
-	w.Key("merged").Bool(v.Merged)
-	if v.Author != nil {
-		v.Author.Encode(w.Key("author"))
-	}
-	v.Head.Encode(w.Key("head"))
-	v.Base.Encode(w.Key("base"))
-	if v.CreatedAt != "" {
-		w.Key("createdAt").String(v.CreatedAt)
-	}
-	if v.UpdatedAt != "" {
-		w.Key("updatedAt").String(v.UpdatedAt)
-	}
-	if v.ClosedAt != "" {
-		w.Key("closedAt").String(v.ClosedAt)
-	}
-	if v.MergedAt != "" {
-		w.Key("mergedAt").String(v.MergedAt)
-	}
-	if v.MergeCommitSHA != "" {
-		w.Key("mergeCommitSha").String(v.MergeCommitSHA)
-	}
-	if v.Stack != nil {
-		v.Stack.Encode(w.Key("stack"))
-	}
-	if v.Repository != nil {
-		v.Repository.Encode(w.Key("repository"))
-	}
-	w.EndObject()
-}
-
-// SearchHitStack is a shape in a result.
-type SearchHitStack struct {
-	ID string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *SearchHitStack) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "id":
-			v.ID = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *SearchHitStack) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.ID != "" {
-		w.Key("id").String(v.ID)
-	}
-	w.EndObject()
-}
-
-// SearchHitRepository is a shape in a result.
-type SearchHitRepository struct {
-	Owner    string // Not read from Origin.
-	Name     string // Not read from Origin.
-	FullName string // Not read from Origin.
-}
-
-// Encode writes v as callers see it.
-func (v *SearchHitRepository) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.Owner != "" {
-		w.Key("owner").String(v.Owner)
-	}
-	if v.Name != "" {
-		w.Key("name").String(v.Name)
-	}
-	if v.FullName != "" {
-		w.Key("fullName").String(v.FullName)
-	}
-	w.EndObject()
-}
-
-// PullRequestDetails is a shape in a result.
-type PullRequestDetails struct {
-	Number             int64
-	Title              string
-	State              string
-	Draft              bool
-	Merged             bool
-	Author             *Actor
-	Head               BranchTip
-	Base               BranchTip
-	CreatedAt          string
-	UpdatedAt          string
-	ClosedAt           string
-	MergedAt           string
-	MergeCommitSHA     string
-	Stack              *StackPlace
-	Body               string
-	Additions          int64
-	Deletions          int64
-	ChangedFiles       int64
-	Labels             []string
-	VersionNumber      int64
-	AutoMerge          *AutoMerge
-	URL                string
-	RequestedReviewers *Reviewers // Not read from Origin.
-	Note               string     // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *PullRequestDetails) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "number":
-			v.Number = r.Int()
-		case "title":
-			v.Title = r.String()
-		case "state":
-			v.State = r.String()
-		case "draft":
-			v.Draft = r.Bool()
-		case "merged":
-			v.Merged = r.Bool()
-		case "author":
-			if !r.Null() {
-				wire.Fresh(&v.Author).Decode(r)
-			}
-		case "head":
-			v.Head.Decode(r)
-		case "base":
-			v.Base.Decode(r)
-		case "createdAt":
-			v.CreatedAt = r.String()
-		case "updatedAt":
-			v.UpdatedAt = r.String()
-		case "closedAt":
-			v.ClosedAt = r.String()
-		case "mergedAt":
-			v.MergedAt = r.String()
-		case "mergeCommitSha":
-			v.MergeCommitSHA = r.String()
-		case "stack":
-			if !r.Null() {
-				wire.Fresh(&v.Stack).Decode(r)
-			}
-		case "body":
-			v.Body = r.String()
-		case "additions":
-			v.Additions = r.Int()
-		case "deletions":
-			v.Deletions = r.Int()
-		case "changedFiles":
-			v.ChangedFiles = r.Int()
-		case "labels":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
-					case "name":
-						v.Labels = append(v.Labels, r.String())
-					default:
-						r.Skip()
-					}
-				}
-			}
-		case "version":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "number":
-					v.VersionNumber = r.Int()
-				default:
-					r.Skip()
-				}
-			}
-		case "autoMerge":
-			if !r.Null() {
-				wire.Fresh(&v.AutoMerge).Decode(r)
-			}
-		case "webUrl":
-			v.URL = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *PullRequestDetails) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("number").Int(v.Number)
-	if v.Title != "" {
-		w.Key("title").String(v.Title)
-	}
-	if v.State != "" {
-		w.Key("state").String(v.State)
-	}
-	w.Key("draft").Bool(v.Draft)
-	w.Key("merged").Bool(v.Merged)
-	if v.Author != nil {
-		v.Author.Encode(w.Key("author"))
-	}
-	v.Head.Encode(w.Key("head"))
-	v.Base.Encode(w.Key("base"))
-	if v.CreatedAt != "" {
-		w.Key("createdAt").String(v.CreatedAt)
-	}
-	if v.UpdatedAt != "" {
-		w.Key("updatedAt").String(v.UpdatedAt)
-	}
-	if v.ClosedAt != "" {
-		w.Key("closedAt").String(v.ClosedAt)
-	}
-	if v.MergedAt != "" {
-		w.Key("mergedAt").String(v.MergedAt)
-	}
-	if v.MergeCommitSHA != "" {
-		w.Key("mergeCommitSha").String(v.MergeCommitSHA)
-	}
-	if v.Stack != nil {
-		v.Stack.Encode(w.Key("stack"))
-	}
-	w.Key("body").String(v.Body)
-	w.Key("additions").Int(v.Additions)
-	w.Key("deletions").Int(v.Deletions)
-	w.Key("changedFiles").Int(v.ChangedFiles)
-	w.Key("labels").BeginArray()
-	for i := range v.Labels {
-		w.String(v.Labels[i])
-	}
-	w.EndArray()
-	w.Key("versionNumber").Int(v.VersionNumber)
-	if v.AutoMerge != nil {
-		v.AutoMerge.Encode(w.Key("autoMerge"))
-	}
-	if v.URL != "" {
-		w.Key("url").String(v.URL)
-	}
-	if v.RequestedReviewers != nil {
-		v.RequestedReviewers.Encode(w.Key("requestedReviewers"))
-	}
-	if v.Note != "" {
-		w.Key("note").String(v.Note)
-	}
-	w.EndObject()
-}
-
-// AutoMerge is a shape in a result.
-type AutoMerge struct {
-	MergeMethod string
-	EnabledBy   *Actor
-	EnabledAt   string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *AutoMerge) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "mergeMethod":
-			v.MergeMethod = wire.Enum(r.String())
-		case "enabledBy":
-			if !r.Null() {
-				wire.Fresh(&v.EnabledBy).Decode(r)
-			}
-		case "enabledAt":
-			v.EnabledAt = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *AutoMerge) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.MergeMethod != "" {
-		w.Key("mergeMethod").String(v.MergeMethod)
-	}
-	if v.EnabledBy != nil {
-		v.EnabledBy.Encode(w.Key("enabledBy"))
-	}
-	if v.EnabledAt != "" {
-		w.Key("enabledAt").String(v.EnabledAt)
-	}
-	w.EndObject()
-}
-
-// SubmittedReview is a shape in a result.
-type SubmittedReview struct {
-	ID    string
-	State string
-	Body  string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *SubmittedReview) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "id":
-			v.ID = r.String()
-		case "verdict":
-			v.State = wire.Enum(r.String())
-		case "body":
-			v.Body = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *SubmittedReview) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.ID != "" {
-		w.Key("id").String(v.ID)
-	}
-	if v.State != "" {
-		w.Key("state").String(v.State)
-	}
-	w.Key("body").String(v.Body)
-	w.EndObject()
-}
-
 // PostedComment is a shape in a result.
 type PostedComment struct {
 	ID        string
@@ -2996,17 +3390,89 @@ func (v *ShownContents) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// Diff is a shape in a result.
+type Diff struct {
+	HeadSHA       string // Not read from Origin.
+	VersionNumber int64  // Not read from Origin.
+	Diff          string // Not read from Origin.
+	Note          string // Not read from Origin.
+	NextPageToken string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *Diff) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.HeadSHA != "" {
+		w.Key("headSha").String(v.HeadSHA)
+	}
+	if v.VersionNumber != 0 {
+		w.Key("versionNumber").Int(v.VersionNumber)
+	}
+	w.Key("diff").String(v.Diff)
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
+	}
+	w.EndObject()
+}
+
+// InboxItem is a shape in a result.
+type InboxItem struct {
+	Repository string   // Not read from Origin.
+	Number     int64    // Not read from Origin.
+	Title      string   // Not read from Origin.
+	Author     string   // Not read from Origin.
+	UpdatedAt  string   // Not read from Origin.
+	Mergeable  *bool    // Not read from Origin.
+	Blockers   []string // Not read from Origin.
+}
+
+// Encode writes v as callers see it.
+func (v *InboxItem) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Repository != "" {
+		w.Key("repository").String(v.Repository)
+	}
+	w.Key("number").Int(v.Number)
+	if v.Title != "" {
+		w.Key("title").String(v.Title)
+	}
+	if v.Author != "" {
+		w.Key("author").String(v.Author)
+	}
+	if v.UpdatedAt != "" {
+		w.Key("updatedAt").String(v.UpdatedAt)
+	}
+	if v.Mergeable != nil {
+		w.Key("mergeable").Bool(*v.Mergeable)
+	}
+	if len(v.Blockers) > 0 {
+		w.Key("blockers").BeginArray()
+		for i := range v.Blockers {
+			w.String(v.Blockers[i])
+		}
+		w.EndArray()
+	}
+	w.EndObject()
+}
+
 // Thread is a shape in a result.
 type Thread struct {
-	ID              string          // Not read from Origin.
-	Path            string          // Not read from Origin.
-	Side            string          // Not read from Origin.
-	StartLine       int64           // Not read from Origin.
-	EndLine         int64           // Not read from Origin.
-	Resolved        bool            // Not read from Origin.
-	URL             string          // Not read from Origin.
-	Comments        []ThreadComment // Not read from Origin.
-	OmittedComments int64           // Not read from Origin.
+	ID               string          // Not read from Origin.
+	Path             string          // Not read from Origin.
+	Side             string          // Not read from Origin.
+	StartLine        int64           // Not read from Origin.
+	EndLine          int64           // Not read from Origin.
+	VersionNumber    int64           // Not read from Origin.
+	Outdated         *bool           // Not read from Origin.
+	CurrentStartLine int64           // Not read from Origin.
+	Code             string          // Not read from Origin.
+	Resolved         bool            // Not read from Origin.
+	URL              string          // Not read from Origin.
+	Comments         []ThreadComment // Not read from Origin.
+	OmittedComments  int64           // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
@@ -3026,6 +3492,18 @@ func (v *Thread) Encode(w *wire.Writer) {
 	}
 	if v.EndLine != 0 {
 		w.Key("endLine").Int(v.EndLine)
+	}
+	if v.VersionNumber != 0 {
+		w.Key("versionNumber").Int(v.VersionNumber)
+	}
+	if v.Outdated != nil {
+		w.Key("outdated").Bool(*v.Outdated)
+	}
+	if v.CurrentStartLine != 0 {
+		w.Key("currentStartLine").Int(v.CurrentStartLine)
+	}
+	if v.Code != "" {
+		w.Key("code").String(v.Code)
 	}
 	w.Key("resolved").Bool(v.Resolved)
 	if v.URL != "" {
@@ -3084,10 +3562,15 @@ func (v *Rerun) Encode(w *wire.Writer) {
 
 // FailingRun is a shape in a result.
 type FailingRun struct {
-	ID         string // Not read from Origin.
-	Name       string // Not read from Origin.
-	Conclusion string // Not read from Origin.
-	DetailsURL string // Not read from Origin.
+	ID              string       // Not read from Origin.
+	Name            string       // Not read from Origin.
+	Conclusion      string       // Not read from Origin.
+	DetailsURL      string       // Not read from Origin.
+	Title           string       // Not read from Origin.
+	Summary         string       // Not read from Origin.
+	Text            string       // Not read from Origin.
+	Annotations     []Annotation // Not read from Origin.
+	MoreAnnotations bool         // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
@@ -3105,12 +3588,32 @@ func (v *FailingRun) Encode(w *wire.Writer) {
 	if v.DetailsURL != "" {
 		w.Key("detailsUrl").String(v.DetailsURL)
 	}
+	if v.Title != "" {
+		w.Key("title").String(v.Title)
+	}
+	if v.Summary != "" {
+		w.Key("summary").String(v.Summary)
+	}
+	if v.Text != "" {
+		w.Key("text").String(v.Text)
+	}
+	if len(v.Annotations) > 0 {
+		w.Key("annotations").BeginArray()
+		for i := range v.Annotations {
+			v.Annotations[i].Encode(w)
+		}
+		w.EndArray()
+	}
+	if v.MoreAnnotations {
+		w.Key("moreAnnotations").Bool(v.MoreAnnotations)
+	}
 	w.EndObject()
 }
 
 // ChecksSummary is a shape in a result.
 type ChecksSummary struct {
 	RollupStatus string       // Not read from Origin.
+	HeadSHA      string       // Not read from Origin.
 	Failing      []FailingRun // Not read from Origin.
 }
 
@@ -3119,6 +3622,9 @@ func (v *ChecksSummary) Encode(w *wire.Writer) {
 	w.BeginObject()
 	if v.RollupStatus != "" {
 		w.Key("rollupStatus").String(v.RollupStatus)
+	}
+	if v.HeadSHA != "" {
+		w.Key("headSha").String(v.HeadSHA)
 	}
 	w.Key("failing").BeginArray()
 	for i := range v.Failing {

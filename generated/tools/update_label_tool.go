@@ -59,7 +59,7 @@ func (a *UpdateLabelArgs) Read(in *input.Object) {
 	a.Name = input.Required(in, "name", input.String{})
 	a.Label = input.Required(in, "label", input.String{})
 	a.NewName = input.Optional(in, "newName", input.String{Trim: true, MinLength: 1, MaxLength: 50})
-	a.Color = input.Optional(in, "color", input.String{TrimPrefix: "#", Pattern: pattern})
+	a.Color = input.Optional(in, "color", input.String{TrimPrefix: "#", Pattern: pattern2})
 	a.Description = input.Pointer(in, "description", input.String{MaxLength: 255})
 	in.RefuseOthers("owner", "name", "label", "newName", "color", "description")
 }

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
+	"time"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
@@ -19,38 +18,41 @@ func (*Hooks) ChecksRead(ctx context.Context, origin tools.ChecksReadCalls, args
 	if err != nil {
 		return nil, err
 	}
-	var result *tools.ChecksReadResult
-	switch r := repo.Of(args); target.Type {
-	case "run":
-		result, err = checkRun(ctx, origin, r, target.CheckRunID)
-	case "suite":
-		result, err = suiteChecks(ctx, origin, args, target.CheckSuiteID)
-	case "commit":
-		if args.SHA, err = r.CommitSHA(ctx, origin, target.SHA); err == nil {
-			result, err = commitChecks(ctx, origin, args)
-		}
-	default:
-		result, err = pullChecks(ctx, origin, args, pull{r, target.Number})
+	if args.WaitSeconds > 0 && args.PageToken != "" {
+		return nil, fault.Argument("waitSeconds: needs every run, so it must be left out with pageToken")
 	}
+	reader := checksReader{Repo: repo.Of(args), origin: origin, token: args.PageToken}
+	if args.WaitSeconds == 0 {
+		reader.size = args.PageSize
+	}
+	found, err := waitForChecks(ctx, time.Duration(args.WaitSeconds)*time.Second, func() (*checks, error) { return reader.read(ctx, target) })
 	if err != nil {
 		return nil, err
 	}
 
-	for i := range result.Runs {
-		run := &result.Runs[i]
+	summary := found.summary()
+	result := &tools.ChecksReadResult{
+		RollupStatus: summary.RollupStatus, HeadSHA: summary.HeadSHA, Failing: summary.Failing, Suites: found.suites, NextPageToken: found.next,
+	}
+	if err := found.annotate(ctx, origin, reader.Repo, result.Failing); err != nil {
+		return nil, err
+	}
+	for _, run := range found.runs {
 		if run.Status != completed {
 			run.Conclusion = "" // A rerequested run keeps its last attempt's.
 		}
 		if target.Type != "run" {
 			run.Summary, run.Text = "", ""
 		}
+		result.Runs = append(result.Runs, run)
 	}
-	whole := target.Type == "run" || args.PageToken == "" && result.NextPageToken == ""
-	summary := summarise(result.Runs, whole)
-	result.RollupStatus, result.Failing = summary.RollupStatus, summary.Failing
-	if !whole {
-		result.Note = strings.TrimSpace("This page holds only some of the runs, so there is no rollupStatus, and failing covers this page alone. " + result.Note)
+	if target.Type == "run" && result.Failing != nil {
+		result.Failing[0].Summary, result.Failing[0].Text = "", "" // The run has them whole.
 	}
+	if !found.whole {
+		found.note("This page holds only some of the runs, so there is no rollupStatus, and failing covers this page alone.")
+	}
+	result.Note = sentences(found.notes...)
 	return result, nil
 }
 
@@ -83,102 +85,105 @@ func checksTarget(args *tools.ChecksReadArgs) (*tools.TargetArg, error) {
 	return t, nil
 }
 
-func checkRun(ctx context.Context, origin tools.GetRunCaller, r repo.Repo, id string) (*tools.ChecksReadResult, error) {
-	run, err := origin.GetRun(ctx, &tools.GetRunRequest{Owner: r.Owner, Name: r.Name, CheckRunID: id})
-	if err != nil {
-		return nil, err
-	}
-	return &tools.ChecksReadResult{Runs: []tools.CheckRun{*run}}, nil
+// A checksReader reads the checks of any target, as they are at the moment.
+type checksReader struct {
+	repo.Repo
+	origin tools.ChecksReadCalls
+	// size and token name one page of runs. Without either, all are read.
+	size  int64
+	token string
 }
 
-func suiteChecks(ctx context.Context, origin tools.ChecksReadCalls, args *tools.ChecksReadArgs, id string) (*tools.ChecksReadResult, error) {
-	var (
-		suite *tools.CheckSuite
-		page  *tools.CheckRuns
-	)
-	err := fanout.Together(func() (err error) {
-		suite, err = origin.GetSuite(ctx, &tools.GetSuiteRequest{Owner: args.Owner, Name: args.Name, CheckSuiteID: id})
-		return err
-	}, func() (err error) {
-		page, err = origin.ListSuiteRuns(ctx, &tools.ListSuiteRunsRequest{
-			Owner: args.Owner, Name: args.Name, CheckSuiteID: id, PageSize: args.PageSize, PageToken: args.PageToken,
-		})
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &tools.ChecksReadResult{Suites: []tools.CheckSuite{*suite}, Runs: page.Runs, NextPageToken: page.NextPageToken}, nil
-}
-
-// commitChecks reads the checks of the commit args.SHA.
-func commitChecks(ctx context.Context, origin tools.ChecksReadCalls, args *tools.ChecksReadArgs) (*tools.ChecksReadResult, error) {
-	var (
-		result *tools.ChecksReadResult
-		suites *tools.ListCommitSuitesReply
-	)
-	err := fanout.Together(func() (err error) {
-		result, err = origin.Send(ctx, args)
-		return err
-	}, func() (err error) {
-		suites, err = origin.ListCommitSuites(ctx, &tools.ListCommitSuitesRequest{Owner: args.Owner, Name: args.Name, SHA: args.SHA, PageSize: fanout.FullPage})
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if result.Suites = suites.Suites; suites.NextPageToken != "" {
-		result.Note = "Only the first 100 suites are listed; read another by a run's checkSuiteId."
-	}
-	return result, nil
-}
-
-func pullChecks(ctx context.Context, origin tools.ChecksReadCalls, args *tools.ChecksReadArgs, p pull) (*tools.ChecksReadResult, error) {
-	summary, err := p.get(ctx, origin)
-	if err != nil {
-		return nil, err
-	}
-	args.SHA = summary.Head.SHA
-	result, err := commitChecks(ctx, origin, args)
-	if err != nil {
-		return nil, err
-	}
-	result.Runs = runsAgainst(summary.Base.SHA, result.Runs)
-	result.Suites = slices.DeleteFunc(result.Suites, func(s tools.CheckSuite) bool { return otherBase(s.BaseSHA, summary.Base.SHA) })
-	return result, nil
-}
-
-// runsAgainst drops the runs that tested the same head against another base.
-func runsAgainst(baseSHA string, runs []tools.CheckRun) []tools.CheckRun {
-	return slices.DeleteFunc(runs, func(run tools.CheckRun) bool { return otherBase(run.BaseSHA, baseSHA) })
-}
-
-func otherBase(tested, base string) bool { return tested != "" && !strings.EqualFold(tested, base) }
-
-const completed = "completed"
-
-// summarise lists the failed runs, and gives a status only if whole says that
-// there are no other runs. What it does not recognise never counts as a pass.
-func summarise(runs []tools.CheckRun, whole bool) *tools.ChecksSummary {
-	summary, pending := new(tools.ChecksSummary), false
-	for _, run := range runs {
-		switch {
-		case run.Status != completed:
-			pending = true
-		case run.Conclusion != "success" && run.Conclusion != "neutral" && run.Conclusion != "skipped":
-			summary.Failing = append(summary.Failing, tools.FailingRun{ID: run.ID, Name: run.Name, Conclusion: run.Conclusion, DetailsURL: run.DetailsURL})
+func (r checksReader) read(ctx context.Context, target *tools.TargetArg) (*checks, error) {
+	switch target.Type {
+	case "run":
+		run, err := r.origin.GetRun(ctx, &tools.GetRunRequest{Owner: r.Owner, Name: r.Name, CheckRunID: target.CheckRunID})
+		if err != nil {
+			return nil, err
 		}
+		return &checks{headSHA: run.SHA, runs: []tools.CheckRun{*run}, whole: true}, nil
+	case "suite":
+		return r.suite(ctx, target.CheckSuiteID)
+	case "commit":
+		sha, err := r.CommitSHA(ctx, r.origin, target.SHA)
+		if err != nil {
+			return nil, err
+		}
+		return r.commit(ctx, sha)
 	}
+	p := pull{r.Repo, target.Number}
+	latest, err := p.latest(ctx, r.origin)
+	if err != nil {
+		return nil, err
+	}
+	return p.checks(ctx, r.origin, latest, func() (*checks, error) { return r.commit(ctx, latest.Head.SHA) })
+}
+
+func (r checksReader) suite(ctx context.Context, id string) (found *checks, err error) {
+	var suite *tools.CheckSuite
+	err = fanout.Together(func() (err error) {
+		suite, err = r.origin.GetSuite(ctx, &tools.GetSuiteRequest{Owner: r.Owner, Name: r.Name, CheckSuiteID: id})
+		return err
+	}, func() (err error) {
+		found, err = readRuns(r.origin.ListSuiteRunsPages(ctx, &tools.ListSuiteRunsRequest{
+			Owner: r.Owner, Name: r.Name, CheckSuiteID: id, PageSize: r.size, PageToken: r.token,
+		}))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	found.headSHA, found.suites = suite.SHA, []tools.CheckSuite{*suite}
+	return found, nil
+}
+
+func (r checksReader) commit(ctx context.Context, sha string) (found *checks, err error) {
+	var suites *tools.ListCommitSuitesReply
+	err = fanout.Together(func() (err error) {
+		found, err = readRuns(r.origin.ListCommitRunsPages(ctx, &tools.ListCommitRunsRequest{
+			Owner: r.Owner, Name: r.Name, SHA: sha, PageSize: r.size, PageToken: r.token,
+		}))
+		return err
+	}, func() (err error) {
+		suites, err = r.origin.ListCommitSuites(ctx, &tools.ListCommitSuitesRequest{Owner: r.Owner, Name: r.Name, SHA: sha, PageSize: fanout.FullPage})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if found.headSHA, found.suites = sha, suites.Suites; suites.NextPageToken != "" {
+		found.note("Only the first 100 suites are listed; read another by a run's checkSuiteId.")
+	}
+	return found, nil
+}
+
+// checks returns those of a pull request's latest version, which read gives for its head.
+func (p pull) checks(ctx context.Context, origin tools.GetRefCaller, latest *tools.GetVersionReply, read func() (*checks, error)) (found *checks, err error) {
+	var (
+		pushed string
+		unread error
+	)
+	err = fanout.Together(
+		func() (err error) { found, err = read(); return err },
+		func() error { pushed, unread = p.unrecordedPush(ctx, origin, latest.State, latest.Head); return nil },
+	)
 	switch {
-	case !whole:
-	case summary.Failing != nil:
-		summary.RollupStatus = "failure"
-	case pending:
-		summary.RollupStatus = "pending"
-	case len(runs) > 0:
-		summary.RollupStatus = "success"
-	default:
-		summary.RollupStatus = "none"
+	case err != nil:
+		return nil, err
+	case fault.Is(unread, fault.PermissionDenied):
+		found.note("The branch could not be read, so a push after headSha would not show yet: %v", unread)
+	case unread != nil:
+		return nil, unread
+	case pushed != "":
+		found.superseded = true
+		found.note("The branch is at %s, which Origin has not yet made a version, so the checks of headSha no longer count.", pushed)
 	}
-	return summary
+	found.headSHA = latest.Head.SHA
+	found.keepAgainst(latest.Base.SHA)
+	return found, nil
+}
+
+// runsOf reads all the runs of a commit.
+func runsOf(ctx context.Context, origin tools.ListCommitRunsCaller, r repo.Repo, sha string) (*checks, error) {
+	return readRuns(origin.ListCommitRunsPages(ctx, &tools.ListCommitRunsRequest{Owner: r.Owner, Name: r.Name, SHA: sha}))
 }

@@ -1,16 +1,19 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
 )
 
 // The overview's bounds, which keep it near 60 KB at most.
@@ -29,14 +32,15 @@ const (
 // An overviewPart reads one part into its own fields of the result.
 type overviewPart struct {
 	name string
-	read func(*overviewPart) error
+	read func(context.Context, *overviewPart) error
 
-	err error
-	// notes say what was cut.
-	notes []string
+	err       error
+	notes     []string
+	truncated bool
 }
 
 func (part *overviewPart) cut(format string, values ...any) {
+	part.truncated = true
 	if note := fmt.Sprintf(format, values...); !slices.Contains(part.notes, note) {
 		part.notes = append(part.notes, note)
 	}
@@ -60,56 +64,70 @@ type overview struct {
 	*tools.PullRequestReadOverviewResult
 	origin tools.PullRequestReadOverviewCalls
 	pull   pull
+	// details waits for the one request that several parts need.
+	details func() (*tools.PullRequestDetails, error)
 }
 
 // PullRequestReadOverview gathers what a review starts from. Only the summary is
 // essential: any other part that cannot be read is named instead.
 func (*Hooks) PullRequestReadOverview(ctx context.Context, origin tools.PullRequestReadOverviewCalls, args *tools.PullRequestReadArgs) (*tools.PullRequestReadOverviewResult, error) {
-	o := overview{new(tools.PullRequestReadOverviewResult), origin, pullOf(args)}
-	var (
-		summary   *tools.PullRequestReadOverviewResult
-		essential error
-		reviewers *tools.Reviewers
-	)
+	o := overview{new(tools.PullRequestReadOverviewResult), origin, pullOf(args), sync.OnceValues(func() (*tools.PullRequestDetails, error) {
+		return origin.GetDetails(ctx, &tools.GetDetailsRequest{Owner: args.Owner, Name: args.Name, Number: args.Number})
+	})}
 	parts := []overviewPart{
-		{name: "checks", read: func(part *overviewPart) error {
-			// The checks are those of the head, which the summary names.
-			if summary, essential = origin.Send(ctx, args); essential != nil {
-				return essential
-			}
-			part.shorten(&summary.Summary.Body, overviewBody, "summary")
-			return o.checks(ctx, part, &summary.Summary)
-		}},
-		{name: "requestedReviewers", read: func(*overviewPart) (err error) { reviewers, err = o.pull.reviewers(ctx, origin); return err }},
-		{name: "files", read: func(part *overviewPart) error { return o.files(ctx, part) }},
-		{name: "reviews", read: func(part *overviewPart) error { return o.reviews(ctx, part) }},
-		{name: "unresolvedThreads", read: func(part *overviewPart) error { return o.threads(ctx, part) }},
-		{name: "blockers", read: func(part *overviewPart) error { return o.blockers(ctx, part) }},
+		{name: "checks", read: o.checks},
+		{name: "requestedReviewers", read: o.reviewers},
+		{name: "files", read: o.files},
+		{name: "reviews", read: o.reviews},
+		{name: "unresolvedThreads", read: o.threads},
+		{name: "blockers", read: o.blockers},
+		{name: "behindBy", read: o.behind},
 	}
 	err := fanout.Each(len(parts), func(i int) error {
-		parts[i].err = parts[i].read(&parts[i])
+		parts[i].err = parts[i].read(ctx, &parts[i])
 		if fault.Is(parts[i].err, fault.Unauthenticated) {
 			return parts[i].err // So that the client renews its token.
 		}
 		return nil
 	})
-	if essential != nil {
-		return nil, essential
-	}
-	if err != nil {
+	details, essential := o.details()
+	if err := cmp.Or(essential, err); err != nil {
 		return nil, err
 	}
 
-	o.Summary = summary.Summary
+	reviewers := o.Summary.RequestedReviewers
+	o.Summary = *details
 	o.Summary.RequestedReviewers = reviewers
+	parts[0].shorten(&o.Summary.Body, overviewBody, "summary")
 	for _, part := range parts {
 		if part.err != nil {
 			o.Unreadable = append(o.Unreadable, tools.UnreadablePart{Part: part.name, Reason: part.err.Error()})
 		}
-		o.Notes = append(o.Notes, part.notes...)
+		o.Notes, o.Truncated = append(o.Notes, part.notes...), o.Truncated || part.truncated
 	}
-	o.Truncated = o.Notes != nil
 	return o.PullRequestReadOverviewResult, nil
+}
+
+func (o overview) reviewers(ctx context.Context, _ *overviewPart) (err error) {
+	o.Summary.RequestedReviewers, err = o.pull.reviewers(ctx, o.origin)
+	return err
+}
+
+// behind counts from the base's tip, which has often moved on from the version's base.
+func (o overview) behind(ctx context.Context, _ *overviewPart) error {
+	details, err := o.details()
+	if err != nil || details.State != "open" {
+		return err
+	}
+	base, err := o.pull.Revision(ctx, o.origin, details.Base.Ref)
+	if err != nil {
+		return err
+	}
+	distance, err := o.pull.Compare(ctx, o.origin, repo.Comparison{Base: base, Head: details.Head.SHA})
+	if err == nil {
+		o.BehindBy = &distance.BehindBy
+	}
+	return err
 }
 
 func (o overview) files(ctx context.Context, part *overviewPart) error {
@@ -118,7 +136,7 @@ func (o overview) files(ctx context.Context, part *overviewPart) error {
 		return err
 	}
 	if o.Files = orEmpty(page.Files); page.NextPageToken != "" {
-		part.cut("Only the first %d files are listed; view files pages through them all.", len(page.Files))
+		part.cut("Only the first %d files are listed; view diff has them all.", len(page.Files))
 	}
 	return nil
 }
@@ -158,8 +176,7 @@ func weight(review tools.Review) int {
 func (o overview) threads(ctx context.Context, part *overviewPart) error {
 	var comments []tools.Comment
 	rest, err := o.pull.comments(ctx, o.origin).Walk(overviewPages, func(page *tools.Comments, _ []tools.Comment) bool {
-		o.pull.spelled(page.Owner, page.Name).link(page.Comments)
-		for _, comment := range page.Comments {
+		for _, comment := range o.pull.linked(page) {
 			comment.Body = clip(comment.Body, overviewRemark)
 			comments = append(comments, comment)
 		}
@@ -171,11 +188,23 @@ func (o overview) threads(ctx context.Context, part *overviewPart) error {
 	if rest != "" {
 		part.cut("Only the first %d comments were read, so there may be more unresolved threads and replies; view comments pages through them all.", len(comments))
 	}
-	threads := groupThreads(slices.DeleteFunc(comments, func(c tools.Comment) bool { return c.Resolved }))
-	if len(threads) > overviewThreads {
-		part.cut("Only %d of %d unresolved threads are listed; view comments has the others.", overviewThreads, len(threads))
-		threads = threads[:overviewThreads]
+	comments = slices.DeleteFunc(comments, func(c tools.Comment) bool { return c.Resolved })
+	if all := groupThreads(comments); len(all) > overviewThreads {
+		part.cut("Only %d of %d unresolved threads are listed; view comments has the others.", overviewThreads, len(all))
+		comments = slices.DeleteFunc(comments, func(c tools.Comment) bool {
+			return !slices.ContainsFunc(all[:overviewThreads], func(t tools.Thread) bool { return t.ID == c.ThreadID })
+		})
 	}
+	details, err := o.details()
+	if err != nil {
+		return err
+	}
+	if err := o.pull.place(ctx, o.origin, repo.Comparison{Base: details.Base.SHA, Head: details.Head.SHA}, comments); fault.Is(err, fault.Unauthenticated) {
+		return err
+	} else if err != nil {
+		part.notes = append(part.notes, unplacedNote+err.Error())
+	}
+	threads := groupThreads(comments)
 	for i := range threads {
 		thread := &threads[i]
 		if n := len(thread.Comments); n > 2 {
@@ -192,21 +221,28 @@ func (o overview) threads(ctx context.Context, part *overviewPart) error {
 	return nil
 }
 
-func (o overview) checks(ctx context.Context, part *overviewPart, summary *tools.PullRequestDetails) error {
-	runs, complete, err := o.origin.ListCommitRunsPages(ctx, &tools.ListCommitRunsRequest{Owner: o.pull.Owner, Name: o.pull.Name, SHA: summary.Head.SHA}).All(overviewPages)
+func (o overview) checks(ctx context.Context, part *overviewPart) error {
+	details, err := o.details()
 	if err != nil {
 		return err
 	}
-	if !complete {
-		part.cut("Only the first %d check runs were read, so there is no rollupStatus; checks_read pages through them all.", len(runs))
+	latest := &tools.GetVersionReply{State: details.State, Head: details.Head, Base: details.Base}
+	found, err := o.pull.checks(ctx, o.origin, latest, func() (*checks, error) { return runsOf(ctx, o.origin, o.pull.Repo, details.Head.SHA) })
+	if err != nil {
+		return err
 	}
-	o.Checks = summarise(runsAgainst(summary.Base.SHA, runs), complete)
+	if !found.whole {
+		part.cut("Only the first %d check runs were read, so there is no rollupStatus; checks_read pages through them all.", len(found.runs))
+	}
+	o.Checks = found.summary()
 	o.Checks.Failing = atMost(part, o.Checks.Failing, overviewFailing, "Not every failing run is listed; checks_read has them all.")
-	return nil
+	err = found.annotate(ctx, o.origin, o.pull.Repo, o.Checks.Failing)
+	part.notes = append(part.notes, found.notes...)
+	return err
 }
 
 func (o overview) blockers(ctx context.Context, part *overviewPart) error {
-	requirements, err := o.origin.GetRequirements(ctx, &tools.GetRequirementsRequest{Owner: o.pull.Owner, Name: o.pull.Name, Number: o.pull.number})
+	requirements, err := o.pull.requirements(ctx, o.origin)
 	if err != nil {
 		return err
 	}

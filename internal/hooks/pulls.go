@@ -2,6 +2,8 @@ package hooks
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
@@ -35,6 +37,10 @@ func (p pull) comments(ctx context.Context, origin tools.ListCommentsCaller) fan
 	return origin.ListCommentsPages(ctx, &tools.ListCommentsRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
 }
 
+func (p pull) requirements(ctx context.Context, origin tools.GetRequirementsCaller) (*tools.Requirements, error) {
+	return origin.GetRequirements(ctx, &tools.GetRequirementsRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
+}
+
 // PullRequestReadSummary adds the requested reviewers, if the caller may see them.
 func (*Hooks) PullRequestReadSummary(ctx context.Context, origin tools.PullRequestReadSummaryCalls, args *tools.PullRequestReadArgs) (*tools.PullRequestDetails, error) {
 	var (
@@ -60,7 +66,30 @@ func (*Hooks) PullRequestReadSummary(ctx context.Context, origin tools.PullReque
 
 // PullRequestReadFiles returns the changed files with bounded patches.
 func (*Hooks) PullRequestReadFiles(ctx context.Context, origin tools.PullRequestReadFilesCalls, args *tools.PullRequestReadArgs) (*tools.PatchedFiles, error) {
-	return patches(ctx, origin.Pages(ctx, args), args.Path, args.StartLine, args.EndLine, args.StartByte)
+	diff := origin.Pages(ctx, args)
+	if p := pullOf(args); args.Path != "" {
+		latest, err := p.latest(ctx, origin)
+		if err != nil {
+			return nil, err
+		}
+		diff = p.diff(ctx, origin, comparisonOf(latest.Version), args.PageToken)
+	}
+	return patches(ctx, diff, args.Path, args.StartLine, args.EndLine, args.StartByte)
+}
+
+// diff returns a version's changed files. It compares the version's commits, since
+// that is cached. The pull request's own list serves a caller who lacks the scope
+// for contents, or who has a token of that list.
+func (p pull) diff(ctx context.Context, origin tools.PullDiffingCalls, version repo.Comparison, token string) repo.Diff {
+	compared := p.Diff(ctx, origin, version, token)
+	own := origin.ListPullFilesPages(ctx, &tools.ListPullFilesRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
+	return repo.Diff{Token: token, Read: func(size int64, token string) (*tools.PatchedFiles, []tools.PatchedFile, string, error) {
+		page, files, next, err := compared.Read(size, token)
+		if fault.Is(err, fault.PermissionDenied) || token != "" && fault.Is(err, fault.InvalidArgument) {
+			return own.Read(size, token)
+		}
+		return page, files, next, err
+	}}
 }
 
 // PullRequestReadCommits warns that Origin ends a long list without saying so.
@@ -70,4 +99,9 @@ func (*Hooks) PullRequestReadCommits(ctx context.Context, origin tools.PullReque
 		page.Note = "Origin lists at most 250 of a pull request's commits. If you have had that many, list_commits with the head SHA gives the rest."
 	}
 	return page, err
+}
+
+// sentences joins the parts of a note, of which any may be empty.
+func sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " ")
 }

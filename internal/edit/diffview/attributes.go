@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // AttributesFile is the name of the files in which a repository says what is
@@ -58,20 +60,23 @@ func ParseAttributes(found []Line) (rules Attributes) {
 
 var braces = strings.NewReplacer("{", `\{`, "}", `\}`)
 
-// gitGlob spells out where git's globs differ from doublestar's: braces are
-// plain, and a/** matches what is in a, but no file of that name.
+// gitGlob spells out where git's globs differ from doublestar's: one without a slash
+// applies at every depth, braces are plain, and a/** matches no file named a.
 func gitGlob(glob string) string {
+	if !strings.Contains(glob, "/") {
+		glob = "**/" + glob
+	}
 	if strings.HasSuffix(glob, "/**") {
 		glob += "/*"
 	}
-	return braces.Replace(glob)
+	return braces.Replace(strings.TrimPrefix(glob, "/"))
 }
 
 // lookup returns whether a file has an attribute, and whether any rule says.
 func (a Attributes) lookup(file, attribute string) (set, said bool) {
 	for _, r := range slices.Backward(a) {
 		within, inside := strings.CutPrefix(file, r.folder)
-		if !inside || !matches(r.glob, within) {
+		if !inside || !doublestar.MatchUnvalidated(r.glob, within) {
 			continue
 		}
 		for _, setting := range slices.Backward(r.settings) {

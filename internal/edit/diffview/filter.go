@@ -1,57 +1,50 @@
 package diffview
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"origin-mcp/internal/edit/glob"
 )
 
-// A Filter picks files by globs, which it reads as Origin's search does: in any
-// case, at any depth unless they hold a slash, and a folder with all that is in it.
+// A Filter picks the files to show. The zero Filter keeps them all.
 type Filter struct {
-	Includes []string
-	// Excludes beat Includes.
-	Excludes []string
+	// includes has a set for each glob.
+	includes []glob.Set
+	excludes glob.Set
 }
 
-// Check returns an error that names the first glob that is malformed.
-func (f Filter) Check() error {
-	for _, glob := range slices.Concat(f.Includes, f.Excludes) {
-		if !doublestar.ValidatePattern(glob) {
-			return fmt.Errorf(`%.200q is not a valid glob; put \ before a [ or { that is part of a name`, glob)
+// NewFilter returns an error that names the first glob that is malformed.
+func NewFilter(includes, excludes []string) (f Filter, err error) {
+	for _, pattern := range includes {
+		set, err := glob.Compile(pattern)
+		if err != nil {
+			return f, err
+		}
+		f.includes = append(f.includes, set)
+	}
+	f.excludes, err = glob.Compile(excludes...)
+	return f, err
+}
+
+// Keeps reports whether a file is included, under either of its paths, and not excluded.
+func (f Filter) Keeps(file File) bool {
+	return (f.includes == nil || slices.ContainsFunc(f.includes, file.in)) && !f.excludes.Match(file.Path)
+}
+
+func (f File) in(set glob.Set) bool { return set.Match(f.Path) || set.Match(f.OldPath()) }
+
+// Unfold removes from folds the files that were asked for: those of an include that
+// matches nothing else. So go.sum and vendor/ unfold, but narrowing a diff to src/
+// does not bring back the lock file in it.
+func (f Filter) Unfold(files []File, folds map[string]string) {
+	var asked []File
+	for _, include := range f.includes {
+		matched := slices.DeleteFunc(slices.Clone(files), func(file File) bool { return file.Patch == "" || !file.in(include) })
+		if !slices.ContainsFunc(matched, func(file File) bool { return folds[file.Path] == "" }) {
+			asked = append(asked, matched...)
 		}
 	}
-	return nil
-}
-
-// Keeps reports whether a file passes, under its old path or its new.
-func (f Filter) Keeps(file File) bool {
-	included := len(f.Includes) == 0 || f.AsksFor(file)
-	return included && !matchesAny(f.Excludes, file.Path)
-}
-
-// AsksFor reports whether one of the includes names a file.
-func (f Filter) AsksFor(file File) bool {
-	return matchesAny(f.Includes, file.Path) || matchesAny(f.Includes, file.OldPath())
-}
-
-func matchesAny(globs []string, path string) bool {
-	path = strings.ToLower(path)
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		// A path such as app/[id].js names itself, though it reads as a glob.
-		glob = strings.ToLower(strings.TrimSuffix(glob, "/"))
-		return glob == path || matches(glob, path) || matches(anchored(glob)+"/**", path)
-	})
-}
-
-func matches(glob, path string) bool { return doublestar.MatchUnvalidated(anchored(glob), path) }
-
-// anchored returns a glob that is to be matched from the root.
-func anchored(glob string) string {
-	if !strings.Contains(glob, "/") {
-		return "**/" + glob
+	for _, file := range asked {
+		delete(folds, file.Path)
 	}
-	return strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
 }

@@ -88,7 +88,8 @@ func TestFilter(t *testing.T) {
 		{"", "x *.go app", "new"},
 		{"app/[id].js old", "", "app/[id].js new"},
 	} {
-		filter := Filter{strings.Fields(c.includes), strings.Fields(c.excludes)}
+		filter, err := NewFilter(strings.Fields(c.includes), strings.Fields(c.excludes))
+		harness.Must(t, err)
 		var kept []string
 		for _, file := range all {
 			if filter.Keeps(file) {
@@ -97,7 +98,19 @@ func TestFilter(t *testing.T) {
 		}
 		same(t, strings.Join(kept, " "), c.want)
 	}
-	if (Filter{Excludes: []string{"[a"}}).Check() == nil {
+	if _, err := NewFilter(nil, []string{"[a"}); err == nil {
 		t.Error("[a passes for a glob")
+	}
+}
+
+func TestOnlyWhatIsAskedForUnfolds(t *testing.T) {
+	all := []File{{Path: "src/a.js", Patch: "x"}, {Path: "src/yarn.lock", Patch: "x"}, {Path: "vendor/b.js", Patch: "x"}, {Path: "vendor/logo"}}
+	for includes, want := range map[string]int{"": 2, "src": 2, "*.js": 2, "src yarn.lock": 1, "vendor/": 1, "*.lock vendor/b.js": 0} {
+		filter, err := NewFilter(strings.Fields(includes), nil)
+		harness.Must(t, err)
+		folds := map[string]string{"src/yarn.lock": LockFile, "vendor/b.js": Vendored}
+		if filter.Unfold(all, folds); len(folds) != want {
+			t.Errorf("with %q, %v stay folded; want %d", includes, folds, want)
+		}
 	}
 }

@@ -79,7 +79,7 @@ type Text struct {
 	// ID is the blob's SHA.
 	ID      string
 	Content string
-	// Opaque is set if the file is binary or too large, and so has no Content.
+	// Opaque is set if the file is binary, too large or a submodule, and so has no Content.
 	Opaque bool
 }
 

@@ -55,14 +55,6 @@ func Map(before, after string) Mapping { return edit.Compare(edit.Lines(before),
 // Follow returns where a range now starts. It reports false if one of its lines
 // has changed, or if others have come between them.
 func (m Mapping) Follow(r Range) (first int, intact bool) {
-	first = r.First
-	for _, c := range m {
-		switch {
-		case c.End < r.First:
-			first = r.First + c.NewEnd - c.End
-		case c.Start < r.Last:
-			return 0, false
-		}
-	}
-	return first, true
+	shift, intact := edit.Shift(m, r.First-1, r.Last)
+	return r.First + shift, intact
 }

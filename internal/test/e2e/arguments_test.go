@@ -85,7 +85,7 @@ func TestTheContractsLimits(t *testing.T) {
 		{"grep_contents", "excludes", 20, items, query},
 		{"list_commits", "authorEmails", 100, items, nil},
 		{"list_commits", "committerEmails", 100, items, nil},
-		{"list_pull_requests", "mergeCommitShas", 100, items, nil},
+		{"list_pull_requests", "mergeCommitShas", 100, func(n int) any { return series(n, "%040d") }, nil},
 		{"search_pull_requests", "query", 1024, text, nil},
 		{"pull_request_read", "threadIds", 20, items, args{"number": 1, "view": "threads"}},
 		{"create_pull_request_review", "comments", 50, comments, args{"number": 1, "event": "COMMENT"}},

@@ -68,6 +68,9 @@ func TestListingKeepsTheContract(t *testing.T) {
 			if p.Name == "checks_read" {
 				params["target"] = "object" // It has shortcuts.
 			}
+			if kind := params["anchor.kind"]; kind != "" {
+				params["anchor.kind"] = strings.TrimSuffix(kind, "!") // It is inferred.
+			}
 			for name, declared := range params {
 				checkParam(t, d.InputSchema, name, declared)
 			}

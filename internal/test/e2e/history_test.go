@@ -191,7 +191,7 @@ func TestThreeThousandFilesComeInBoundedPages(t *testing.T) {
 	}
 	equal(t, "files", got, paths)
 	w.view(1, "files", args{"path": paths[2999]}).Has(`{"files":[{"patch":"~+line 100","truncated":false}]}`)
-	overview := w.view(1, "overview").Has(`{"summary":{"changedFiles":3000},"truncated":true,"notes":["~view files"]}`)
+	overview := w.view(1, "overview").Has(`{"summary":{"changedFiles":3000},"truncated":true,"notes":["~view diff"]}`)
 	atMost(t, "the overview's size", len(overview.Text), maxPatch)
 }
 

@@ -78,12 +78,18 @@ func TestAnchors(t *testing.T) {
 	w.view(1, "comments").Has(`{"comments":[{"path":%v,"startLine":null,"versionNumber":2},
 		{"side":"left","startLine":4,"endLine":null,"versionNumber":1},{"startLine":7,"versionNumber":2}]}`, path)
 
-	w.invalid(tool, at(args{"kind": "line"}), "anchor.side", "anchor.startLine")
+	w.invalid(tool, at(args{"kind": "line"}), "anchor.startLine")
 	w.invalid(tool, at(joined(line, args{"kind": "range"})), "anchor.endLine")
 	w.invalid(tool, at(joined(line, args{"endLine": 5})), "anchor.endLine")
-	w.invalid(tool, at(joined(lines(1, 2), args{"kind": "file"})), "anchor.side", "anchor.startLine", "anchor.endLine")
+	w.invalid(tool, at(joined(lines(1, 2), args{"kind": "file"})), "anchor.kind")
 	w.invalid(tool, at(lines(5, 4)), "anchor.endLine")
 	w.invalid(tool, at(lines(0, 4)), "anchor.startLine")
+	w.invalid(tool, at(args{"endLine": 4}), "anchor.startLine")
+	w.invalid(tool, at(args{"startLine": 1, "endLine": 501}), "anchor.endLine")
+	// Fillers that contradict nothing are taken.
+	w.call(tool, at(joined(line, args{"endLine": 4}))).Has(`{"line":4,"endLine":null}`)
+	w.call(tool, at(args{"kind": "file", "side": "right", "startLine": 0, "endLine": 0}, args{"expectedHeadSha": ""})).Has(`{"line":null}`)
+	w.call(tool, at(args{"kind": "", "side": "", "startLine": 101, "endLine": 0})).Has(`{"line":101}`)
 	w.call(tool, at(lines(100, 102))).Fails("validation_error")
 }
 
@@ -141,7 +147,7 @@ func TestOverview(t *testing.T) {
 
 	// What could not be read must not look empty.
 	w.as(w.box.UserToken(t, pullsRead)).view(1, "overview").Has(`{"files":[{},{}],"checks":null,"reviews":null,"unresolvedThreads":null,"unreadable":[
-		{"part":"checks","reason":%v},{"part":"requestedReviewers"},{"part":"reviews","reason":%v},{"part":"unresolvedThreads"}]}`, "~"+checksRead, "~"+reviewsRead)
+		{"part":"checks","reason":%v},{"part":"requestedReviewers"},{"part":"reviews","reason":%v},{"part":"unresolvedThreads"},{"part":"behindBy"}]}`, "~"+checksRead, "~"+reviewsRead)
 	remove := w.proxy.On("/mergeability$", harness.Refuse(500, 13, "broken"))
 	w.view(1, "overview").Has(`{"mergeable":null,"blockers":null,"unreadable":[{"part":"blockers","reason":"broken"}]}`)
 	remove()

@@ -117,8 +117,9 @@ func (c *recording) stray(request harness.Request, value string) string {
 }
 
 var (
-	// lookups are the reads that resolve a name with a slash or a blank one, or find modes.
-	lookups  = []string{"GetGitRef", "ListCommits", "ListNamespaces", "GetTree"}
+	// lookups are the reads that resolve a name with a slash or a blank one, find modes, or find
+	// the commits whose diff holds a path.
+	lookups  = []string{"GetGitRef", "ListCommits", "ListNamespaces", "GetTree", "GetPullRequest"}
 	resolved = regexp.MustCompile(`^[0-9a-f]{40}(\.\.\.[0-9a-f]{40})?$`)
 )
 

@@ -119,11 +119,11 @@ func (s *scene) pullReadRows() []row {
 		{"pull_request_read", view(1, "files"), "", pullsRead, noPull, `{"files":[{"previousFilename":"README.md"},{"additions":1}]}`, one},
 		{"pull_request_read", view(1, "commits"), "", pullsRead, noPull, `{"commits":[{"sha":"` + s.x + `"}]}`, one},
 		{"pull_request_read", view(1, "reviews"), "", reviewsRead, noPull, `{"reviews":[{"verdict":"comment"},{"verdict":"approve"}]}`, one},
-		{"pull_request_read", view(1, "comments"), "", reviewsRead, noPull, `{"comments":[{"body":"Why?"},{"body":"Spare"}]}`, one},
+		{"pull_request_read", view(1, "comments"), "", reviewsRead, noPull, `{"comments":[{"body":"Why?"},{"body":"Spare"}]}`, []int{2, 1}},
 		{"pull_request_read", view(2, "stack"), "", pullsRead, noPull, `{"parent":1,"mergePrefix":[1,2]}`, []int{1, 1}},
 		{"pull_request_read", view(4, "stack"), "", pullsRead, noPull, `{"parent":null,"children":[],"mergePrefix":[4]}`, one},
-		{"pull_request_read", joined(view(1, "threads"), args{"threadIds": []string{s.thread.ThreadID}}), "", reviewsRead, noPull, `{"threads":[{"comments":[{"body":"Why?"}]}]}`, one},
-		{"pull_request_read", view(1, "overview"), "", pullsRead, noPull, `{"summary":{"number":1},"checks":{"rollupStatus":"failure"}}`, []int{6, 1}},
+		{"pull_request_read", joined(view(1, "threads"), args{"threadIds": []string{s.thread.ThreadID}}), "", reviewsRead, noPull, `{"threads":[{"comments":[{"body":"Why?"}]}]}`, []int{2, 1}},
+		{"pull_request_read", view(1, "overview"), "", pullsRead, noPull, `{"summary":{"number":1},"checks":{"rollupStatus":"failure"}}`, []int{6, 4, 1}},
 		{"get_pull_request_requirements", s.pull(4), "", pullsRead, noPull, `{"mergeable":true,"blockers":[],"headSha":"` + s.ready + `"}`, one},
 		{"get_pull_request_attachment", upload("image"), "", pullsRead, noPull, `{"delivery":"inline"}`, one},
 		{"get_pull_request_attachment", upload("video" + signed), "", pullsRead, noPull, `{"delivery":"url"}`, one},
@@ -135,10 +135,10 @@ func (s *scene) checkRows() []row {
 	const failed = `{"rollupStatus":"failure","failing":[{"name":"test"}]}`
 	target := func(kind, key string, value any) args { return s.here(args{"target": args{"type": kind, key: value}}) }
 	return []row{
-		{"checks_read", target("pull_request", "number", 1), "", pullsRead, target("pull_request", "number", 99), failed, []int{1, 2}},
-		{"checks_read", target("commit", "sha", s.x), "", checksRead, target("commit", "sha", "nowhere"), failed, []int{2}},
-		{"checks_read", target("suite", "checkSuiteId", s.run.CheckSuiteID), "", checksRead, target("suite", "checkSuiteId", "crg_none"), failed, []int{2}},
-		{"checks_read", target("run", "checkRunId", s.run.ID), "", checksRead, target("run", "checkRunId", "cr_none"), failed, one},
+		{"checks_read", target("pull_request", "number", 1), "", pullsRead, target("pull_request", "number", 99), failed, []int{1, 3, 1}},
+		{"checks_read", target("commit", "sha", s.x), "", checksRead, target("commit", "sha", "nowhere"), failed, []int{2, 1}},
+		{"checks_read", target("suite", "checkSuiteId", s.run.CheckSuiteID), "", checksRead, target("suite", "checkSuiteId", "crg_none"), failed, []int{2, 1}},
+		{"checks_read", target("run", "checkRunId", s.run.ID), "", checksRead, target("run", "checkRunId", "cr_none"), failed, []int{1, 1}},
 	}
 }
 

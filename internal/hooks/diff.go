@@ -1,0 +1,224 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"origin-mcp/generated/tools"
+	"origin-mcp/internal/edit/diffview"
+	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/repo"
+	"origin-mcp/internal/wire"
+)
+
+// maxHistoryPages bounds the search for a version among reviews, and among comments.
+const maxHistoryPages = 10
+
+// A diffPlace is where a diff goes on. It holds the commits, so that a push cannot
+// change a diff while it is being read.
+type diffPlace struct {
+	repo.Comparison
+	version int64
+	// token is Origin's.
+	token string
+}
+
+var diffToken = regexp.MustCompile(`^([0-9a-f]{40,64})\.([0-9a-f]{40,64})\.(\d{1,18})\.(.+)$`)
+
+func (p diffPlace) String() string {
+	return fmt.Sprintf("%s.%s.%d.%s", p.Base, p.Head, p.version, p.token)
+}
+
+func parseDiffPlace(token string) (diffPlace, error) {
+	parts := diffToken.FindStringSubmatch(token)
+	if parts == nil {
+		return diffPlace{}, fault.New(fault.InvalidArgument, "pageToken is not a nextPageToken of view diff")
+	}
+	version, err := strconv.ParseInt(parts[3], 10, 64)
+	return diffPlace{repo.Comparison{Base: parts[1], Head: parts[2]}, version, parts[4]}, err
+}
+
+// A diffRequest is what the two tools with a view diff have in common.
+type diffRequest struct {
+	repo.Repo
+	at     diffPlace
+	filter diffview.Filter
+	// narrowed says that there are includes, which must match something.
+	narrowed bool
+}
+
+func newDiffRequest(r repo.Repo, includes, excludes []string, token string) (d diffRequest, err error) {
+	d = diffRequest{Repo: r, narrowed: len(includes) > 0}
+	if d.filter, err = diffview.NewFilter(includes, excludes); err != nil {
+		return d, fault.Argument("includes, excludes: %v", err)
+	}
+	if token != "" {
+		d.at, err = parseDiffPlace(token)
+	}
+	return d, err
+}
+
+// CompareCommitsDiff returns two commits' changes as one readable text.
+func (*Hooks) CompareCommitsDiff(ctx context.Context, origin tools.CompareCommitsDiffCalls, args *tools.CompareCommitsArgs) (*tools.Diff, error) {
+	d, err := newDiffRequest(repo.Of(args), args.Includes, args.Excludes, args.PageToken)
+	if err == nil && args.PageToken == "" {
+		err = fanout.Together(
+			func() (err error) { d.at.Base, err = d.CommitSHA(ctx, origin, args.Base); return err },
+			func() (err error) { d.at.Head, err = d.CommitSHA(ctx, origin, args.Head); return err },
+		)
+		d.at.Base, d.at.Head = strings.ToLower(d.at.Base), strings.ToLower(d.at.Head)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d.whole(ctx, origin, d.Diff(ctx, origin, d.at.Comparison, d.at.token))
+}
+
+// PullRequestReadDiff returns the latest version's changes as one readable text, or
+// only what its author has changed since an earlier one.
+func (*Hooks) PullRequestReadDiff(ctx context.Context, origin tools.PullRequestReadDiffCalls, args *tools.PullRequestReadArgs) (*tools.Diff, error) {
+	d, err := newDiffRequest(repo.Of(args), args.Includes, args.Excludes, args.PageToken)
+	p, since := pullOf(args), args.SinceVersion > 0 || args.SinceSHA != ""
+	switch {
+	case err != nil:
+		return nil, err
+	case args.SinceVersion > 0 && args.SinceSHA != "":
+		return nil, fault.Argument("sinceVersion, sinceSha: give only one")
+	case since && args.PageToken != "":
+		return nil, fault.Argument("pageToken: continues the whole diff, so leave out sinceVersion and sinceSha")
+	case args.PageToken != "":
+		return d.whole(ctx, origin, p.diff(ctx, origin, d.at.Comparison, d.at.token))
+	}
+
+	var (
+		latest *tools.GetVersionReply
+		known  = make([]map[int64]repo.Comparison, 2)
+	)
+	reads := []func() error{func() (err error) { latest, err = p.latest(ctx, origin); return err }}
+	if args.SinceVersion > 0 {
+		reads = append(reads,
+			func() (err error) { known[0], err = p.reviewedVersions(ctx, origin, args.SinceVersion); return err },
+			func() (err error) { known[1], err = p.discussedVersions(ctx, origin, args.SinceVersion); return err })
+	}
+	if err := fanout.Together(reads...); err != nil {
+		return nil, err
+	}
+	d.at = diffPlace{Comparison: comparisonOf(latest.Version), version: latest.Version.Number}
+	if !since {
+		return d.whole(ctx, origin, p.diff(ctx, origin, d.at.Comparison, d.at.token))
+	}
+	// The base has only gained commits since, so it still gives that head's merge base.
+	then := repo.Comparison{Base: d.at.Base, Head: strings.ToLower(args.SinceSHA)}
+	if args.SinceVersion > 0 {
+		if then, err = findVersion(args.SinceVersion, latest.Version, known...); err != nil {
+			return nil, err
+		}
+	}
+	return d.since(ctx, origin, then)
+}
+
+func (d diffRequest) whole(ctx context.Context, origin tools.FindLinesCaller, diff repo.Diff) (*tools.Diff, error) {
+	next := d.at
+	result, err := d.show(ctx, origin, diffview.View{}, func() (files []diffview.File, err error) {
+		files, next.token, err = repo.Changes(diff, d.filter)
+		if err == nil && d.narrowed && files == nil && d.at.token == "" && next.token == "" {
+			err = errNothingIncluded()
+		}
+		return files, err
+	})
+	if err == nil && next.token != "" {
+		result.NextPageToken = next.String()
+	}
+	return result, err
+}
+
+func (d diffRequest) since(ctx context.Context, origin tools.RevisingCalls, then repo.Comparison) (*tools.Diff, error) {
+	result, err := d.show(ctx, origin, diffview.View{NewNumbersOnly: true}, func() ([]diffview.File, error) {
+		files, matched, err := d.ChangesSince(ctx, origin, then, d.at.Comparison, d.filter)
+		if err == nil && d.narrowed && !matched {
+			err = errNothingIncluded()
+		}
+		return files, err
+	})
+	if err == nil && result.Diff == "" {
+		result.Note = "The author has changed none of these files' lines since then."
+	}
+	return result, err
+}
+
+func errNothingIncluded() error {
+	return fault.New(fault.NotFound, "no changed file matches includes without matching excludes; leave them out to see every file")
+}
+
+// show folds and renders the files that read returns. Folding only saves bytes, so
+// a search that fails does not fail the diff.
+func (d diffRequest) show(ctx context.Context, origin tools.FindLinesCaller, view diffview.View, read func() ([]diffview.File, error)) (*tools.Diff, error) {
+	var (
+		files            []diffview.File
+		attributes       diffview.Attributes
+		unread, unmarked error
+	)
+	err := fanout.Together(
+		func() (err error) { files, err = read(); return err },
+		func() error { attributes, unread = d.Attributes(ctx, origin, d.at.Head); return nil },
+	)
+	if err != nil {
+		return nil, err
+	}
+	view.Folds, unmarked = d.Folds(ctx, origin, d.at.Head, attributes, files)
+	d.filter.Unfold(files, view.Folds)
+
+	result := &tools.Diff{HeadSHA: d.at.Head, VersionNumber: d.at.version, Diff: view.Render(files)}
+	if len(view.Folds) > 0 {
+		result.Note = "Name a folded file in includes to read it."
+	}
+	if unread != nil || unmarked != nil {
+		result.Note = sentences(result.Note, "Origin's search failed, so .gitattributes and generators' marks may not have counted.")
+	}
+	return result, nil
+}
+
+// reviewedVersions returns the versions that reviews were made on, as far as the
+// one that is wanted. Origin names an old version's commits only there and on threads.
+func (p pull) reviewedVersions(ctx context.Context, origin tools.ListReviewedVersionsCaller, wanted int64) (map[int64]repo.Comparison, error) {
+	pages := origin.ListReviewedVersionsPages(ctx, &tools.ListReviewedVersionsRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
+	return versionsIn(pages, wanted, func(review tools.ListReviewedVersionsReplyVersion) tools.Version { return wire.Value(review.Version) })
+}
+
+func (p pull) discussedVersions(ctx context.Context, origin tools.ListCommentsCaller, wanted int64) (map[int64]repo.Comparison, error) {
+	return versionsIn(p.comments(ctx, origin), wanted, versionOf)
+}
+
+func versionsIn[Page, Item any](pages fanout.Pager[Page, Item], wanted int64, of func(Item) tools.Version) (map[int64]repo.Comparison, error) {
+	known := map[int64]repo.Comparison{}
+	_, err := pages.Walk(maxHistoryPages, func(_ *Page, items []Item) bool {
+		for _, item := range items {
+			if version := of(item); version.HeadSHA != "" {
+				known[version.Number] = comparisonOf(version)
+			}
+		}
+		return known[wanted] == repo.Comparison{}
+	})
+	return known, err
+}
+
+func findVersion(wanted int64, latest tools.Version, found ...map[int64]repo.Comparison) (repo.Comparison, error) {
+	known := map[int64]repo.Comparison{latest.Number: comparisonOf(latest)}
+	for _, some := range found {
+		maps.Copy(known, some)
+	}
+	if version, ok := known[wanted]; ok {
+		return version, nil
+	}
+	if wanted > latest.Number {
+		return repo.Comparison{}, fault.New(fault.NotFound, "there is no version %d; the latest is %d", wanted, latest.Number)
+	}
+	return repo.Comparison{}, fault.New(fault.NotFound, "Origin gives an earlier version's commits only if it has a review or a comment, and version %d has none; "+
+		"give its head as sinceSha, or one of the versions %v", wanted, slices.Sorted(maps.Keys(known)))
+}

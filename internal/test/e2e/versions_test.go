@@ -1,0 +1,147 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+
+	"origin-mcp/internal/test/e2e/harness"
+)
+
+// delayVersions keeps pushes from becoming versions, until the func that it returns is called.
+func (w *world) delayVersions() (record func()) {
+	w.box.Control(w.t, "acme/"+w.name, `{"versionDelay":"1h"}`)
+	return func() { w.box.Control(w.t, "acme/"+w.name, `{"versionDelay":"0s"}`) }
+}
+
+func TestAReviewLandsOnlyOnTheHeadThatWasRead(t *testing.T) {
+	w, read := pullWorld(t)
+	reviewer := w.reviewer()
+	approve := func(head string) *harness.Result {
+		return reviewer.call("create_pull_request_review", args{"number": 1, "event": "APPROVE", "expectedHeadSha": head})
+	}
+	comment := func(head string, more ...args) *harness.Result {
+		return reviewer.call("create_pull_request_inline_comment", joined(args{"number": 1, "body": "Here", "anchor": lines(1, 2), "expectedHeadSha": head}, more...))
+	}
+	record := w.delayVersions()
+	pushed := w.commit("feature/x", files{"unread": "x\n"})
+	w.unwritten(func() {
+		approve(read).Fails("conflict", pushed, "sinceSha")
+		approve(pushed).Fails("conflict", "not yet")
+		record()
+		approve(read).Fails("conflict", pushed)
+		comment(read).Fails("conflict", pushed)
+		comment(pushed, args{"versionNumber": 1}).Fails("conflict", "version 2")
+	})
+	comment(pushed).Has(`{"versionNumber":2,"headSha":%v}`, pushed)
+
+	// A push between the check and the write does not get the approval.
+	arrived, release := make(chan struct{}), make(chan struct{})
+	w.proxy.On("^POST .*/reviews$", func(out http.ResponseWriter, r *http.Request, origin http.Handler) {
+		close(arrived)
+		<-release
+		origin.ServeHTTP(out, r)
+	})
+	result := make(chan *harness.Result)
+	go func() { result <- approve(pushed) }()
+	<-arrived
+	w.commit("feature/x", files{"unread": "y\n"})
+	close(release)
+	(<-result).Has(`{"state":"approve","versionNumber":2,"headSha":%v}`, pushed)
+}
+
+func TestAThreadFollowsItsLinesOrIsOutdated(t *testing.T) {
+	w, _ := pullWorld(t)
+	w.commit("feature/x", files{"gone": "gone\n", "kept": "kept\n"})
+	var ids []string
+	for _, anchor := range []args{
+		{"path": "src/app.txt", "startLine": 5},
+		{"path": "src/app.txt", "startLine": 20, "endLine": 22},
+		{"path": "src/app.txt", "startLine": 30, "side": "left"},
+		{"path": "gone", "startLine": 1},
+		{"path": "src/app.txt"},
+		{"path": "kept"},
+	} {
+		ids = append(ids, w.create("create_pull_request_inline_comment", args{"number": 1, "body": "Here", "anchor": anchor}).ThreadID)
+	}
+	w.view(1, "comments").Has(`{"comments":[{"outdated":false,"code":"4 line 4\n5:line 5\n6 line 6\n"},{},{"outdated":false},{},{"outdated":false,"code":null},{}]}`)
+
+	w.commit("main", files{"src/app.txt": "top\n" + numbered(100)})
+	w.rebase(files{"src/app.txt": "top\n" + edited(100, "line 5\n", "five\nand more\n"), "kept": "kept\n"})
+	const want = `[{"versionNumber":2,"outdated":true,"startLine":5,"currentStartLine":null,"code":"~5:line 5"},
+		{"outdated":false,"startLine":20,"currentStartLine":22},{"outdated":false,"currentStartLine":31},
+		{"outdated":true,"code":"1:gone\n"},{"outdated":true},{"outdated":false}]`
+	w.view(1, "comments").Has(`{"comments":` + want + `}`)
+	w.view(1, "threads", args{"threadIds": ids}).Has(`{"threads":` + want + `}`)
+	w.view(1, "overview").Has(`{"unresolvedThreads":` + want + `}`)
+
+	w.as(w.box.UserToken(t, pullsRead, reviewsRead)).view(1, "threads", args{"threadIds": ids[:1]}).
+		Has(`{"threads":[{"versionNumber":2,"outdated":null,"code":null}],"note":%v}`, "~"+contentsRead)
+}
+
+func TestThePreviousHeadsChecksDoNotPassForThePushs(t *testing.T) {
+	w, old := pullWorld(t)
+	w.installation().post(old, "test", "success")
+	w.call("checks_read", args{"number": 1}).Has(`{"rollupStatus":"success","headSha":%v}`, old)
+	record := w.delayVersions()
+	pushed := w.commit("feature/x", files{"new": "x\n"})
+	w.call("checks_read", args{"number": 1}).Has(`{"rollupStatus":"pending","headSha":%v,"note":%v}`, old, "~"+pushed)
+	w.view(1, "overview").Has(`{"checks":{"rollupStatus":"pending","headSha":%v},"notes":[%v],"truncated":null}`, old, "~"+pushed)
+	record()
+	w.call("checks_read", args{"number": 1}).Has(`{"rollupStatus":"none","headSha":%v}`, pushed)
+}
+
+func TestWaitingOutlastsTheOldHeadAndEndsWithAFailuresReport(t *testing.T) {
+	w, old := pullWorld(t)
+	ci := w.installation()
+	ci.post(old, "test", "failure")
+	record := w.delayVersions()
+	head := w.commit("feature/x", files{"new": "x\n"})
+
+	// Each look finds things a step further on.
+	looked, proceed := make(chan struct{}), make(chan struct{})
+	remove := w.proxy.On("^GET .*/pulls/1$", func(out http.ResponseWriter, r *http.Request, origin http.Handler) {
+		looked <- struct{}{}
+		<-proceed
+		origin.ServeHTTP(out, r)
+	})
+	result := make(chan *harness.Result, 1)
+	go func() { result <- w.call("checks_read", args{"number": 1, "waitSeconds": 300, "pageSize": 1}) }()
+	for _, step := range []func(){func() {}, record, func() {
+		ci.post(head, "slow", "in_progress")
+		w.box.REST(t, w.box.Tokens.Installation, "POST", "/repos/acme/"+w.name+"/check-runs/"+ci.post(head, "test", "failure").ID+"/annotations",
+			`{"annotations":[{"annotationLevel":"notice","message":"Slow"},{"annotationLevel":"failure","message":"Off by one","location":{"path":"new","startLine":1,"endLine":1}}]}`)
+	}} {
+		select {
+		case <-looked:
+		case early := <-result:
+			t.Fatalf("the wait ended early: %s", early)
+		}
+		step()
+		proceed <- struct{}{}
+	}
+	const failing = `[{"name":"test","title":"Title","summary":"Summary","text":"Report","annotations":[{"message":"Off by one","path":"new","startLine":1},{}]}]`
+	(<-result).Has(`{"rollupStatus":"failure","headSha":%v,"failing":`+failing+`}`, head)
+	remove()
+	w.view(1, "overview").Has(`{"checks":{"failing":` + failing + `}}`)
+}
+
+func TestAWaitEndsWithinTheDeadline(t *testing.T) {
+	w, _ := pullWorld(t)
+	w.serving("--timeout", "3s").call("checks_read", args{"number": 1, "waitSeconds": 300}).Has(`{"rollupStatus":"none","note":"~call again"}`)
+}
+
+func TestChecksGiveTheIDsThatARuleRequiresThemBy(t *testing.T) {
+	w, head := pullWorld(t)
+	w.installation().post(head, "test", "success")
+	found := harness.As[struct{ Suites, Runs []args }](w.call("checks_read", args{"number": 1}))
+	suite := found.Suites[0]
+	w.call("create_ruleset", args{
+		"rulesetName": "Main", "kind": "merge_branch", "enforcement": "active", "includedRefNames": []string{"~ALL"},
+		"rules": []args{{"ruleType": "require_status_checks", "parameters": args{"requiredChecks": []args{
+			{"actorKind": suite["actorKind"], "actorId": suite["actorId"], "groupKey": suite["groupKey"], "runKey": found.Runs[0]["runKey"]},
+		}}}},
+	}).OK()
+	w.call("get_pull_request_requirements", args{"number": 1}).Has(`{"mergeable":true}`)
+	w.installation().post(head, "test", "failure")
+	w.call("get_pull_request_requirements", args{"number": 1}).Has(`{"mergeable":false}`)
+}
