@@ -42,7 +42,8 @@ func runTests(files map[string]string) (results []testResult) {
 	defer func() {
 		// Reading a value can run a script's own code, and goja panics if that throws.
 		if recover() != nil {
-			results = append(r.results, testResult{name: file, path: file, failure: "it threw a value that cannot be shown"})
+			r.record(file, file, errors.New("it threw a value that cannot be shown"))
+			results = r.results
 		}
 	}()
 	for _, file = range slices.Sorted(maps.Keys(files)) {
