@@ -256,4 +256,3 @@ func tooDeep(data []byte) bool {
 	}
 	return depth > MaxDepth
 }
-
