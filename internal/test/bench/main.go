@@ -28,6 +28,7 @@ Examples:
 	make bench ARGS='--hold "pull_request_read overview"'   # then: perf record -g -p PID`
 
 var byName = map[string]func(*sections.Bench, context.Context) error{
+	"jobs":     (*sections.Bench).Jobs,
 	"peers":    (*sections.Bench).Peers,
 	"tools":    (*sections.Bench).Tools,
 	"trips":    (*sections.Bench).Trips,
@@ -49,7 +50,7 @@ type command struct {
 func main() {
 	var c command
 	parsed := kong.Parse(&c, kong.Name("bench"), kong.Description(description),
-		kong.Vars{"sections": "peers,tools,trips,review,memory,crowd,start,generate"})
+		kong.Vars{"sections": "jobs,peers,tools,trips,review,memory,crowd,start,generate"})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := c.run(ctx)
 	stop()
@@ -61,8 +62,10 @@ func (c *command) Validate() error {
 	switch {
 	case c.Measure.Callers < 1 || c.Measure.Callers > load.MaxCallers:
 		return fmt.Errorf("--callers must be from 1 to %d", load.MaxCallers)
-	case c.Measure.Rounds < 1 || c.Measure.ToolRounds < 1:
-		return errors.New("--rounds and --tool-rounds must be at least 1")
+	case c.Measure.Rounds < 1 || c.Measure.ToolRounds < 1 || c.Measure.JobRounds < 1:
+		return errors.New("--rounds, --tool-rounds and --job-rounds must be at least 1")
+	case c.Measure.JobCommits < 1 || c.Measure.JobFiles < 200:
+		return errors.New("--job-commits must be at least 1, and --job-files at least 200")
 	case c.Lab.Scale < 0.1 || c.Lab.Scale > 1.25:
 		return errors.New("--scale must be from 0.1 to 1.25, beyond which the product would cut the large file")
 	}

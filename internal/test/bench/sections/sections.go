@@ -18,7 +18,7 @@ import (
 
 // Flags say how much is measured.
 type Flags struct {
-	Only     *regexp.Regexp `help:"Measure only the workloads and cases whose names match." placeholder:"REGEXP"`
+	Only     *regexp.Regexp `help:"Measure only the jobs, workloads and cases whose names match." placeholder:"REGEXP"`
 	Callers  int            `help:"Concurrent callers." default:"16"`
 	Rounds   int            `help:"Rounds of each comparison with the peers." default:"11"`
 	Duration time.Duration  `help:"How long one server runs one workload in a round." default:"500ms"`
@@ -26,6 +26,8 @@ type Flags struct {
 
 	ToolRounds   int           `help:"Passes over the table of every tool." default:"5"`
 	ToolDuration time.Duration `help:"How long one cell of that table runs in a pass." default:"30ms"`
+
+	JobFlags `embed:""`
 }
 
 // A Bench runs sections.

@@ -17,8 +17,8 @@ import (
 
 // Setup prints the machine and the programs that the figures are for.
 func (b *Bench) Setup() error {
-	if len(b.chosen(slices.Concat(b.Lab.Book.Workloads, b.Lab.Book.Cases))) == 0 {
-		return fmt.Errorf("--only: no workload or case matches %s", b.Only)
+	if len(b.chosen(slices.Concat(b.Lab.Book.Workloads, b.Lab.Book.Cases)))+len(b.chosenJobs()) == 0 {
+		return fmt.Errorf("--only: no job, workload or case matches %s", b.Only)
 	}
 	machine, err := describeMachine()
 	if err != nil {
