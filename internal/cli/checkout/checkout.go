@@ -4,7 +4,9 @@ package checkout
 import (
 	"context"
 	"net/url"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -23,10 +25,13 @@ type Checkout struct {
 // Find reads the checkout that dir is in. It finds none unless its remotes name
 // one repository on gitURL, or the remote "origin" names one of several.
 func Find(ctx context.Context, dir, gitURL string) (found Checkout, ok bool) {
+	if !underGit(dir) {
+		return Checkout{}, false
+	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	git := func(args ...string) string {
-		// Without git, or outside a checkout, there is simply nothing to find.
+		// Without git, there is simply nothing to find.
 		output, _ := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...).Output()
 		return string(output)
 	}
@@ -50,6 +55,21 @@ func Find(ctx context.Context, dir, gitURL string) (found Checkout, ok bool) {
 	}
 	found.Branch = strings.TrimSpace(git("branch", "--show-current"))
 	return found, true
+}
+
+// underGit reports whether dir or a parent has a .git. Asking git would add a
+// third to the start of every server that is in no checkout.
+func underGit(dir string) bool {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	for last := ""; err == nil && dir != last; last, dir = dir, filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 var (

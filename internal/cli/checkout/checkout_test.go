@@ -1,7 +1,9 @@
 package checkout
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -43,6 +45,10 @@ func FuzzParse(f *testing.F) {
 
 func TestFind(t *testing.T) {
 	dir := t.TempDir()
+	below := filepath.Join(dir, "src")
+	if err := os.Mkdir(below, 0o755); err != nil {
+		t.Fatal(err)
+	}
 	for _, step := range []struct {
 		git  string
 		want Checkout
@@ -57,7 +63,7 @@ func TestFind(t *testing.T) {
 		if output, err := exec.Command("git", append([]string{"-C", dir}, strings.Fields(step.git)...)...).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
-		if got, ok := Find(t.Context(), dir, cursor); got != step.want || ok != (step.want != Checkout{}) {
+		if got, ok := Find(t.Context(), below, cursor); got != step.want || ok != (step.want != Checkout{}) {
 			t.Errorf("after git %s: got %+v, want %+v", step.git, got, step.want)
 		}
 	}
