@@ -2,11 +2,12 @@ package repo
 
 import (
 	"context"
-	"encoding/base64"
 	"path"
 	"strings"
-	"unicode/utf8"
 	"unsafe"
+
+	"github.com/segmentio/asm/base64"
+	"github.com/segmentio/asm/utf8"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
