@@ -68,9 +68,7 @@ func branches(t *testing.T, client *harness.Client, size int, token string) bran
 }
 
 func TestReplicas(t *testing.T) {
-	if _, err := exec.LookPath("nginx"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("nginx is not on PATH")
-	}
+	harness.Need(t, "nginx")
 	sandbox := harness.StartSandbox(t)
 	origin := harness.NewProxy(t, sandbox.URL)
 	options := harness.Options{Origin: origin.URL, Flags: []string{"--allow-host", publicName}}
