@@ -388,7 +388,7 @@ shapes:
     - date: {type: string}
     - subject: {type: string}
   branchMove: [branch: {type: string}, sha: {type: string}, previousHeadSha: {type: string}]
-  conflictHunk: [line: {type: integer}, text: {type: string}]
+  conflictHunk: [startLine: {type: integer}, content: {type: string}]
   conflict:
     - path: {type: string}
     - id: {type: string}
@@ -726,6 +726,7 @@ tools:
           - note: {type: string}
           - pullRequests: {type: "object[]", shape: mergedPullRequest}
           - commits: {type: "object[]", shape: signedLine}
+        example: {with: {base: v1.0.0, head: feature/discounts}, returns: {commits: [{subject: Take a percentage off...}]}}
       diff:
         hook: true
         uses: [listComparedFiles]
@@ -1350,6 +1351,7 @@ tools:
       - *resolutions
     exactlyOne: [commits, number]
     result: branchUpdate
+    example: {with: {branch: release/1.0, base: v1.0.0, commits: [9b8c6e70dab5]}, returns: {status: pushed}}
 
   - name: revert
     description: Undo commits, newest first, or the merged pull request `number`, on a branch.
@@ -1360,6 +1362,7 @@ tools:
     params: *picks
     exactlyOne: [commits, number]
     result: branchUpdate
+    example: {with: {branch: free-shipping, base: main, commits: [8d4795acfa0b]}, returns: {status: pushed}}
 
   - name: blame
     description: Tell which commit last changed each line, across renames. Give lines to keep it short.
@@ -1375,6 +1378,7 @@ tools:
     result:
       - ranges: {type: "object[]", shape: blamedRange}
       - commits: {type: "object[]", shape: blamedCommit}
+    example: {with: {path: src/cart.js, endLine: 3}, returns: {commits: [{subject: Add the cart}]}}
 
   - name: get_pull_request_requirements
     description: Tell whether a pull request can merge now, with each blocker and what would clear it. headSha is merge_pull_request's expectedHeadSha.
@@ -1465,6 +1469,7 @@ tools:
       - ref: {type: string, description: "Branch, tag or SHA. Default: the default branch."}
       - message: {type: string, description: Makes it an annotated tag.}
     result: [tag: {type: string}, sha: {type: string}]
+    example: {with: {tag: v1.1.0, message: Shipping}, returns: {sha: 8d4795acfa0b1aadd2febcf02dd6d19d22b93118}}
 
   - name: list_tags
     description: List tags, at most 1000. A tag's name works wherever a ref does. For branches, use list_branches.

@@ -11,8 +11,9 @@ ARG TARGETOS TARGETARCH VERSION=dev
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath \
     -ldflags "-s -w -X origin-mcp/internal/server.version=$VERSION" -o origin-mcp ./cmd/origin-mcp
 
-# CA certificates, and no shell.
-FROM gcr.io/distroless/static-debian12:nonroot
+# CA certificates, and git for the history tools.
+FROM alpine:3.22
+RUN apk add --no-cache git
 COPY --from=build /src/origin-mcp /origin-mcp
 # A number, so that Kubernetes can tell that it is not root.
 USER 65532:65532

@@ -59,3 +59,9 @@ spec:
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
+          volumeMounts:
+            - {name: scratch, mountPath: /tmp}
+      volumes:
+        # For git: up to 8 scratch repositories, of 512 MiB each.
+        - name: scratch
+          emptyDir: {sizeLimit: 5Gi}

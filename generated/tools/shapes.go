@@ -3966,16 +3966,16 @@ func (v *Conflict) Encode(w *wire.Writer) {
 
 // ConflictHunk is a shape in a result.
 type ConflictHunk struct {
-	Line int64  // Not read from Origin.
-	Text string // Not read from Origin.
+	StartLine int64  // Not read from Origin.
+	Content   string // Not read from Origin.
 }
 
 // Encode writes v as callers see it.
 func (v *ConflictHunk) Encode(w *wire.Writer) {
 	w.BeginObject()
-	w.Key("line").Int(v.Line)
-	if v.Text != "" {
-		w.Key("text").String(v.Text)
+	w.Key("startLine").Int(v.StartLine)
+	if v.Content != "" {
+		w.Key("content").String(v.Content)
 	}
 	w.EndObject()
 }

@@ -149,7 +149,7 @@ func describeStop(result *tools.BranchUpdate, stop *git.Stop) {
 	for _, c := range stop.Conflicts {
 		conflict := tools.Conflict{Path: c.Path, ID: c.ID, Note: strings.Join(c.Notes, " ")}
 		for _, hunk := range c.Hunks {
-			conflict.Hunks = append(conflict.Hunks, tools.ConflictHunk{Line: int64(hunk.Line), Text: hunk.Text})
+			conflict.Hunks = append(conflict.Hunks, tools.ConflictHunk{StartLine: int64(hunk.Line), Content: hunk.Text})
 		}
 		result.Conflicts = append(result.Conflicts, conflict)
 	}

@@ -14,7 +14,7 @@ type update struct {
 	Status, SHA, PreviousHeadSHA string
 	Conflicts                    []struct {
 		Path, ID string
-		Hunks    []struct{ Text string }
+		Hunks    []struct{ Content string }
 	}
 }
 
@@ -74,7 +74,7 @@ func TestAStackFromRestackToRelease(t *testing.T) {
 				stopped = harness.As[update](w.call("rebase_pull_request", args{"number": 1}).
 					Has(`{"status":"conflict","stoppedAt":{"subject":"Edit two"},"ours":"one","conflicts":[{"path":"app"}]}`))
 			})
-			hunk := stopped.Conflicts[0].Hunks[0].Text
+			hunk := stopped.Conflicts[0].Hunks[0].Content
 			contains(t, hunk, "<<<<<<< ours: one\nother\n||||||| base\nline 20\n=======\ntwo\n>>>>>>> theirs: commit ")
 			resolved := stopped.resolve(args{"replacements": []args{{"oldText": hunk, "newText": "line 17\nline 18\nline 19\nother\ntwo\nline 21\nline 22\nline 23\n"}}})
 			w.call("rebase_pull_request", args{"number": 1, "resolutions": []args{resolved}}).
@@ -109,7 +109,7 @@ func TestUpdatingABranch(t *testing.T) {
 	var stopped update
 	w.unpushed(func() {
 		stopped = harness.As[update](w.call("update_pull_request_branch", one).Has(`{"status":"conflict","ours":"feature/x","theirs":"main"}`))
-		w.call("update_pull_request_branch", one, args{"resolutions": []args{stopped.resolve(args{"content": stopped.Conflicts[0].Hunks[0].Text})}}).Invalid("conflict marker")
+		w.call("update_pull_request_branch", one, args{"resolutions": []args{stopped.resolve(args{"content": stopped.Conflicts[0].Hunks[0].Content})}}).Invalid("conflict marker")
 	})
 	var merged update
 	requests := w.sent(func() {

@@ -30,6 +30,8 @@ const version = "v0.0.0-image"
 type image struct {
 	program, user, port string
 	env, args           []string
+	// installs holds the last stage's commands, which only its base image can run.
+	installs string
 }
 
 // build carries out the Dockerfile without Docker: with this machine's Go, in
@@ -61,7 +63,11 @@ func build(t *testing.T) (made image) {
 				}
 			}
 		case *instructions.RunCommand:
-			shell(c.CmdLine[0])
+			if slices.Contains(stages[0].Commands, command) {
+				shell(c.CmdLine[0])
+			} else {
+				made.installs += c.CmdLine[0] + " "
+			}
 		case *instructions.UserCommand:
 			made.user, _, _ = strings.Cut(c.User, ":")
 		case *instructions.EnvCommand:
@@ -95,7 +101,10 @@ func TestImage(t *testing.T) {
 	program := must(elf.Open(made.program))
 	defer program.Close()
 	if program.Section(".interp") != nil {
-		t.Error("the program is not static, and the image has no libc")
+		t.Error("the program is not static, and the image has another libc")
+	}
+	if !strings.Contains(made.installs, " git ") {
+		t.Errorf("%q does not install git", made.installs)
 	}
 
 	t.Run("alone", func(t *testing.T) {
