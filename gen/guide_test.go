@@ -28,7 +28,7 @@ func TestTheGuidesExamples(t *testing.T) {
 	if len(scaffolds) == 0 {
 		t.Fatal("the guide scaffolds nothing")
 	}
-	p.appendTools(p.must("scaffold", scaffolds[0][1]) + examples["yaml"])
+	p.appendTools(p.must("scaffold", scaffolds[0][1]) + examples["yaml"] + readFile(t, "testdata/released/hook.yaml"))
 	loaded := p.load()
 	files, err := loaded.Emit()
 	check(t, err)
@@ -40,6 +40,7 @@ func TestTheGuidesExamples(t *testing.T) {
 		t.Errorf("without the hook, the build ends with: %v", err)
 	}
 	files["internal/hooks/guide_example.go"] = []byte(examples["go"])
+	files["internal/hooks/released_example.go"] = []byte(readFile(t, "testdata/released/hook.go.txt"))
 	check(t, build())
 
 	mistaken := replace(t, p.read(compiler.ManifestFile), "guide_list_unmerged_pull_requests", "title", "titel")

@@ -11,7 +11,8 @@ import (
 	"origin-mcp/spec"
 )
 
-// testdata/released holds tools.yaml as it was first released. Never edit it.
+// testdata/released holds tools.yaml, and the guide's hook, as they were first
+// released. Never edit them.
 func TestAReleasedManifestStillCompiles(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, filepath.Join(checkout, spec.Dir), "testdata/released")
