@@ -11,6 +11,22 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 )
 
+// What Origin takes in one commit.
+const (
+	maxPaths  = 1000
+	maxFile   = 8 << 20
+	maxCommit = 32 << 20
+)
+
+var errTooLarge = fmt.Errorf("the file would be over %d MiB, the most that a commit takes", maxFile>>20)
+
+func checkPaths(n int) error {
+	if n > maxPaths {
+		return fmt.Errorf("this changes %d paths, a moved file counting twice, and one commit takes %d; make several commits", n, maxPaths)
+	}
+	return nil
+}
+
 // A Commit is the outcome of a plan.
 type Commit struct{ changes []fileChange }
 
@@ -37,7 +53,7 @@ func (p *Plan) Commit(contents map[string]string) (*Commit, error) {
 		content, read := contents[source]
 		return fileChange{old: version{source, content, p.head[source].Mode}, unread: source != "" && !read}
 	}
-	renamed := map[string]bool{}
+	renamed, size := map[string]bool{}, 0
 	for _, name := range p.touched() {
 		file := p.files[name]
 		ch := change(file.source)
@@ -50,6 +66,9 @@ func (p *Plan) Commit(contents map[string]string) (*Commit, error) {
 		}
 		if ch.fresh = (version{name, content, file.mode}); ch.fresh == ch.old && !ch.unread {
 			continue
+		}
+		if size += len(content); size > maxCommit {
+			return nil, fmt.Errorf("the changed files exceed the %d MiB that one commit takes; make several commits", maxCommit>>20)
 		}
 		if file.source != "" && file.source != name {
 			stays := p.files[file.source] != nil && p.files[file.source].source == file.source
@@ -82,7 +101,7 @@ func (p *Plan) Commit(contents map[string]string) (*Commit, error) {
 	case len(c.changes) == 0:
 		return nil, ErrNoChange
 	}
-	return c, nil
+	return c, checkPaths(len(c.Writes()))
 }
 
 // ErrNoChange is the error for a request that leaves the tree as it is.
@@ -91,7 +110,7 @@ var ErrNoChange = errors.New("the files already are as asked (text keeps a file'
 func (f *plannedFile) run(content string) (string, error) {
 	for _, step := range f.steps {
 		var err error
-		if content, err = step.apply(content); err == nil && len(content) > MaxFile {
+		if content, err = step.apply(content); err == nil && len(content) > maxFile {
 			err = errTooLarge
 		}
 		if err != nil {

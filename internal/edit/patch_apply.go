@@ -53,7 +53,7 @@ func applyBinary(data string, patch *gitdiff.File) (string, error) {
 		return "", errors.New("the patch has none of this binary file's data; give the file as content in base64, or use git diff --binary")
 	}
 	var out boundedBuilder
-	if patch.BinaryFragment.Size > MaxFile {
+	if patch.BinaryFragment.Size > maxFile {
 		return "", errTooLarge
 	}
 	if err := gitdiff.Apply(&out, strings.NewReader(data), patch); err != nil {
@@ -66,7 +66,7 @@ func applyBinary(data string, patch *gitdiff.File) (string, error) {
 type boundedBuilder struct{ text strings.Builder }
 
 func (b *boundedBuilder) Write(p []byte) (int, error) {
-	if b.text.Len()+len(p) > MaxFile {
+	if b.text.Len()+len(p) > maxFile {
 		return 0, errTooLarge
 	}
 	return b.text.Write(p)

@@ -10,6 +10,9 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 )
 
+// maxParts is how often one file may come up in a patch. Each time costs a pass over it.
+const maxParts = 50
+
 // A Patch is a unified diff of any number of files.
 type Patch struct{ files []*gitdiff.File }
 
@@ -27,7 +30,11 @@ func ParsePatch(text string) (*Patch, error) {
 	if len(files) == 0 {
 		return nil, errors.New(`is not a unified diff: each file needs the lines "--- a/PATH" and "+++ b/PATH", then hunks that start with "@@"`)
 	}
+	parts := map[string]int{}
 	for _, file := range files {
+		if parts[file.OldName]++; parts[file.OldName] > maxParts && file.OldName != "" && !file.IsCopy {
+			return nil, fmt.Errorf("has over %d headers for %.200s; put a file's hunks under one", maxParts, file.OldName)
+		}
 		for _, name := range patchedPaths(file) {
 			if err := CheckPath(name); err != nil {
 				return nil, fmt.Errorf("the path %.200q %w", name, err)

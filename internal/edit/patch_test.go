@@ -80,6 +80,7 @@ func TestPatchesThatAreRefused(t *testing.T) {
 		"a submodule":      {"diff --git a/m b/m\nnew file mode 160000\n", "160000"},
 		"no hunk":          {"--- a/open\n+++ /dev/null\n" + headA + "@@\n-one\n", "line 2"},
 		"no hunk header":   {"diff --git a/open b/open\n--- a/open\n+++ b/open\n-one\n", "line 4"},
+		"too many parts":   {strings.Repeat(headA+"@@\n one\n+1\n", 51), "under one"},
 		"a lost rename":    {headA + "@@\n-one\nrename from open\nrename to shut\n", "line 5"},
 	} {
 		t.Run(name, func(t *testing.T) {

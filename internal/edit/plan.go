@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -66,7 +67,7 @@ func NewPlan(r *Request, head Tree) (*Plan, error) {
 			return nil, fmt.Errorf("%.200s is a submodule, which can be deleted here but not moved or changed", file.source)
 		}
 	}
-	return p, p.checkNames()
+	return p, cmp.Or(checkPaths(p.size()), p.checkNames())
 }
 
 // touched returns the paths of the files that may differ from the head's, in order.
@@ -111,8 +112,8 @@ func (p *Plan) Reads() (needed, useful []string) {
 	return needed, useful
 }
 
-// Size returns how many paths the commit is all but sure to write or delete.
-func (p *Plan) Size() int {
+// size returns how many paths the commit is all but sure to write or delete.
+func (p *Plan) size() int {
 	size := 0
 	for _, name := range p.touched() {
 		if file := p.files[name]; !file.optional || file.source != name {

@@ -6,13 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"origin-mcp/internal/edit/chunk"
 )
 
-func fileLabel(i int, path string) string { return labelled(fmt.Sprintf("files[%d]", i), path) }
+func fileLabel(i int, name string) string { return labelled(fmt.Sprintf("files[%d]", i), name) }
 
 // planMoves takes away all that is moved or deleted, and only then puts down
 // what is moved, so that two files can swap names.
@@ -24,9 +25,11 @@ func (p *Plan) planMoves(r *Request) error {
 			continue
 		}
 		name := cmp.Or(e.From, e.Path)
-		if other, twice := leaving[name]; twice && e.From != "" && r.Files[other].From != "" {
+		switch other, twice := leaving[name]; {
+		case twice && e.Delete: // Deleting what is moved says the same again.
+		case twice && !r.Files[other].Delete:
 			return fmt.Errorf("%s: files[%d] moves it too", fileLabel(i, name), other)
-		} else if !twice || e.From != "" { // Deleting what is moved says the same again.
+		default:
 			leaving[name] = i
 		}
 		if _, err := p.file(name); err != nil && p.head[name].Mode != Folder {
@@ -34,11 +37,6 @@ func (p *Plan) planMoves(r *Request) error {
 		}
 	}
 
-	type arrival struct {
-		edit int
-		path string
-		file *plannedFile
-	}
 	var arrivals []arrival
 	folders := map[int]*folderEdit{}
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
@@ -63,8 +61,33 @@ func (p *Plan) planMoves(r *Request) error {
 			arrivals = append(arrivals, arrival{i, e.Path + name[len(named):], file})
 		}
 	}
+	return p.putDown(r, arrivals)
+}
+
+// An arrival is a file that the edit of some index moves to a path.
+type arrival struct {
+	edit int
+	path string
+	file *plannedFile
+}
+
+func (p *Plan) putDown(r *Request, arrivals []arrival) error {
+	if len(arrivals) == 0 {
+		return nil
+	}
+	folders := map[string]bool{}
+	for name := range p.files {
+		for folder := range Ancestors(name) {
+			folders[folder] = true
+		}
+	}
 	for _, a := range arrivals {
-		if e := r.Files[a.edit]; p.files[a.path] != nil && !e.Overwrite {
+		switch e := r.Files[a.edit]; {
+		case e.Overwrite:
+		case folders[e.Path]: // git mv would move into it.
+			return fmt.Errorf("%s: that folder exists, and path is the whole new name; give %.200q, or set overwrite to merge two folders",
+				fileLabel(a.edit, e.Path), path.Join(e.Path, path.Base(e.From)))
+		case p.files[a.path] != nil:
 			return fmt.Errorf("%s: %.200s exists; set overwrite to replace it", fileLabel(a.edit, e.Path), a.path)
 		}
 		p.files[a.path] = a.file

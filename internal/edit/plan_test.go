@@ -116,6 +116,7 @@ func TestPlans(t *testing.T) {
 		"into itself":       {editing(FileEdit{Path: "docs/old", From: "docs"}), files{"docs/guide.md": gone, "docs/old/guide.md": "guide\n"}},
 		"swap":              {editing(FileEdit{Path: "README.md", From: "bin/run"}, FileEdit{Path: "bin/run", From: "README.md"}), files{"README.md": "x:run old\n", "bin/run": "hi\n"}},
 		"move over":         {editing(FileEdit{Path: "README.md", From: "bin/run", Overwrite: true}), files{"README.md": "x:run old\n", "bin/run": gone}},
+		"merge folders":     {editing(FileEdit{Path: "bin", From: "docs", Overwrite: true}), files{"docs/guide.md": gone, "bin/guide.md": "guide\n"}},
 		"move and refill":   {Request{Files: []FileEdit{{Path: "x", From: "README.md"}, {Path: "README.md", Content: new("new")}}}, files{"x": "hi\n", "README.md": "new"}},
 		"file to folder":    {editing(FileEdit{Path: "README.md/index", From: "README.md"}), files{"README.md": gone, "README.md/index": "hi\n"}},
 		"change case":       {editing(FileEdit{Path: "readme.md", From: "README.md"}), files{"README.md": gone, "readme.md": "hi\n"}},
@@ -166,6 +167,7 @@ func TestPlansThatWouldDoDamage(t *testing.T) {
 		"unpinned":             {Request{Files: []FileEdit{{Path: "README.md", Content: new("x")}}}, "expectedHeadSha"},
 		"a filler with a mode": {editing(FileEdit{Path: "README.md", Content: new(""), Mode: Executable}), "content is empty"},
 		"a move onto a file":   {editing(FileEdit{Path: "README.md", From: "long"}), "README.md exists"},
+		"a move into a folder": {editing(FileEdit{Path: "bin", From: "docs"}), `give "bin/docs"`},
 		"moved twice":          {editing(FileEdit{Path: "a", From: "long"}, FileEdit{Path: "b", From: "long"}), "moves it too"},
 		"by its old path":      {editing(FileEdit{Path: "t", From: "bin"}, FileEdit{Path: "bin/run", Mode: Regular}), "has moved"},
 		"a folder's mode":      {editing(FileEdit{Path: "t", From: "bin", Mode: Executable}), "directory"},
@@ -178,6 +180,15 @@ func TestPlansThatWouldDoDamage(t *testing.T) {
 			wantError(t, err, c.reason)
 		})
 	}
+}
+
+func TestSmallEditsCannotFillMemory(t *testing.T) {
+	tree, r := files{}, Request{Everywhere: &Replacement{Old: "a", New: strings.Repeat("b", 7<<20), All: true}}
+	for _, name := range strings.Fields("1 2 3 4 5") {
+		tree[name], r.Candidates = "a", append(r.Candidates, name)
+	}
+	_, _, err := tree.commit(r)
+	wantError(t, err, "32 MiB")
 }
 
 func TestStatsFoldAFolder(t *testing.T) {

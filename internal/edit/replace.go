@@ -9,11 +9,6 @@ import (
 	"unicode/utf8"
 )
 
-// MaxFile is the size of the largest file that an edit makes, and that Origin takes.
-const MaxFile = 8 << 20
-
-var errTooLarge = fmt.Errorf("the file would be over %d MiB, the most that a commit takes", MaxFile>>20)
-
 // A Replacement swaps one text for another. Line endings do not count in
 // matching, and New takes those of the file, unless it differs from Old in
 // nothing else.
@@ -58,7 +53,7 @@ func (r Replacement) apply(text string, f format) (string, bool, error) {
 	if err := f.accept(newText); err != nil {
 		return "", false, err
 	}
-	if len(view.text)+len(matches)*(len(newText)-len(oldText)) > MaxFile {
+	if len(view.text)+len(matches)*(len(newText)-len(oldText)) > maxFile {
 		return "", false, errTooLarge
 	}
 

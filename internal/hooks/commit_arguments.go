@@ -59,8 +59,11 @@ func fileEditOf(file tools.FileArg, refuse func(member string, err error)) edit.
 		Path: file.Path, From: strings.TrimSuffix(file.From, "/"), Delete: file.Delete, Overwrite: file.Overwrite,
 		Content: file.Content, Exact: file.Encoding == repo.EncodingBase64, Replacements: replacementsOf(file.Replacements),
 	}
-	if e.Delete || e.From != "" && strings.HasSuffix(file.From, "/") { // A folder may be written with its slash.
-		e.Path = strings.TrimSuffix(e.Path, "/")
+	// A folder may be written with its slash, but "docs/" alone could mean "into docs".
+	if strings.HasSuffix(e.Path, "/") && (e.Delete || e.From != "") {
+		if e.Path = strings.TrimSuffix(e.Path, "/"); file.From != "" && file.From == e.From {
+			refuse(".path", errors.New("is the whole new name, not the folder to move into, so it ends in no slash"))
+		}
 	}
 	if e.From == e.Path {
 		e.From = ""

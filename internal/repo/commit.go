@@ -13,12 +13,6 @@ import (
 	"origin-mcp/internal/origin/fanout"
 )
 
-// What Origin takes in one commit.
-const (
-	maxCommitPaths = 1000
-	maxCommitBytes = 32 << 20
-)
-
 // A Target is where a commit is to go.
 type Target struct {
 	// Branch is a short name.
@@ -57,37 +51,39 @@ func (r Repo) Draft(ctx context.Context, origin tools.DraftingCalls, target Targ
 	request.Pinned = target.Expected != "" || fullSHA.MatchString(target.Base)
 	start := sync.OnceValues(func() (*Draft, error) { return r.startOf(ctx, origin, target) })
 
+	parent := func() (string, error) {
+		draft, err := start()
+		if err != nil {
+			return "", err
+		}
+		return draft.Parent, nil
+	}
+
 	// Reading starts while the branch is being looked up, by its name if need be.
-	err := fanout.Together(
-		func() error { _, err := start(); return err },
-		func() (err error) {
-			ref := cmp.Or(target.Expected, target.Base, BranchPrefix+target.Branch)
-			if request.Everywhere != nil && !fullSHA.MatchString(ref) { // A search does not say which commit it saw.
-				draft, err := start()
-				if err != nil || draft.Parent == "" {
-					return err
-				}
-				ref = draft.Parent
-			}
-			err = fanout.Together(
-				func() (err error) { request.Candidates, err = r.candidates(ctx, origin, ref, edits); return err },
-				func() (err error) { request.Suggestions, err = r.suggestions(ctx, origin, edits.Comments); return err },
-			)
-			if err != nil {
+	read := func() (err error) {
+		ref := cmp.Or(target.Expected, target.Base, BranchPrefix+target.Branch)
+		if request.Everywhere != nil && !fullSHA.MatchString(ref) { // A search does not say which commit it saw.
+			if ref, err = parent(); err != nil || ref == "" {
 				return err
 			}
-			return view.prefetch(ctx, ref, request.Needs())
-		},
-	)
+		}
+		err = fanout.Together(
+			func() (err error) {
+				request.Candidates, err = r.candidates(ctx, origin, ref, request.Everywhere, edits.Scope)
+				return err
+			},
+			func() (err error) { request.Suggestions, err = r.suggestions(ctx, origin, edits.Comments); return err },
+		)
+		if err != nil {
+			return err
+		}
+		return view.load(ctx, ref, parent, request.Needs())
+	}
+	err := fanout.Together(func() error { _, err := start(); return err }, read)
 	if err != nil {
 		return nil, err
 	}
 	draft, _ := start()
-	if draft.Parent != "" {
-		if err := view.list(ctx, draft.Parent, request.Needs()); err != nil {
-			return nil, err
-		}
-	}
 	draft.Commit, err = build(ctx, view, request)
 	return draft, err
 }
@@ -147,9 +143,6 @@ func build(ctx context.Context, view *treeView, request *edit.Request) (*edit.Co
 	if err != nil {
 		return nil, refusal(err)
 	}
-	if err := checkSize(plan.Size(), 0); err != nil {
-		return nil, err
-	}
 	needed, useful := plan.Reads()
 	contents, err := view.read(ctx, needed, useful)
 	if err != nil {
@@ -159,21 +152,7 @@ func build(ctx context.Context, view *treeView, request *edit.Request) (*edit.Co
 	if err != nil {
 		return nil, refusal(err)
 	}
-	writes, bytes := commit.Writes(), 0
-	for _, write := range writes {
-		bytes += len(write.Content)
-	}
-	return commit, checkSize(len(writes), bytes)
-}
-
-func checkSize(paths, bytes int) error {
-	switch {
-	case paths > maxCommitPaths:
-		return fault.New(fault.InvalidArgument, "this changes %d paths, a moved file counting twice, and one commit takes %d; make several commits", paths, maxCommitPaths)
-	case bytes > maxCommitBytes:
-		return fault.New(fault.InvalidArgument, "the changed files exceed the %d MiB that one commit takes; make several commits", maxCommitBytes>>20)
-	}
-	return nil
+	return commit, nil
 }
 
 // refusal makes a failure of an error of package edit.

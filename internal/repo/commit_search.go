@@ -64,28 +64,28 @@ func (s Scope) widened() []string {
 
 // candidates returns every file of a commit that a replacement everywhere may
 // match, and perhaps others. Its old text must have more than line endings.
-func (r Repo) candidates(ctx context.Context, origin tools.DraftingCalls, commit string, edits Edits) ([]string, error) {
-	if edits.Everywhere == nil {
+func (r Repo) candidates(ctx context.Context, origin tools.DraftingCalls, commit string, replacement *edit.Replacement, scope Scope) ([]string, error) {
+	if replacement == nil {
 		return nil, nil
 	}
 	// Origin searches line by line.
-	lines := strings.FieldsFunc(edits.Everywhere.Old, func(r rune) bool { return r == '\n' || r == '\r' })
+	lines := strings.FieldsFunc(replacement.Old, func(r rune) bool { return r == '\n' || r == '\r' })
 	query := chunk.Prefix(slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) }), maxQuery)
-	wholeWord := edits.Everywhere.WholeWord && query == edits.Everywhere.Old && plainWord.MatchString(query)
+	wholeWord := replacement.WholeWord && query == replacement.Old && plainWord.MatchString(query)
 	grep := func(includes []string) (*tools.FindMatchesReply, error) {
 		return origin.FindMatches(ctx, &tools.FindMatchesRequest{
 			Owner: r.Owner, Name: r.Name, Ref: &commit, Query: query, Literal: new(true), WholeWord: wire.NonZero(wholeWord),
-			Includes: includes, Excludes: edits.Scope.excludes,
+			Includes: includes, Excludes: scope.excludes,
 		})
 	}
-	first, err := grep(edits.Scope.widened())
+	first, err := grep(scope.widened())
 	if err != nil {
 		return nil, fault.Prefix(err, "replaceEverywhere")
 	}
 	if !first.LimitHit {
-		return slices.DeleteFunc(sortedSet(first.Paths), func(path string) bool { return !edits.Scope.holds(path) }), nil
+		return slices.DeleteFunc(sortedSet(first.Paths), func(path string) bool { return !scope.holds(path) }), nil
 	}
-	sizes, err := r.fileSizes(ctx, origin, commit, edits.Scope)
+	sizes, err := r.fileSizes(ctx, origin, commit, scope)
 	if err == nil {
 		search := edit.NewSearch(sizes, first.Paths)
 		if err = finish(search, grep); err == nil {
@@ -110,17 +110,18 @@ func finish(search *edit.Search, grep func(includes []string) (*tools.FindMatche
 }
 
 // fileSizes returns the size of every file in a scope.
-func (r Repo) fileSizes(ctx context.Context, origin tools.DraftingCalls, commit string, scope Scope) (map[string]int64, error) {
-	view := newTreeView(r, origin)
-	complete, err := view.fetch(ctx, "", commit, true)
-	if err == nil && !complete {
-		err = fault.New(fault.FailedPrecondition, "the repository has more files than Origin lists")
-	}
+func (r Repo) fileSizes(ctx context.Context, origin tools.GetTreeCaller, commit string, scope Scope) (map[string]int64, error) {
 	sizes := map[string]int64{}
-	for name, entry := range view.tree {
-		if (entry.Mode == edit.Regular || entry.Mode == edit.Executable) && scope.holds(name) {
-			sizes[name] = entry.Size
-		}
+	unread, err := r.Walk(ctx, origin, commit, Walk{
+		Wants: func(folder string) bool { return !scope.excluded.Match(folder) },
+		Visit: func(entry tools.TreeEntry) {
+			if entry.Mode != ModeSymlink && entry.Mode != ModeSubmodule && scope.holds(entry.Path) {
+				sizes[entry.Path] = wire.Value(entry.Size)
+			}
+		},
+	})
+	if err == nil && len(unread) > 0 {
+		err = fault.New(fault.FailedPrecondition, "the repository has more files than one call can list")
 	}
 	return sizes, err
 }

@@ -48,18 +48,42 @@ func newTreeView(r Repo, origin tools.DraftingCalls) *treeView {
 	return &treeView{Repo: r, origin: origin, tree: edit.Tree{}, located: map[string]map[string]string{}, blobs: map[string]string{}}
 }
 
-// prefetch reads ahead at a ref, which may turn out not to be the commit's parent.
-// What it cannot find, or finds of another commit, list and read fetch themselves.
-func (v *treeView) prefetch(ctx context.Context, ref string, needs edit.Needs) error {
+// load reads what is needed of a commit. It starts at ref, which may be a name,
+// and asks for the commit's SHA only when it must. That is "" if there is none.
+func (v *treeView) load(ctx context.Context, ref string, commit func() (string, error), needs edit.Needs) error {
 	folders := parents(needs.Paths)
 	if len(folders) > maxSingleFolders {
 		folders = []string{commonFolder(folders)}
 	}
-	paths := slices.Concat(folders, needs.Contents[:min(len(needs.Contents), maxPrefetched)])
 	for _, folder := range folders {
-		paths = slices.AppendSeq(paths, edit.Ancestors(folder))
+		folders = slices.AppendSeq(folders, edit.Ancestors(folder))
 	}
-	batches := slices.Collect(slices.Chunk(slices.DeleteFunc(sortedSet(paths), func(path string) bool { return path == "" }), batchPaths))
+	subtrees := sortedSet(needs.Subtrees)
+	files := slices.DeleteFunc(sortedSet(needs.Contents), func(name string) bool { _, is := slices.BinarySearch(subtrees, name); return is })
+	files = files[:min(len(files), maxPrefetched)]
+	folders = slices.DeleteFunc(sortedSet(append(folders, subtrees[:min(len(subtrees), batchPaths)]...)), func(name string) bool { return name == "" })
+	if len(folders)+len(files) <= batchPaths { // One request costs a point less than two.
+		folders, files = append(folders, files...), nil
+	}
+	return fanout.Together(
+		func() error {
+			if err := v.prefetch(ctx, ref, folders); err != nil {
+				return err
+			}
+			sha, err := commit()
+			if err != nil || sha == "" {
+				return err
+			}
+			return v.list(ctx, sha, needs)
+		},
+		func() error { return v.prefetch(ctx, ref, files) },
+	)
+}
+
+// prefetch reads ahead. What it cannot find, or finds of another commit because
+// the ref has moved, list and read fetch themselves.
+func (v *treeView) prefetch(ctx context.Context, ref string, paths []string) error {
+	batches := slices.Collect(slices.Chunk(paths, batchPaths))
 	return fanout.Each(len(batches), func(i int) error {
 		err := v.readBatch(ctx, ref, batches[i])
 		// There is no such ref, or a file is too large for a batch.
@@ -107,13 +131,7 @@ func (v *treeView) noteBlob(sha, content, encoding string) {
 // list fills the tree with what is needed of a commit.
 func (v *treeView) list(ctx context.Context, commit string, needs edit.Needs) error {
 	v.commit = commit
-	for folder, sha := range v.located[commit] {
-		for above := range edit.Ancestors(folder) {
-			v.tree[above] = edit.Entry{Mode: edit.Folder, SHA: v.located[commit][above]}
-		}
-		v.tree[folder] = edit.Entry{Mode: edit.Folder, SHA: sha}
-	}
-	v.tree[""] = edit.Entry{Mode: edit.Folder, SHA: commit}
+	v.plant()
 	defer delete(v.tree, "")
 
 	// whole has the folders that are listed with all below them.
@@ -147,6 +165,20 @@ func (v *treeView) list(ctx context.Context, commit string, needs edit.Needs) er
 			return err
 		}
 	}
+}
+
+// plant starts the tree with its root, and the folders whose SHAs are known.
+func (v *treeView) plant() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	located := v.located[v.commit]
+	for folder, sha := range located {
+		for above := range edit.Ancestors(folder) {
+			v.tree[above] = edit.Entry{Mode: edit.Folder, SHA: located[above]}
+		}
+		v.tree[folder] = edit.Entry{Mode: edit.Folder, SHA: sha}
+	}
+	v.tree[""] = edit.Entry{Mode: edit.Folder, SHA: v.commit}
 }
 
 // unlisted returns the folders to list next, each with whether all below it is wanted too.

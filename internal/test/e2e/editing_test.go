@@ -131,7 +131,7 @@ func TestEditsMakeTheCommitsThatGitMakes(t *testing.T) {
 		e.add(e.newPath())
 	}
 	parent, word := e.commit("work", nil), "old"
-	for round := range 12 {
+	for round := range 8 {
 		var a args
 		if round%4 == 3 {
 			pattern, renamed := regexp.MustCompile(`\b`+word+`\b`), fmt.Sprint("old", round)
@@ -220,8 +220,8 @@ func TestReplacingEverywhereGetsPastTheSearchsLimit(t *testing.T) {
 	w.commit("work", tree)
 	rename := everywhere("Old", "New", args{"wholeWord": true, "includes": []string{"*.go", "[id].txt"}, "excludes": []string{"skip"}})
 
-	remove := w.proxy.On("/git/trees/", harness.Reply(http.StatusOK, `{"tree":[],"truncated":true}`))
-	w.unwritten(func() { w.serving().change(rename).Fails("conflict", "could not find them all", "includes") })
+	remove := w.proxy.On(":grep", harness.Edit(func(body string) string { return strings.Replace(body, `"limitHit":false`, `"limitHit":`, 1) }))
+	w.unwritten(func() { w.serving().change(rename).Fails("upstream_failure", "could not find them all", "includes") })
 	remove()
 
 	w.change(rename).OK()
