@@ -71,7 +71,7 @@ type repairer struct {
 	out   strings.Builder
 	// gitHeader is set from a "diff --git" line to the next file; awaitsNames, to its first hunk.
 	gitHeader, awaitsNames bool
-	// unprefixed is set if that line had no a/ and b/.
+	// unprefixed is set if the file's names have no a/ and b/.
 	unprefixed bool
 	// afterHunk is set where a changed line can only be one that fell out of a hunk.
 	afterHunk bool
@@ -142,7 +142,10 @@ func (r *repairer) writeNames(oldLine, newLine string) {
 	hasPrefix := func(name, prefix string) bool {
 		return name == noFile || strings.HasPrefix(strings.TrimPrefix(name, `"`), prefix)
 	}
-	if r.awaitsNames && r.unprefixed || !r.awaitsNames && !(hasPrefix(old, "a/") && hasPrefix(fresh, "b/")) {
+	if !r.awaitsNames {
+		r.unprefixed = !hasPrefix(old, "a/") || !hasPrefix(fresh, "b/")
+	}
+	if r.unprefixed {
 		old, fresh = prefixed("a/", old), prefixed("b/", fresh)
 	}
 	if !r.awaitsNames {
@@ -215,7 +218,7 @@ func (r *repairer) hunkLength(start, oldCount, newCount int) int {
 		line := marked(r.lines[i])
 		complete := old == oldCount && fresh == newCount
 		lastPair := r.gitHeader && old+1 == oldCount && fresh+1 == newCount
-		if !strings.Contains(` +-\`, line[:1]) || r.namesAt(i) && !lastPair || complete && line == mailSignature {
+		if strings.IndexByte(` +-\`, line[0]) < 0 || r.namesAt(i) && !lastPair || complete && line == mailSignature {
 			break
 		}
 		old, fresh = countLine(line, old, fresh)

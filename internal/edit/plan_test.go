@@ -184,7 +184,7 @@ func TestPlansThatWouldDoDamage(t *testing.T) {
 
 func TestSmallEditsCannotFillMemory(t *testing.T) {
 	tree, r := files{}, Request{Everywhere: &Replacement{Old: "a", New: strings.Repeat("b", 7<<20), All: true}}
-	for _, name := range strings.Fields("1 2 3 4 5") {
+	for name := range strings.FieldsSeq("1 2 3 4 5") {
 		tree[name], r.Candidates = "a", append(r.Candidates, name)
 	}
 	_, _, err := tree.commit(r)
