@@ -135,11 +135,7 @@ func (s *Scratch) commit(ctx context.Context, like Commit, committer Person, tre
 	if err != nil {
 		return nil, err
 	}
-	object := "tree " + tree + "\n"
-	for _, parent := range parents {
-		object += "parent " + parent + "\n"
-	}
-	object += like.authorHeader + committerHeader + like.encodingHeader + "\n" + message
+	object := "tree " + tree + "\n" + prefixedLines("parent ", parents) + like.authorHeader + committerHeader + like.encodingHeader + "\n" + message
 	sha, err := s.write(ctx, "commit", object)
 	return parseCommit(sha, object), err
 }

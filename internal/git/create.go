@@ -19,7 +19,7 @@ func (w *Writer) Tag(ctx context.Context, name, commit, message string, tagger P
 	}
 	update := remote.Update{Ref: tagPrefix + name, New: commit}
 	if message == "" {
-		return commit, w.push(ctx, []remote.Update{update}, nil)
+		return commit, w.push(ctx, []remote.Update{update}, "")
 	}
 	header, badTagger := tagger.header("tagger")
 	message, badMessage := checkMessage(message)
@@ -30,7 +30,7 @@ func (w *Writer) Tag(ctx context.Context, name, commit, message string, tagger P
 	if err != nil {
 		return "", err
 	}
-	return update.New, w.push(ctx, []remote.Update{update}, []string{update.New})
+	return update.New, w.push(ctx, []remote.Update{update}, update.New+"\n")
 }
 
 // A File is one of a first commit.

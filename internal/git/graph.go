@@ -11,11 +11,7 @@ import (
 
 // only lists the commits that tips reach and others do not, each before its parents.
 func (s *Scratch) only(ctx context.Context, tips, others []string) ([]string, error) {
-	input := lines(tips)
-	for _, other := range others {
-		input += "^" + other + "\n"
-	}
-	return s.words(ctx, input, "rev-list", "--topo-order", "--stdin")
+	return s.words(ctx, lines(tips)+prefixedLines("^", others), "rev-list", "--topo-order", "--stdin")
 }
 
 // apart lists the commits that head reaches and others do not. It also tells

@@ -247,7 +247,7 @@ func TestRebaseIsGits(t *testing.T) {
 
 // somePicks returns up to three commits of a branch, newest first.
 func somePicks(o *origin, random *rand.Rand, branch string) (shas []string, picks []Pick) {
-	for _, sha := range strings.Fields(o.git("rev-list", "--max-count=4", branch)) {
+	for sha := range strings.FieldsSeq(o.git("rev-list", "--max-count=4", branch)) {
 		if len(shas) == 0 || len(shas) < 3 && random.IntN(2) == 0 {
 			shas, picks = append(shas, sha), append(picks, Pick{SHA: sha})
 		}

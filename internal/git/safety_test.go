@@ -106,7 +106,7 @@ func TestScratchRepositoriesAreLimitedAndRemoved(t *testing.T) {
 	wantError(t, err, "cancelled")
 	s.Close()
 
-	abandoned, fresh := must(os.MkdirTemp("", scratchPattern)), must(os.MkdirTemp("", scratchPattern))
+	abandoned, fresh := must(os.MkdirTemp(temporary, scratchPattern)), must(os.MkdirTemp(temporary, scratchPattern))
 	must(0, os.Chtimes(abandoned, time.Time{}, time.Now().AddDate(0, 0, -2)))
 	Sweep()
 	if left := must(filepath.Glob(temporary + "/*")); len(left) != 1 || left[0] != fresh {

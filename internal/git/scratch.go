@@ -162,9 +162,12 @@ func (l *limitedWriter) Write(p []byte) (int, error) {
 }
 
 // lines joins values as git reads them from its input.
-func lines(values []string) string {
-	if len(values) == 0 {
-		return ""
+func lines(values []string) string { return prefixedLines("", values) }
+
+func prefixedLines(prefix string, values []string) string {
+	var text strings.Builder
+	for _, value := range values {
+		text.WriteString(prefix + value + "\n")
 	}
-	return strings.Join(values, "\n") + "\n"
+	return text.String()
 }

@@ -57,15 +57,12 @@ func (w *Writer) Push(ctx context.Context, moves ...Move) error {
 	if len(updates) == 0 {
 		return nil
 	}
-	for _, tip := range w.tips {
-		revisions = append(revisions, "^"+tip)
-	}
 	// Origin has all that was fetched, which is packed, and all that is missing.
-	return w.push(ctx, updates, revisions, "--revs", "--incremental", "--missing=allow-any")
+	return w.push(ctx, updates, lines(revisions)+prefixedLines("^", w.tips), "--revs", "--incremental", "--missing=allow-any")
 }
 
 // push sends updates, with the objects that git pack-objects makes of its input.
-func (w *Writer) push(ctx context.Context, updates []remote.Update, input []string, options ...string) error {
+func (w *Writer) push(ctx context.Context, updates []remote.Update, input string, options ...string) error {
 	refs := make([]string, len(updates))
 	for i, update := range updates {
 		if refs[i] = update.Ref; update.Old == "" {
@@ -74,7 +71,7 @@ func (w *Writer) push(ctx context.Context, updates []remote.Update, input []stri
 			}
 		}
 	}
-	pack, err := w.run(ctx, lines(input), slices.Concat([]string{"pack-objects", "--stdout", "--quiet"}, options)...)
+	pack, err := w.run(ctx, input, slices.Concat([]string{"pack-objects", "--stdout", "--quiet"}, options)...)
 	if err != nil {
 		return err
 	}
