@@ -24,8 +24,16 @@ func TestHiddenTextIsSpelledInProseAndLocatedInFiles(t *testing.T) {
 	contains(t, result.Text, `\u202e`)
 	w.call("get_file_contents", file, args{"startLine": 41}).Has(`{"warning":null}`)
 	w.call("grep_contents", args{"query": "safe", "ref": "topic"}).Has(`{"warning":%v}`, located)
+	w.call("grep_contents", args{"query": "safe", "ref": "topic", "view": "lines", "contextBefore": 1}).Has(`{"warning":%v}`, located)
+	w.view(1, "diff").Has(`{"warning":%v}`, located)
+	w.call("create_pull_request_inline_comment", args{"number": 1, "body": "Why?", "anchor": lines(39, 40)}).OK()
+	w.view(1, "overview").Has(`{"warning":%v}`, located)
 	w.view(1, "files").Has(`{"warning":%v}`, located)
 	w.call("commit_read", args{"sha": "topic", "view": "patch"}).Has(`{"warning":%v}`, located)
+
+	w.git.Commit(line, files{"more": "text\n"})
+	w.push("topic")
+	w.call("list_commits", args{"ref": "topic", "view": "oneline"}).Has(`{"log":%v}`, "~"+spelled)
 
 	w.call("create_branch", args{"branch": line}).Has(`{"branch":%v,"warning":"~in branch."}`, line)
 	defer w.proxy.On("/labels$", harness.Refuse(404, 5, "no \u202elabel"))()

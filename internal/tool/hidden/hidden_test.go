@@ -58,6 +58,8 @@ func TestProseIsSpelledAndTheRestIsLocated(t *testing.T) {
 		{`{"matches":[{"path":"a","lineNumber":7,"line":"¤"},{"path":"b¤"}]}`, "", exact + "a at line 7; matches[1].path."},
 		{`{"head":{"ref":"x¤"},"labels":["¤"],"parameters":{"¤":1}}`, "", exact + "head.ref; labels[0]; parameters.<U+202E>."},
 		{`{"files":[{"path":"a","patch":"@@ -4,2 +8,2 @@\n x\n-¤\n+y\n+¤\n"}]}`, "", exact + "a at line 5 (removed), 10."},
+		{`{"diff":"## a (1).go (modified +1 -1)\n@@ f\n5-¤\n7+¤\n## b (added +1 -0)\n1+¤"}`, "", exact + "a (1).go at line 5 (removed), 7; b at line 1."},
+		{`{"lines":"a\n1:x\n--\n6-¤\nb\n2:¤\n"}`, "", exact + "a at line 6; b at line 2."},
 		{`{"patch":"+¤\ndiff --git a/b b/b\n--- a/b\n+++ b/b\n@@ -1 +1 @@\n-x\n+¤"}`, "", exact + "patch; b at line 1."},
 	} {
 		got := string(hidden.Reveal([]byte(strings.ReplaceAll(c.result, "¤", "\u202e")), 10))
@@ -76,7 +78,7 @@ func FuzzReveal(f *testing.F) {
 	f.Add("\\\u200b\u200c\"🏴" + tags("gbeng\x7f"))
 	f.Fuzz(func(t *testing.T, text string) {
 		quoted := string(wire.AppendQuoted(nil, text))
-		result := []byte(`{"path":` + quoted + `,"content":` + quoted + `,"patch":` + quoted + `,"body":` + quoted + `}`)
+		result := []byte(`{"path":` + quoted + `,"content":` + quoted + `,"patch":` + quoted + `,"diff":` + quoted + `,"body":` + quoted + `}`)
 		if !utf8.ValidString(text) || !hidden.In(result) {
 			t.Skip()
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -28,9 +29,11 @@ func (p place) String() string {
 // placesIn says where the text at a site hides something.
 func (s site) placesIn(text []byte) (places []place) {
 	switch s.member {
-	case "patch", "diff", "hunk":
+	case "patch":
 		return s.placesInPatch(text)
-	case "content", "line", "excerpt":
+	case "diff", "lines", "code":
+		return s.placesInListing(text)
+	case "content", "line":
 		number := max(s.firstLine, 1)
 		for line := range bytes.Lines(text) {
 			if In(line) {
@@ -42,6 +45,37 @@ func (s site) placesIn(text []byte) (places []place) {
 	}
 	return []place{{in: s.at}}
 }
+
+var (
+	numberedLine = regexp.MustCompile(`^(\d+)([-+: ])`)
+	diffHeading  = regexp.MustCompile(`^## (.*) \([^(]*$`)
+)
+
+// placesInListing reads a text whose lines start with their numbers, under the
+// paths of their files. A diff has those in headings, and a search on their own.
+func (s site) placesInListing(listing []byte) (places []place) {
+	file := cmp.Or(s.file, s.at)
+	for line := range strings.SplitSeq(string(listing), "\n") {
+		here := place{in: s.at}
+		switch number, heading := numberedLine.FindStringSubmatch(line), diffHeading.FindStringSubmatch(line); {
+		case number != nil && number[2] == "-" && s.member == "diff":
+			here = place{file, number[1] + removed}
+		case number != nil:
+			here = place{file, number[1]}
+		case heading != nil:
+			file = heading[1]
+		case s.member == "lines" && line != "--" && line != "":
+			file = line
+		}
+		if In([]byte(line)) {
+			places = append(places, here)
+		}
+	}
+	return slices.Compact(places)
+}
+
+// removed marks the number of a line of the old file.
+const removed = " (removed)"
 
 var hunkHeader = regexp.MustCompile(`^@@ -(\d+)\S* \+(\d+)`)
 
@@ -63,15 +97,15 @@ func (s site) placesInPatch(patch []byte) (places []place) {
 				file = string(bytes.TrimSpace(line[len("+++ b/"):]))
 			}
 		case line[0] == '-':
-			here, oldLine = place{file, strconv.Itoa(oldLine) + " (removed)"}, oldLine+1
+			here, oldLine = place{file, strconv.Itoa(oldLine) + removed}, oldLine+1
 		case line[0] == '+':
 			here, newLine = place{file, strconv.Itoa(newLine)}, newLine+1
 		case line[0] == ' ':
 			here, oldLine, newLine = place{file, strconv.Itoa(newLine)}, oldLine+1, newLine+1
 		}
-		if In(line) && (places == nil || places[len(places)-1] != here) {
+		if In(line) {
 			places = append(places, here)
 		}
 	}
-	return places
+	return slices.Compact(places)
 }

@@ -16,8 +16,8 @@ import (
 // string, such as a file's text, a path or a ref, may be sent back in a later
 // call, and so stays exact.
 var prose = []string{
-	"title", "body", "description", "message", "subject", "summary", "text", "rawDetails",
-	"displayName", "display", "note", "notes", "reason",
+	"title", "body", "description", "message", "subject", "log", "summary", "text", "rawDetails",
+	"author", "displayName", "display", "note", "notes", "reason",
 }
 
 // Reveal returns a result, which is a compact JSON object, with a warning, and
