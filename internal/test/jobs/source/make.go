@@ -15,7 +15,7 @@ import (
 )
 
 // libraryFolders hold about 550 files of Go's standard library.
-var libraryFolders = []string{"net", "encoding/json", "encoding/xml", "text", "log"}
+var libraryFolders = []string{"encoding/json", "encoding/xml", "log", "net", "text"}
 
 // Library makes a repository in dir from part of Go's standard library, with a
 // history of small edits.
