@@ -680,8 +680,8 @@ tools:
         example: {with: {sha: main}, returns: {files: [{path: src/shipping.js, status: added}]}}
       patch:
         hook: true
-        uses: [listCommitFiles]
-        mayUse: [resolving]
+        uses: [listCommitFiles, listHistory]
+        mayUse: [drafting]
         params: [*commitPath, *startLine, *endLine, *startByte, pageSize, pageToken]
         result:
           - nextPageToken: {type: string}

@@ -316,8 +316,16 @@ func (c clientOfCommitReadFiles) Pages(ctx context.Context, a *CommitReadArgs) f
 // ask of Origin.
 type CommitReadPatchCalls interface {
 	ListCommitFilesCaller
+	ListHistoryCaller
 	GetRefCaller
 	ListCommitsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetObjectsCaller
+	GetTreeCaller
+	FindMatchesCaller
+	GetSuggestionCaller
 }
 
 type clientOfCommitReadPatch struct{ Client }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"origin-mcp/generated/tools"
@@ -21,7 +22,7 @@ func (*Hooks) ChecksRead(ctx context.Context, origin tools.ChecksReadCalls, args
 	if args.WaitSeconds > 0 && args.PageToken != "" {
 		return nil, fault.Argument("waitSeconds: needs every run, so it must be left out with pageToken")
 	}
-	reader := checksReader{Repo: repo.Of(args), origin: origin, token: args.PageToken}
+	reader := &checksReader{Repo: repo.Of(args), origin: origin, token: args.PageToken}
 	if args.WaitSeconds == 0 {
 		reader.size = args.PageSize
 	}
@@ -92,9 +93,14 @@ type checksReader struct {
 	// size and token name one page of runs. Without either, all are read.
 	size  int64
 	token string
+
+	// What an earlier look has read, which halves the cost of the next in a wait.
+	latest   *tools.GetVersionReply
+	suites   *tools.ListCommitSuitesReply
+	suitesOf string
 }
 
-func (r checksReader) read(ctx context.Context, target *tools.TargetArg) (*checks, error) {
+func (r *checksReader) read(ctx context.Context, target *tools.TargetArg) (*checks, error) {
 	switch target.Type {
 	case "run":
 		run, err := r.origin.GetRun(ctx, &tools.GetRunRequest{Owner: r.Owner, Name: r.Name, CheckRunID: target.CheckRunID})
@@ -111,15 +117,28 @@ func (r checksReader) read(ctx context.Context, target *tools.TargetArg) (*check
 		}
 		return r.commit(ctx, sha)
 	}
-	p := pull{r.Repo, target.Number}
-	latest, err := p.latest(ctx, r.origin)
-	if err != nil {
-		return nil, err
-	}
-	return p.checks(ctx, r.origin, latest, func() (*checks, error) { return r.commit(ctx, latest.Head.SHA) })
+	return r.pull(ctx, pull{r.Repo, target.Number})
 }
 
-func (r checksReader) suite(ctx context.Context, id string) (found *checks, err error) {
+func (r *checksReader) pull(ctx context.Context, p pull) (found *checks, err error) {
+	look := func() (*checks, error) {
+		return p.checks(ctx, r.origin, r.latest, func() (*checks, error) { return r.commit(ctx, r.latest.Head.SHA) })
+	}
+	if r.latest != nil {
+		if found, err = look(); err != nil || found.atTip && !found.byBase {
+			return found, err
+		}
+	}
+	if r.latest, err = p.latest(ctx, r.origin); err != nil {
+		return nil, err
+	}
+	if found, err = look(); err != nil || !found.atTip || found.byBase {
+		r.latest = nil
+	}
+	return found, err
+}
+
+func (r *checksReader) suite(ctx context.Context, id string) (found *checks, err error) {
 	var suite *tools.CheckSuite
 	err = fanout.Together(func() (err error) {
 		suite, err = r.origin.GetSuite(ctx, &tools.GetSuiteRequest{Owner: r.Owner, Name: r.Name, CheckSuiteID: id})
@@ -137,21 +156,30 @@ func (r checksReader) suite(ctx context.Context, id string) (found *checks, err 
 	return found, nil
 }
 
-func (r checksReader) commit(ctx context.Context, sha string) (found *checks, err error) {
-	var suites *tools.ListCommitSuitesReply
-	err = fanout.Together(func() (err error) {
+func (r *checksReader) commit(ctx context.Context, sha string) (found *checks, err error) {
+	readRunsOfCommit := func() (err error) {
 		found, err = readRuns(r.origin.ListCommitRunsPages(ctx, &tools.ListCommitRunsRequest{
 			Owner: r.Owner, Name: r.Name, SHA: sha, PageSize: r.size, PageToken: r.token,
 		}))
 		return err
-	}, func() (err error) {
-		suites, err = r.origin.ListCommitSuites(ctx, &tools.ListCommitSuitesRequest{Owner: r.Owner, Name: r.Name, SHA: sha, PageSize: fanout.FullPage})
+	}
+	readSuites := func() (err error) {
+		r.suites, err = r.origin.ListCommitSuites(ctx, &tools.ListCommitSuitesRequest{Owner: r.Owner, Name: r.Name, SHA: sha, PageSize: fanout.FullPage})
+		r.suitesOf = sha
 		return err
-	})
+	}
+	inNewSuite := func(run tools.CheckRun) bool {
+		return !slices.ContainsFunc(r.suites.Suites, func(suite tools.CheckSuite) bool { return suite.ID == run.CheckSuiteID })
+	}
+	if r.suitesOf != sha {
+		err = fanout.Together(readRunsOfCommit, readSuites)
+	} else if err = readRunsOfCommit(); err == nil && slices.ContainsFunc(found.runs, inNewSuite) {
+		err = readSuites()
+	}
 	if err != nil {
 		return nil, err
 	}
-	if found.headSHA, found.suites = sha, suites.Suites; suites.NextPageToken != "" {
+	if found.headSHA, found.suites = sha, slices.Clone(r.suites.Suites); r.suites.NextPageToken != "" {
 		found.note("Only the first 100 suites are listed; read another by a run's checkSuiteId.")
 	}
 	return found, nil
@@ -178,7 +206,7 @@ func (p pull) checks(ctx context.Context, origin tools.GetRefCaller, latest *too
 		found.superseded = true
 		found.note("The branch is at %s, which Origin has not yet made a version, so the checks of headSha no longer count.", pushed)
 	}
-	found.headSHA = latest.Head.SHA
+	found.headSHA, found.atTip = latest.Head.SHA, unread == nil && pushed == ""
 	found.keepAgainst(latest.Base.SHA)
 	return found, nil
 }

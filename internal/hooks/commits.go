@@ -5,11 +5,9 @@ import (
 	"strings"
 
 	"origin-mcp/generated/tools"
-	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/repo"
-	"origin-mcp/internal/tool"
 )
 
 func resolveCommit(ctx context.Context, origin tools.ResolvingCalls, args *tools.CommitReadArgs) (err error) {
@@ -43,39 +41,6 @@ func (*Hooks) CommitReadFiles(ctx context.Context, origin tools.CommitReadFilesC
 		page.Files[i].Patch = nil
 	}
 	return page, nil
-}
-
-// CommitReadPatch returns a bounded piece of one page of files' joint patch.
-func (*Hooks) CommitReadPatch(ctx context.Context, origin tools.CommitReadPatchCalls, args *tools.CommitReadArgs) (*tools.CommitReadPatchResult, error) {
-	wanted, err := lineRange(args.StartLine, args.EndLine, args.StartByte)
-	if err == nil {
-		err = resolveCommit(ctx, origin, args)
-	}
-	if err != nil {
-		return nil, err
-	}
-	page, err := repo.ChangedFiles(origin.ListCommitFilesPages(ctx, &tools.ListCommitFilesRequest{
-		Owner: args.Owner, Name: args.Name, SHA: args.SHA, PageSize: args.PageSize, PageToken: args.PageToken,
-	}), args.Path)
-	if err != nil {
-		return nil, err
-	}
-
-	piece := chunk.Lines(unified(page.Files), wanted).Within(maxPatch, tool.CallerOf(ctx).Room())
-	result := &tools.CommitReadPatchResult{
-		Patch:         piece.Text,
-		Truncated:     piece.Truncated() || page.NextPageToken != "",
-		TotalLines:    &piece.TotalLines,
-		NextStartLine: piece.NextStartLine,
-		NextStartByte: piece.NextStartByte,
-		NextPageToken: page.NextPageToken,
-		Note:          page.Note,
-	}
-	if page.NextPageToken != "" && page.Note == "" {
-		result.Note = "This covers one page of files. Follow nextStartLine to its end, then start again at line 1 with nextPageToken."
-	}
-	result.Note = strings.TrimSpace(result.Note + " " + shortfall(page.Files))
-	return result, nil
 }
 
 // resolveComparison puts base and head in the one path segment that Origin takes.

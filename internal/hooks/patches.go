@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/repo"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/wire"
@@ -49,7 +51,7 @@ func patches(ctx context.Context, diff repo.Diff, path string, startLine, endLin
 	if slices.ContainsFunc(pieces, chunk.Piece.Truncated) {
 		page.Note = "For the rest of a truncated patch, ask again with its path, its nextStartLine as startLine, and any nextStartByte as startByte."
 	}
-	page.Note = strings.TrimSpace(page.Note + " " + missing)
+	page.Note = sentences(page.Note, missing)
 	return page, nil
 }
 
@@ -59,8 +61,7 @@ func patches(ctx context.Context, diff repo.Diff, path string, startLine, endLin
 func shortfall(files []tools.PatchedFile) string {
 	var short []string
 	for _, file := range files {
-		patch := wire.Value(file.Patch)
-		if int64(strings.Count(patch, "\n+")+strings.Count(patch, "\n-")) < file.Additions+file.Deletions {
+		if repo.FileOf(file).Cut() {
 			short = append(short, file.Path)
 		}
 	}
@@ -70,48 +71,51 @@ func shortfall(files []tools.PatchedFile) string {
 	return "Origin sent fewer changed lines than it counts for " + strings.Join(short, ", ") + "; read both versions with get_file_contents."
 }
 
-// unified joins files' patches into one, under the headers that git writes.
-func unified(files []tools.PatchedFile) string {
-	var out strings.Builder
-	size := 0
-	for _, file := range files {
-		size += len(wire.Value(file.Patch)) + 4*len(file.Path) + 64
+// CommitReadPatch returns a bounded piece of one page of files' joint patch.
+func (*Hooks) CommitReadPatch(ctx context.Context, origin tools.CommitReadPatchCalls, args *tools.CommitReadArgs) (*tools.CommitReadPatchResult, error) {
+	wanted, err := lineRange(args.StartLine, args.EndLine, args.StartByte)
+	if err != nil {
+		return nil, err
 	}
-	out.Grow(size)
-	write := func(parts ...string) {
-		for _, part := range parts {
-			out.WriteString(part)
+	var (
+		r    = repo.Of(args)
+		step = sync.OnceValues(func() (repo.Step, error) { return r.StepTo(ctx, origin, args.SHA) })
+		page *tools.PatchedFiles
+	)
+	err = fanout.Together(func() error { _, err := step(); return err }, func() (err error) {
+		request := &tools.ListCommitFilesRequest{Owner: r.Owner, Name: r.Name, SHA: args.SHA, PageSize: args.PageSize, PageToken: args.PageToken}
+		if !repo.IsFullSHA(args.SHA) { // A name could move between the two requests.
+			named, err := step()
+			if err != nil {
+				return err
+			}
+			request.SHA = named.SHA
 		}
+		page, err = repo.ChangedFiles(origin.ListCommitFilesPages(ctx, request), args.Path)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	for _, file := range files {
-		oldPath := file.Path
-		if file.PreviousFilename != "" {
-			oldPath = file.PreviousFilename
-		}
-		before, after := gitPath("a/", oldPath), gitPath("b/", file.Path)
-		write("diff --git ", before, " ", after, "\n")
-		switch file.Status {
-		case "added":
-			before = "/dev/null"
-		case "removed":
-			after = "/dev/null"
-		case "renamed":
-			write("rename from ", gitPath("", oldPath), "\nrename to ", gitPath("", file.Path), "\n")
-		}
-		if patch := wire.Value(file.Patch); patch != "" {
-			write("--- ", before, "\n+++ ", after, "\n", strings.TrimSuffix(patch, "\n"), "\n")
-		}
+	commit, _ := step()
+	patch, err := r.GitPatch(ctx, origin, commit, page.Files)
+	if err != nil {
+		return nil, err
 	}
-	return out.String()
-}
 
-var gitEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
-
-// gitPath quotes a path as git does, so that a file's name cannot pass for lines
-// of the patch.
-func gitPath(prefix, path string) string {
-	if escaped := gitEscapes.Replace(path); escaped != path {
-		return `"` + prefix + escaped + `"`
+	piece := chunk.Lines(patch, wanted).Within(maxPatch, tool.CallerOf(ctx).Room())
+	result := &tools.CommitReadPatchResult{
+		Patch:         piece.Text,
+		Truncated:     piece.Truncated() || page.NextPageToken != "",
+		TotalLines:    &piece.TotalLines,
+		NextStartLine: piece.NextStartLine,
+		NextStartByte: piece.NextStartByte,
+		NextPageToken: page.NextPageToken,
+		Note:          page.Note,
 	}
-	return prefix + path
+	if page.NextPageToken != "" && page.Note == "" {
+		result.Note = "This covers one page of files. Follow nextStartLine to its end, then start again at line 1 with nextPageToken."
+	}
+	result.Note = sentences(result.Note, shortfall(page.Files))
+	return result, nil
 }

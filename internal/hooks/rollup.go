@@ -43,7 +43,11 @@ type checks struct {
 	next  string
 	// superseded says that a later commit has been pushed.
 	superseded bool
-	notes      []string
+	// atTip says that none has, and byBase that some run counts only against one base.
+	// With the first and without the second, the pull request cannot have changed in a
+	// way that matters.
+	atTip, byBase bool
+	notes         []string
 }
 
 func (c *checks) note(format string, values ...any) {
@@ -87,6 +91,7 @@ func ends(text string, limit int) string {
 
 // keepAgainst drops what tested the same head against another base.
 func (c *checks) keepAgainst(baseSHA string) {
+	c.byBase = slices.ContainsFunc(c.runs, func(run tools.CheckRun) bool { return run.BaseSHA != "" })
 	c.runs = runsAgainst(baseSHA, c.runs)
 	c.suites = slices.DeleteFunc(c.suites, func(suite tools.CheckSuite) bool { return otherBase(suite.BaseSHA, baseSHA) })
 }

@@ -19,7 +19,7 @@ func waitForChecks(ctx context.Context, wait time.Duration, look func() (*checks
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = min(wait, deadline.Sub(start)*4/5) // The rest is for the last look, and the reports.
 	}
-	// A look costs four points, and these pauses leave twelve looks in 40 seconds.
+	// A look costs two to four points, and these pauses leave twelve in 40 seconds.
 	pauses := backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, Multiplier: 1.5, MaxInterval: 8 * time.Second, RandomizationFactor: 0.1}
 	found, err := look()
 	for err == nil && wait > 0 && !found.settled() {

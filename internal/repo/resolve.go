@@ -15,6 +15,9 @@ const BranchPrefix = "refs/heads/"
 
 var fullSHA = regexp.MustCompile(`^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$`)
 
+// IsFullSHA reports whether a ref is a SHA in full, which nothing can move.
+func IsFullSHA(ref string) bool { return fullSHA.MatchString(ref) }
+
 // BranchName returns a branch's short name, from any spelling that Origin takes.
 func BranchName(ref string) string {
 	ref = strings.TrimSpace(ref)

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -130,4 +132,25 @@ func TestSinceAVersionShowsOnlyTheAuthorsChanges(t *testing.T) {
 	w.commit("main", nil)
 	w.commit("main", nil)
 	w.view(1, "overview").Has(`{"behindBy":2,"summary":{"versionNumber":4},"reviews":[{"versionNumber":1}]}`)
+}
+
+func TestGitApplyReproducesACommitsPatch(t *testing.T) {
+	w := newWorld(t)
+	root := w.git.SHA("main")
+	w.git.Git("rm", "--quiet", "README.md")
+	w.git.Write(files{"empty": "", "a/b/run.sh": "#!/bin/sh\n", "src/app.txt": numbered(101)})
+	for _, name := range []string{"a/b/run.sh", "src/app.txt"} {
+		harness.Must(t, os.Chmod(filepath.Join(w.git.Dir, name), 0o755))
+	}
+	harness.Must(t, os.Symlink("empty", filepath.Join(w.git.Dir, "link")))
+	w.commit("feature/x", nil)
+
+	replay := harness.NewCheckout(t)
+	for _, ref := range []string{root, "feature/x"} {
+		name := filepath.Join(t.TempDir(), "patch")
+		patch := harness.As[struct{ Patch string }](w.call("commit_read", args{"sha": ref, "view": "patch"})).Patch
+		harness.Must(t, os.WriteFile(name, []byte(patch), 0o600))
+		replay.Git("apply", "--index", name)
+		equal(t, "the tree of "+ref, replay.Git("write-tree"), w.git.SHA(ref+"^{tree}"))
+	}
 }

@@ -75,15 +75,15 @@ func TestReadingACommit(t *testing.T) {
 		{"path":"added\nline","status":"added","additions":1,"deletions":0,"changes":1,"patch":null},{"path":"blob"},{"path":"gone","status":"removed"},
 		{"path":"new né","status":"renamed","previousFilename":"old name"},{"path":"src/app.txt","status":"modified","changes":3}]}`)
 
-	// Origin gives no modes, hashes or similarity, and leaves a binary file at its name.
+	// Origin gives no similarity and counts every range, and only a binary file needs its hashes.
 	var want strings.Builder
-	for line := range strings.Lines(w.git.Raw("show", "--format=", sha)) {
-		if !hasAnyPrefix(line, "index ", "new file mode", "deleted file mode", "similarity", "Binary files") {
-			want.WriteString(originRanges.Replace(line))
+	for line := range strings.Lines(w.git.Raw("show", "--format=", "--full-index", sha)) {
+		if !hasAnyPrefix(line, "index ", "similarity") || strings.Contains(line, w.git.SHA("HEAD:blob")) {
+			want.WriteString(strings.NewReplacer("@@ -1 ", "@@ -1,1 ", "+1 @@", "+1,1 @@").Replace(line))
 		}
 	}
 	w.call("commit_read", args{"sha": sha, "view": "patch"}).Has(`{"patch":%v,"truncated":false}`, want.String())
-	w.call("commit_read", args{"sha": sha, "path": "gone", "startLine": 4, "endLine": 5}).Has(`{"patch":"@@ -1,1 +0,0 @@\n-bye\n"}`)
+	w.call("commit_read", args{"sha": sha, "path": "gone", "startLine": 5, "endLine": 6}).Has(`{"patch":"@@ -1,1 +0,0 @@\n-bye\n"}`)
 	w.call("commit_read", args{"sha": sha, "view": "files", "path": "old name"}).Has(`{"files":[{"path":"new né"}]}`)
 	w.call("commit_read", args{"sha": sha, "path": "README.md"}).Fails("not_found", "README.md")
 	w.call("commit_read", args{"sha": sha, "view": "patch", "pageSize": 2}).Has(`{"truncated":true,"nextPageToken":"~","note":"~nextPageToken"}`)
@@ -166,7 +166,7 @@ func TestALongPatchComesInBoundedPieces(t *testing.T) {
 		}](w.call("commit_read", args{"sha": sha, "path": "wide"}, from))
 		return piece.Patch, piece.position
 	})
-	if !strings.HasSuffix(whole, "+++ b/wide\n"+w.hunks("main", sha, "wide")+"\n") {
+	if !strings.HasSuffix(whole, "+++ b/wide\n"+strings.Replace(w.hunks("main", sha, "wide"), "-1,0", "-0,0", 1)+"\n") {
 		t.Error("the pieces of the commit's patch are not git's")
 	}
 }

@@ -97,7 +97,7 @@ func TestToolsReadWhatOriginReallySent(t *testing.T) {
 		{"get_file_contents", args{"path": "README.md"}, `{"type":"file","size":99,"content":"~# kiln\n"}`},
 		{"commit_read", args{"sha": "main"}, `{"sha":"~d5ef60","stats":{"total":3}}`},
 		{"commit_read", args{"sha": head}, `{"parents":["` + root + `"]}`},
-		{"commit_read", args{"sha": head, "view": "patch"}, `{"patch":"~+Added by the oak write recording","truncated":false}`},
+		{"commit_read", args{"sha": head, "view": "files", "path": "kiln/" + run + "-1.md"}, `{"files":[{"patch":"~+Added by the oak write recording","truncated":false}]}`},
 		{"compare_commits", args{"base": root, "head": "main"}, `{"status":"ahead","aheadBy":4,"mergeBase":"` + root + `"}`},
 		{"compare_commits", args{"base": "main", "head": head}, `{"status":"behind","behindBy":3}`},
 		{"compare_commits", args{"base": "main", "head": head, "view": "files"}, `{"files":[]}`},

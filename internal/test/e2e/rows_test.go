@@ -98,7 +98,7 @@ func (s *scene) gitRows() []row {
 		{"list_commits", s.here(args{"ref": "feature/x"}), "", contentsRead, noRef, `{"commits":[{"sha":"` + s.x + `"},{},{}]}`, one},
 		{"commit_read", s.here(args{"view": "metadata", "sha": s.x}), "", contentsRead, noSHA, `{"stats":{"additions":1}}`, one},
 		{"commit_read", s.here(args{"view": "files", "sha": s.x}), "", contentsRead, noSHA, `{"files":[{"status":"renamed"},{"patch":null}]}`, one},
-		{"commit_read", s.here(args{"view": "patch", "sha": s.x}), "", contentsRead, noSHA, `{"patch":"~+line 101\n"}`, one},
+		{"commit_read", s.here(args{"view": "patch", "sha": s.x}), "", contentsRead, noSHA, `{"patch":"~+line 101\n"}`, []int{2, 2, 4}},
 		{"compare_commits", s.here(args{"view": "summary", "base": s.main, "head": s.x}), "", contentsRead, args{"head": "nowhere"}, `{"status":"ahead"}`, one},
 		{"compare_commits", s.here(args{"view": "summary", "base": "feature/x", "head": "feature/z"}), "", contentsRead, args{"head": "feature/nowhere"}, `{"aheadBy":2}`, []int{2, 1}},
 		{"compare_commits", s.here(args{"view": "files", "base": "main", "head": s.x}), "", contentsRead, args{"path": "nothing"}, `{"files":[{},{"patch":"~+line 101"}]}`, one},

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"origin-mcp/internal/test/e2e/harness"
@@ -97,16 +98,16 @@ func TestWaitingOutlastsTheOldHeadAndEndsWithAFailuresReport(t *testing.T) {
 	record := w.delayVersions()
 	head := w.commit("feature/x", files{"new": "x\n"})
 
-	// Each look finds things a step further on.
+	// The looks find the old head, then no runs, then a failure beside a pending run.
 	looked, proceed := make(chan struct{}), make(chan struct{})
-	remove := w.proxy.On("^GET .*/pulls/1$", func(out http.ResponseWriter, r *http.Request, origin http.Handler) {
+	remove := w.proxy.On("^GET .*/check-runs$", func(out http.ResponseWriter, r *http.Request, origin http.Handler) {
 		looked <- struct{}{}
 		<-proceed
 		origin.ServeHTTP(out, r)
 	})
 	result := make(chan *harness.Result, 1)
 	go func() { result <- w.call("checks_read", args{"number": 1, "waitSeconds": 300, "pageSize": 1}) }()
-	for _, step := range []func(){func() {}, record, func() {
+	for _, step := range []func(){record, func() {}, func() {
 		ci.post(head, "slow", "in_progress")
 		w.box.REST(t, w.box.Tokens.Installation, "POST", "/repos/acme/"+w.name+"/check-runs/"+ci.post(head, "test", "failure").ID+"/annotations",
 			`{"annotations":[{"annotationLevel":"notice","message":"Slow"},{"annotationLevel":"failure","message":"Off by one","location":{"path":"new","startLine":1,"endLine":1}}]}`)
@@ -123,6 +124,28 @@ func TestWaitingOutlastsTheOldHeadAndEndsWithAFailuresReport(t *testing.T) {
 	(<-result).Has(`{"rollupStatus":"failure","headSha":%v,"failing":`+failing+`}`, head)
 	remove()
 	w.view(1, "overview").Has(`{"checks":{"failing":` + failing + `}}`)
+}
+
+func TestAWaitFollowsAPushThatComesDuringIt(t *testing.T) {
+	w, old := pullWorld(t)
+	ci := w.installation()
+	ci.post(old, "test", "in_progress")
+	looked, proceed := make(chan struct{}), make(chan struct{})
+	var looks atomic.Int32
+	w.proxy.On("^GET .*/git/ref/", func(out http.ResponseWriter, r *http.Request, origin http.Handler) {
+		if looks.Add(1) == 2 {
+			close(looked)
+			<-proceed
+		}
+		origin.ServeHTTP(out, r)
+	})
+	result := make(chan *harness.Result, 1)
+	go func() { result <- w.call("checks_read", args{"number": 1, "waitSeconds": 30}) }()
+	<-looked
+	head := w.commit("feature/x", files{"new": "x\n"})
+	run := ci.post(head, "test", "success")
+	close(proceed)
+	(<-result).Has(`{"rollupStatus":"success","headSha":%v,"suites":[{"id":%v}]}`, head, run.CheckSuiteID)
 }
 
 func TestAWaitEndsWithinTheDeadline(t *testing.T) {
