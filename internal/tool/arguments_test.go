@@ -29,14 +29,15 @@ func TestArgumentsBecomeRequests(t *testing.T) {
 		{"get_repository", `{"owner":"a b","name":"w?x#y%2F"}`, "GET /repos/a%20b/w%3Fx%23y%252F"},
 
 		{"list_pull_requests", `{` + repo + `,"author":null,"state":"","direction":"ASC"}`, "GET /repos/acme/web/pulls?direction=asc"},
-		{"list_pull_requests", `{` + repo + `,"mergeCommitShas":"[\"a\",\"b,c\"]"}`, "GET /repos/acme/web/pulls?state=merged&mergeCommitShas=a&mergeCommitShas=b%2Cc"},
+		{"list_pull_requests", `{` + repo + `,"mergeCommitShas":"[\"` + strings.Repeat("a", 40) + `\"]"}`, "GET /repos/acme/web/pulls?state=merged&mergeCommitShas=" + strings.Repeat("a", 40)},
 		{"get_git_tree", `{` + repo + `,"ref":"v1","recursive":"true"}`, "GET /repos/acme/web/git/trees/v1?recursive=true"},
 		{"get_git_tree", `{` + repo + `,"sha":""}`, "GET /repos/acme/web/git/trees/HEAD"},
 
-		{"update_pull_request", `{` + repo + `,"pull_number":"12","number":12,"body":"","draft":false}`, `PATCH /repos/acme/web/pulls/12 {"body":"","draft":false}`},
+		{"update_pull_request", `{` + repo + `,"pull_number":"12","number":12,"draft":false}`, `PATCH /repos/acme/web/pulls/12 {"draft":false}`},
+		{"update_pull_request", `{` + repo + `,"number":12,"body":""}`, `PATCH /repos/acme/web/pulls/12 {"body":""}`},
 		{
 			"create_pull_request", `{` + repo + `,"title":"0","head":"a","base":"b","parentPullNumber":"0"}`,
-			`POST /repos/acme/web/pulls {"title":"0","head":"a","base":"b"}`,
+			"GET /repos/acme/web/pulls?head=b&state=all&pageSize=100\n" + `POST /repos/acme/web/pulls {"title":"0","head":"a","base":"b"}`,
 		},
 		{"update_pull_request_labels", `{` + repo + `,"number":1,"labels":[]}`, `PUT /repos/acme/web/pulls/1/labels {"labels":[]}`},
 		{"create_label", `{` + repo + `,"label":" bug ","color":"#A0b1c2"}`, `POST /repos/acme/web/labels {"name":"bug","color":"A0b1c2"}`},
@@ -46,7 +47,7 @@ func TestArgumentsBecomeRequests(t *testing.T) {
 		origin := &cannedOrigin{reply: []byte(`{}`)}
 		if _, err := origin.run(t, find(t, c.tool), []byte(c.arguments)); err != nil {
 			t.Errorf("%s %s: %v", c.tool, c.arguments, err)
-		} else if !slices.Equal(origin.requests, []string{c.want}) {
+		} else if !slices.Equal(slices.Sorted(slices.Values(origin.requests)), strings.Split(c.want, "\n")) {
 			t.Errorf("%s %s\n got %q\nwant %q", c.tool, c.arguments, origin.requests, c.want)
 		}
 	}
