@@ -230,7 +230,9 @@ func TestReplacingEverywhereGetsPastTheSearchsLimit(t *testing.T) {
 	equal(t, "the change", w.git.Git("diff", "--shortstat", "work", made), "181 files changed, 1621 insertions(+), 1621 deletions(-)")
 	w.change(rename).Fails("validation_error", "none of the files")
 	w.change(everywhere("# Demo\n", "", args{"includes": []string{"README.md"}})).Has(`{"files":[{"path":"README.md","deletions":1}]}`)
-	w.unwritten(func() { w.change(args{"files": []args{{"path": "p", "from": "p0"}, {"path": "q", "from": "p1"}}}).Fails("validation_error", "1200 paths") })
+	w.unwritten(func() {
+		w.change(args{"files": []args{{"path": "p", "from": "p0"}, {"path": "q", "from": "p1"}}}).Fails("validation_error", "1200 paths")
+	})
 }
 
 func TestAnEditListsOnlyTheFoldersThatItTouches(t *testing.T) {
@@ -330,7 +332,9 @@ func TestALocalCommitIsByGitsUser(t *testing.T) {
 	config := filepath.Join(t.TempDir(), "gitconfig")
 	harness.Must(t, os.WriteFile(config, []byte("[user]\nname = Zoë Local\nemail = local@example.com\n"), 0o600))
 	token, configured := "CURSOR_AUTH_TOKEN="+w.box.Tokens.User, "GIT_CONFIG_GLOBAL="+config
-	add := func(name string) *harness.Result { return w.change(args{"files": []args{{"path": name, "content": ""}}}) }
+	add := func(name string) *harness.Result {
+		return w.change(args{"files": []args{{"path": name, "content": ""}}})
+	}
 
 	// Whatever checkout the tests run in may have an identity of its own.
 	const outside = "GIT_DIR=/nowhere"

@@ -159,7 +159,9 @@ func TestBranchesAreCreatedAndDeletedByTheSameName(t *testing.T) {
 	}
 	w.invalid("delete_branch", args{"branch": "refs/tags/v1"}, "no tag")
 	w.push("main:refs/heads/a", "main:refs/heads/heads/a")
-	w.unwritten(func() { w.call("delete_branch", args{"branch": "heads/a"}).Invalid("refs/heads/heads/a or refs/heads/a") })
+	w.unwritten(func() {
+		w.call("delete_branch", args{"branch": "heads/a"}).Invalid("refs/heads/heads/a or refs/heads/a")
+	})
 }
 
 func TestRerunningWhatFailed(t *testing.T) {

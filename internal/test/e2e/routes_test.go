@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"origin-mcp/gen/model"
 	"origin-mcp/internal/sandbox/rest"
 	"origin-mcp/internal/test/e2e/harness"
 )
@@ -54,6 +55,8 @@ func replaced(value any, at []string, text string) any {
 // A recording is what Origin was asked, and answered, in a row's own call.
 type recording struct {
 	routes *rest.Routes
+	// declared lists the operations that the entry may use.
+	declared []string
 	// replies maps an operation's ID to an Interceptor that gives its reply.
 	replies sync.Map
 	// usual holds each path parameter that was sent, as name=value.
@@ -61,6 +64,11 @@ type recording struct {
 }
 
 func (c *recording) find(method, target string) (operation string, values map[string]string) {
+	if git := gitRoute.FindStringSubmatch(target); git != nil {
+		owner, _ := url.PathUnescape(git[1])
+		name, _ := url.PathUnescape(git[2])
+		return gitOperation, map[string]string{"ownerSlug": owner, "repoName": name}
+	}
 	route, values, err := c.routes.Find(httptest.NewRequest(method, target, nil))
 	if err != nil {
 		return "no operation", nil
@@ -70,16 +78,21 @@ func (c *recording) find(method, target string) (operation string, values map[st
 
 func (c *recording) record(w http.ResponseWriter, r *http.Request, origin http.Handler) {
 	operation, values := c.find(r.Method, r.RequestURI)
-	reply := httptest.NewRecorder()
-	origin.ServeHTTP(reply, r)
 	for name, value := range values {
 		c.usual.Store(name+"="+value, true)
 	}
+	if operation == gitOperation {
+		origin.ServeHTTP(w, r)
+		return
+	}
+	reply := httptest.NewRecorder()
+	origin.ServeHTTP(reply, r)
 	c.replies.Store(operation, harness.Reply(reply.Code, reply.Body.String()))
 	c.replay(w, r, origin)
 }
 
-// replay accepts any value, so that a tool goes on to its later requests.
+// replay accepts any value, so that a tool goes on to its later requests. It
+// refuses git, whose packets the tests of package git judge.
 func (c *recording) replay(w http.ResponseWriter, r *http.Request, origin http.Handler) {
 	operation, _ := c.find(r.Method, r.RequestURI)
 	answer := harness.Refuse(404, 5, "not recorded")
@@ -97,12 +110,12 @@ func (c *recording) stray(request harness.Request, value string) string {
 		path.Clean(request.Path) != request.Path {
 		return "its path is not clean"
 	}
+	operation, values := c.find(request.Method, harness.APIPrefix+request.Path)
 	var body map[string]json.RawMessage
-	if request.Body != "" && json.Unmarshal([]byte(request.Body), &body) != nil || body["stray"] != nil || request.Query.Has("stray") || request.Header["Stray"] != nil {
+	if request.Body != "" && operation != gitOperation && json.Unmarshal([]byte(request.Body), &body) != nil || body["stray"] != nil || request.Query.Has("stray") || request.Header["Stray"] != nil {
 		return "the value broke out of its place"
 	}
-	operation, values := c.find(request.Method, harness.APIPrefix+request.Path)
-	if _, ok := c.replies.Load(operation); !ok && !slices.Contains(lookups, operation) {
+	if !slices.Contains(c.declared, operation) {
 		return "it is " + operation
 	}
 	owner, name, _ := strings.Cut(value, "/") // A name may be owner/name.
@@ -116,12 +129,26 @@ func (c *recording) stray(request harness.Request, value string) string {
 	return ""
 }
 
+const gitOperation = "git"
+
 var (
-	// lookups are the reads that resolve a name with a slash or a blank one, find modes, or find
-	// the commits whose diff holds a path.
-	lookups  = []string{"GetGitRef", "ListCommits", "ListNamespaces", "GetTree", "GetPullRequest"}
+	gitRoute = regexp.MustCompile(`^(?:` + harness.APIPrefix + `)?/git/([^/]+)/([^/]+)\.git/(info/refs|git-upload-pack|git-receive-pack)($|\?)`)
 	resolved = regexp.MustCompile(`^[0-9a-f]{40}(\.\.\.[0-9a-f]{40})?$`)
 )
+
+func declaredBy(t *testing.T, r row) (operations []string) {
+	entry, _ := viewOf(t, r)
+	// An argument may imply another view.
+	for _, view := range entry.Views {
+		for _, request := range view.Requests() {
+			operations = append(operations, request.Operation.Name)
+		}
+		if slices.ContainsFunc(view.Uses, func(use model.Use) bool { return use.Git != "" }) {
+			operations = append(operations, gitOperation)
+		}
+	}
+	return operations
+}
 
 func TestNoArgumentValueChangesTheRoute(t *testing.T) {
 	var tried sync.Map // A tool's repository is tried once.
@@ -131,7 +158,7 @@ func TestNoArgumentValueChangesTheRoute(t *testing.T) {
 
 		reached := 0
 		s.each(func(s *scene, r row) {
-			caller, c := s.newCallerOf(r), &recording{routes: specRoutes(t)}
+			caller, c := s.newCallerOf(r), &recording{routes: specRoutes(t), declared: declaredBy(t, r)}
 			remove := s.proxy.On(".", c.record)
 			caller.perform(r).OK()
 			remove()

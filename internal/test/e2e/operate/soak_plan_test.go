@@ -65,7 +65,7 @@ var (
 	badArguments = action{tool: "get_repository", arguments: `,"TEXT":1`}
 	// sharedFile is the same request from every caller, whose reply may be cached.
 	sharedFile = action{"get_file_contents", contentsScope, false, `,"path":"file","ref":"` + strings.Repeat("a", 40) + `"`, `"content":"TEXT"`}
-	actions      = []action{
+	actions    = []action{
 		listTools,
 		badArguments,
 		sharedFile,
