@@ -91,7 +91,7 @@ func (w *world) restart() {
 
 func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	reply := httptest.NewRecorder()
-	reply.WriteString(w.documents[r.URL.String()])
+	fmt.Fprint(reply, w.documents[r.URL.String()])
 	return reply.Result(), nil
 }
 

@@ -42,7 +42,7 @@ func (s *Server) resourceEndpoint(resource string) (name string, readOnly bool, 
 		return "", s.config.ReadOnly, nil
 	}
 	u, err := url.Parse(resource)
-	if err == nil && webOrigin(u) == s.config.PublicURL && u.Fragment == "" {
+	if err == nil && WebOrigin(u) == s.config.PublicURL && u.Fragment == "" {
 		if name, readOnly, known := s.endpoint(u.Path); known {
 			return name, readOnly, nil
 		}

@@ -96,11 +96,12 @@ func ParsePublicURL(address string) (string, error) {
 	case !origin.Confidential(u):
 		return "", errors.New("must be https, or http on loopback, because tokens are sent to it")
 	}
-	return webOrigin(u), nil
+	return WebOrigin(u), nil
 }
 
-// webOrigin returns the scheme and host, in lower case and without a default port.
-func webOrigin(u *url.URL) string {
+// WebOrigin returns the scheme and host as a browser writes them: in lower case,
+// and without a default port.
+func WebOrigin(u *url.URL) string {
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
 	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
 }

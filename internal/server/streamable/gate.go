@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"origin-mcp/internal/auth/oauth"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/origin"
 )
@@ -25,9 +26,7 @@ func newGate(origins, hosts []string) (gate, error) {
 		if err != nil || u.Scheme == "" || u.Host == "" || strings.Contains(u.Host, "*") || strings.Trim(u.Path, "/") != "" {
 			return g, fmt.Errorf("--allow-origin: %q is not an origin: write scheme://host[:port], such as https://app.example.com", origin)
 		}
-		// Browsers leave the default port out.
-		defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-		g.origins = append(g.origins, u.Scheme+"://"+strings.TrimSuffix(u.Host, defaultPort))
+		g.origins = append(g.origins, oauth.WebOrigin(u))
 	}
 	for _, host := range hosts {
 		name := hostname(strings.TrimSpace(host))

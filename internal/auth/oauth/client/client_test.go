@@ -43,7 +43,7 @@ func TestRedirectsMatchExactlyButForALoopbackPort(t *testing.T) {
 
 func TestDisplayName(t *testing.T) {
 	for name, want := range map[string]string{
-		" My\u202e\tclient\u200b ": "My client", "\u200b": "An unnamed client", strings.Repeat("字", 81): strings.Repeat("字", 79) + "…",
+		"\u200b My\u202e\tclient \u200b": "My client", "\u200b": "An unnamed client", strings.Repeat("字", 81): strings.Repeat("字", 79) + "…",
 	} {
 		if got := (Metadata{Name: name}).DisplayName(); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)

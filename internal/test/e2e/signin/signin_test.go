@@ -152,6 +152,7 @@ func testActingAsThePerson(t *testing.T, sandbox *harness.Sandbox) {
 	}).OK()
 	harness.Match(t, string(sandbox.REST(t, sandbox.Tokens.User, http.MethodGet, "/repos/acme/web/commits/mine", "")),
 		`{"commit":{"author":{"name":"reviewer","email":"reviewer@acme.example"}}}`)
+	contains(t, p.Call(t, "blame", harness.Args{"owner": "acme", "name": "web", "ref": "mine", "path": "note.txt"}).OK().Text, "Add a note")
 
 	listed := p.ToolNames(t)
 	for tool, want := range map[string]bool{
