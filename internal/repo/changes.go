@@ -74,26 +74,42 @@ func (r Repo) ChangesSince(ctx context.Context, origin tools.RevisingCalls, then
 	if err != nil {
 		return nil, false, err
 	}
+	pairs := slices.DeleteFunc(diffview.Pairs(before, after), func(p diffview.Pair) bool { return !filter.Keeps(*cmp.Or(p.Now, p.Then)) })
+	if changed, err = r.changesIn(ctx, origin, commits, pairs); err != nil {
+		return nil, false, err
+	}
+	// Only now is it known which files the base may have renamed.
+	moves := diffview.Moves(pairs, changed)
+	moved, err := r.changesIn(ctx, origin, commits, moves)
+	if err != nil {
+		return nil, false, err
+	}
+	for _, move := range moves {
+		changed = slices.DeleteFunc(changed, move.Covers)
+	}
+	changed = append(changed, moved...)
+	slices.SortStableFunc(changed, func(a, b diffview.File) int { return cmp.Compare(a.Path, b.Path) })
+	return changed, len(pairs) > 0, nil
+}
+
+// changesIn reads the contents of just those pairs that their patches leave in doubt.
+func (r Repo) changesIn(ctx context.Context, origin tools.ComparingCalls, commits diffview.Sides[string], pairs []diffview.Pair) (changed []diffview.File, err error) {
 	var doubtful []diffview.Pair
-	for _, pair := range diffview.Pairs(before, after) {
-		if !filter.Keeps(*cmp.Or(pair.Now, pair.Then)) {
-			continue
-		}
-		if matched = true; pair.Then == nil {
+	for _, pair := range pairs {
+		if pair.Then == nil {
 			changed = append(changed, *pair.Now)
 		} else if !pair.Unchanged() {
 			doubtful = append(doubtful, pair)
 		}
 	}
-	for pairs := range slices.Chunk(doubtful, pairsAtOnce) {
-		files, err := r.compareTexts(ctx, origin, commits, pairs)
+	for some := range slices.Chunk(doubtful, pairsAtOnce) {
+		files, err := r.compareTexts(ctx, origin, commits, some)
 		if err != nil {
-			return nil, false, err
+			return nil, err
 		}
 		changed = append(changed, files...)
 	}
-	slices.SortStableFunc(changed, func(a, b diffview.File) int { return cmp.Compare(a.Path, b.Path) })
-	return changed, matched, nil
+	return changed, nil
 }
 
 func (r Repo) allChanges(ctx context.Context, origin tools.ListComparedFilesCaller, c Comparison) ([]diffview.File, error) {

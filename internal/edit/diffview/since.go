@@ -2,6 +2,7 @@ package diffview
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -121,7 +122,7 @@ func (p Pair) Since(t Sides[Text]) (File, bool) {
 	case expected == Text{}:
 		file.Status = Added
 	case t.NewHead == Text{} && p.Now == nil && p.Then.Status != Added:
-		file.Status, file.Note = Removed, "the base has removed or renamed it"
+		file.Status, file.Note = Removed, goneFromBase
 		return file, true
 	case t.NewHead == Text{}:
 		file.Status = Removed
@@ -138,6 +139,52 @@ func (p Pair) Since(t Sides[Text]) (File, bool) {
 	file.Patch = edit.Hunks(expected.Content, t.NewHead.Content, contextLines)
 	file.Additions, file.Deletions = count(file.Patch)
 	return file, file.Status != Modified || file.Patch != ""
+}
+
+const goneFromBase = "the base has removed or renamed it"
+
+// Moves pairs each file that changed says has gone from the base with the file
+// that the base seems to have made of it: one that only the new version changes,
+// under the same name or in the same way.
+func Moves(pairs []Pair, changed []File) (moves []Pair) {
+	keys := func(file *File) []string {
+		var edits strings.Builder
+		for l := range lines(file.Patch) {
+			if l.kind == addedLine || l.kind == removedLine {
+				edits.WriteString(string(l.kind) + l.text + "\n")
+			}
+		}
+		return []string{path.Base(file.Path) + "/" + edits.String(), edits.String(), path.Base(file.Path) + "/"}
+	}
+	gone := map[string]bool{}
+	for _, file := range changed {
+		gone[file.Path] = file.Note == goneFromBase
+	}
+	free, taken := map[string]*File{}, map[*File]bool{nil: true}
+	for _, pair := range pairs {
+		if pair.Then == nil && pair.Now.Status == Modified && pair.Now.Patch != "" {
+			for _, key := range keys(pair.Now) {
+				free[key] = pair.Now
+			}
+		}
+	}
+	for _, pair := range pairs {
+		if pair.Now != nil || !gone[pair.Path()] {
+			continue
+		}
+		for _, key := range keys(pair.Then) {
+			if now := free[key]; !taken[now] {
+				moves, taken[now] = append(moves, Pair{pair.Then, now}), true
+				break
+			}
+		}
+	}
+	return moves
+}
+
+// Covers reports whether a file has the path of either side of the pair.
+func (p Pair) Covers(file File) bool {
+	return p.Then != nil && p.Then.Path == file.Path || p.Now != nil && p.Now.Path == file.Path
 }
 
 // carry returns the file that the old version would have had on the new base.

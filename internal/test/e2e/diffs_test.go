@@ -28,12 +28,12 @@ func (w *world) rebase(content files) (sha string) {
 	return w.commit("feature/x", content)
 }
 
-// edited is numbered(n) with pairs of old and new text replaced.
-func edited(n int, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(numbered(n)) }
+// edited is numbered(100) with pairs of old and new text replaced.
+func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(numbered(100)) }
 
 func TestADiffsNumbersAnchorComments(t *testing.T) {
 	w := newWorld(t)
-	head := w.commit("feature/x", files{"src/app.txt": edited(100, "line 1\n", "", "line 50\n", "fifty\n")})
+	head := w.commit("feature/x", files{"src/app.txt": edited("line 1\n", "", "line 50\n", "fifty\n")})
 	w.open("feature/x")
 	w.commit("main", files{"later": "Not in the diff.\n"})
 	const want = "## src/app.txt (modified +1 -2)\n1-line 1\n1 line 2\n2 line 3\n3 line 4\n@@ line 46\n46 line 47\n47 line 48\n48 line 49\n" +
@@ -82,7 +82,7 @@ func TestALongDiffIsFetchedOnceAndStaysOnItsVersion(t *testing.T) {
 	head := w.commit("feature/x", content)
 	w.open("feature/x")
 
-	var got string
+	var got strings.Builder
 	fetched := w.sent(func() {
 		for i, page := range pages[diffPage](func(next args) *harness.Result {
 			if next["pageToken"] != "" {
@@ -91,10 +91,10 @@ func TestALongDiffIsFetchedOnceAndStaysOnItsVersion(t *testing.T) {
 			return w.view(1, "diff", next)
 		}) {
 			equal(t, fmt.Sprint("the head of page ", i), page.HeadSHA, head)
-			got += page.Diff
+			got.WriteString(page.Diff)
 		}
 	})
-	equal(t, "the diff", got, want)
+	equal(t, "the diff", got.String(), want)
 	equal(t, "requests: the pull request, a search and nine pages", len(fetched), 11)
 	w.view(1, "diff", args{"pageToken": "x"}).Fails("validation_error", "pageToken")
 
@@ -106,7 +106,7 @@ func TestSinceAVersionShowsOnlyTheAuthorsChanges(t *testing.T) {
 	w := newWorld(t)
 	big := strings.Repeat("A line of a file that Origin gives only as a blob.\n", 25_000)
 	w.commit("main", files{"big.txt": big})
-	first := w.commit("feature/x", files{"src/app.txt": edited(100, "line 50\n", "fifty\n"), "big.txt": big + "end\n", "same": "same\n"})
+	first := w.commit("feature/x", files{"src/app.txt": edited("line 50\n", "fifty\n"), "big.txt": big + "end\n", "same": "same\n"})
 	w.open("feature/x")
 	w.reviewer().call("create_pull_request_review", args{"number": 1, "event": "REQUEST_CHANGES"}).OK()
 
@@ -116,8 +116,8 @@ func TestSinceAVersionShowsOnlyTheAuthorsChanges(t *testing.T) {
 	w.push("feature/x")
 	w.view(1, "diff", args{"sinceVersion": 1}).Has(`{"diff":"","versionNumber":2,"note":"~none"}`)
 
-	w.commit("main", files{"src/app.txt": "top\n" + edited(100, "line 48\n", "The base's.\n")})
-	head := w.rebase(files{"src/app.txt": "top\n" + edited(100, "line 48\n", "The base's.\n", "line 50\n", "FIFTY\n"), "big.txt": "top\n" + big + "end\n", "same": "same\n"})
+	w.commit("main", files{"src/app.txt": "top\n" + edited("line 48\n", "The base's.\n")})
+	head := w.rebase(files{"src/app.txt": "top\n" + edited("line 48\n", "The base's.\n", "line 50\n", "FIFTY\n"), "big.txt": "top\n" + big + "end\n", "same": "same\n"})
 	const want = "## src/app.txt (modified +1 -1)\n48 line 47\n49 The base's.\n50 line 49\n-fifty\n51+FIFTY\n52 line 51\n53 line 52\n54 line 53\n"
 	for _, since := range []args{{"sinceVersion": 1}, {"sinceSha": first}} {
 		w.call("pull_request_read", args{"number": 1}, since).Has(`{"diff":%v,"headSha":%v,"versionNumber":3}`, want, head)
@@ -132,6 +132,21 @@ func TestSinceAVersionShowsOnlyTheAuthorsChanges(t *testing.T) {
 	w.commit("main", nil)
 	w.commit("main", nil)
 	w.view(1, "overview").Has(`{"behindBy":2,"summary":{"versionNumber":4},"reviews":[{"versionNumber":1}]}`)
+}
+
+func TestSinceAVersionFollowsFilesThatTheBaseMoved(t *testing.T) {
+	w := newWorld(t)
+	w.commit("main", files{"a": "a\n", "b": "b\n"})
+	first := w.commit("feature/x", files{"src/app.txt": edited("line 9\n", "nine\n"), "README.md": "# Ours\n", "a": "a\nsame\n"})
+	w.open("feature/x")
+	w.git.Git("switch", "--quiet", "main")
+	w.git.Git("mv", "src", "lib")
+	w.git.Git("mv", "README.md", "INTRO.md")
+	w.commit("main", nil)
+	// That a's change is now b's is the author's doing.
+	w.rebase(files{"lib/app.txt": edited("line 9\n", "nine\n", "line 100\n", ""), "INTRO.md": "# Ours\n", "b": "b\nsame\n"})
+	w.view(1, "diff", args{"sinceSha": first}).Has(`{"diff":%v}`, "## a (modified +0 -1)\n1 a\n-same\n## b (modified +1 -0)\n1 b\n2+same\n"+
+		"## lib/app.txt (modified +0 -1)\n97 line 97\n98 line 98\n99 line 99\n-line 100\n")
 }
 
 func TestGitApplyReproducesACommitsPatch(t *testing.T) {

@@ -67,7 +67,7 @@ func TestAThreadFollowsItsLinesOrIsOutdated(t *testing.T) {
 	w.view(1, "comments").Has(`{"comments":[{"outdated":false,"code":"4 line 4\n5:line 5\n6 line 6\n"},{},{"outdated":false},{},{"outdated":false,"code":null},{}]}`)
 
 	w.commit("main", files{"src/app.txt": "top\n" + numbered(100)})
-	w.rebase(files{"src/app.txt": "top\n" + edited(100, "line 5\n", "five\nand more\n"), "kept": "kept\n"})
+	w.rebase(files{"src/app.txt": "top\n" + edited("line 5\n", "five\nand more\n"), "kept": "kept\n"})
 	const want = `[{"versionNumber":2,"outdated":true,"startLine":5,"currentStartLine":null,"code":"~5:line 5"},
 		{"outdated":false,"startLine":20,"currentStartLine":22},{"outdated":false,"currentStartLine":31},
 		{"outdated":true,"code":"1:gone\n"},{"outdated":true},{"outdated":false}]`
