@@ -171,7 +171,7 @@ func withBlockers(ctx context.Context, origin tools.GetInboxCalls, hit tools.Sea
 		if blocker.Number != 0 && blocker.Number != hit.Number {
 			blocker.Kind += fmt.Sprintf(" in #%d", blocker.Number) // One below it in its stack.
 		}
-		item.Blockers = append(item.Blockers, strings.TrimSuffix(blocker.Kind+": "+brief(blocker.Message, inboxText), ": "))
+		item.Blockers = append(item.Blockers, strings.TrimSuffix(blocker.Kind+": "+brief(blocker.Message, 2*inboxText), ": "))
 	}
 	return item, nil
 }
