@@ -559,6 +559,7 @@ tools:
       - &startByte {startByte: {type: integer, min: 0, description: A result's nextStartByte.}}
       - lineNumbers: {type: boolean}
     result: shownContents
+    example: {with: {path: src/cart.js, startLine: 5, endLine: 5}, returns: {content: "export function total(items) {\n"}}
 
   - name: get_git_tree
     description: List a git tree's entries with modes and SHAs, at most 1000. For paths alone, find_files is far smaller.
@@ -603,12 +604,14 @@ tools:
           - contextBefore: {type: integer, min: 0, max: 10, clamp: true}
           - contextAfter: {type: integer, min: 0, max: 10, clamp: true}
         result: [limitHit: {type: boolean}, matches: {type: "object[]", shape: matchedLine}, note: {type: string}]
+        example: {with: {query: FREE_FROM =}, returns: {matches: [{path: src/shipping.js, lineNumber: 1}]}}
       lines:
         hook: true
         uses: [findLines]
         mayUse: [listDirectory]
         params: *grepContext
         result: [limitHit: {type: boolean, write: nonEmpty}, lines: {type: string, write: always}, note: {type: string}]
+        example: {with: {query: FREE_FROM =}, returns: {lines: "src/shipping.js\n1:const FREE_FROM..."}}
       files:
         hook: true
         uses: [findLines]
@@ -617,6 +620,7 @@ tools:
           - limitHit: {type: boolean, write: nonEmpty}
           - files: {type: "object[]", shape: [path: {type: string}, count: {type: integer}]}
           - note: {type: string}
+        example: {with: {query: FREE_FROM}, returns: {files: [{path: src/shipping.js, count: 2}]}}
 
   - name: list_branches
     description: List branches with their head SHAs. For a branch's history, use list_commits.
@@ -648,12 +652,14 @@ tools:
           - pageSize
           - pageToken
         result: [commits: {type: "object[]", shape: commit}, nextPageToken: {type: string}]
+        example: {with: {path: src/cart.js}, returns: {commits: [{message: Add the cart...}]}}
       oneline:
         hook: true
         uses: [listHistory]
         mayUse: [git.fetch, resolving]
         params: *historyFilters
         result: [log: {type: string, write: always}, nextPageToken: {type: string}]
+        example: {with: {path: src/cart.js}, returns: {log: "...Author: Add the cart\n"}}
 
   - name: commit_read
     description: "Read one commit: its metadata, its changed files, or its patch, 500 lines at a time. For several commits' combined changes, use compare_commits."
@@ -1202,6 +1208,7 @@ tools:
       - paths: {type: "string[]"}
       - incomplete: {type: boolean, write: nonEmpty}
       - note: {type: string}
+    example: {with: {pattern: "*.test.js"}, returns: {paths: [test/cart.test.js]}}
 
   - name: read_files
     description: Read up to 20 files at one ref. For the rest of one that is truncated, use get_file_contents.
@@ -1218,6 +1225,7 @@ tools:
       - files: {type: "object[]", shape: shownContents}
       - missing: {type: "string[]", write: nonEmpty}
       - unreadable: {type: "object[]", shape: [path: {type: string}, reason: {type: string}], write: nonEmpty}
+    example: {with: {paths: [README.md, LICENSE]}, returns: {files: [{path: README.md}], missing: [LICENSE]}}
 
   - name: create_branch
     description: Create a branch. To commit to it at once, give commit_files base instead.
