@@ -45,8 +45,8 @@ func renameSymbol(s *scene) task {
 	return task{
 		budget: Budget{Calls: 2, Bytes: 8000},
 		withTools: func(a *agent) {
-			mentions(a.call("grep_contents", object{"view": "files", "query": word.String(), "ref": branch}).text(), paths...)
-			a.call("commit_files", object{"branch": branch, "message": message, "replaceEverywhere": object{"oldText": symbol, "newText": renamed, "wholeWord": true}})
+			everywhere := object{"oldText": symbol, "newText": renamed, "wholeWord": true}
+			mentions(a.call("commit_files", object{"branch": branch, "message": message, "replaceEverywhere": everywhere}).text(), paths...)
 		},
 		withGit: func(c clone, _ client) { c.rewrite(branch, message, edit, c.lines("grep", "-Ilw", symbol)...) },
 		withREST: func(c client) {
