@@ -5,7 +5,7 @@
 
 rename: {ownerSlug: owner, repoName: name, pullNumber: number}
 
-aliases: {repo: name, full_name: name, repository: name, pull_number: number, ref: sha}
+aliases: {repo: name, full_name: name, repository: name, pull_number: number, ref: sha, path: filterPath, pattern: query}
 
 repository:
   owner: [ownerSlug, namespaceSlug]
@@ -590,7 +590,7 @@ tools:
       - ref: {type: string, minLength: 1, description: "Branch, tag or SHA. Default: the default branch."}
       - literal: {type: boolean, description: Take query as plain text.}
       - caseInsensitive: {type: boolean}
-      - wholeWord: {type: boolean, description: Only with literal.}
+      - wholeWord: {type: boolean, description: "In view matches, only with literal."}
       - filterPath: {type: string, maxBytes: 4096, description: One file or directory.}
       - includes: {type: "string[]", maxItems: 20, maxBytes: 4096, description: Globs such as *.go.}
       - excludes: {type: "string[]", maxItems: 20, maxBytes: 4096, description: Globs; they beat includes.}
@@ -634,7 +634,7 @@ tools:
     example: {with: {prefix: search/}, returns: {branches: [{name: search/index}]}}
 
   - name: list_commits
-    description: List history, newest first. Prefer view oneline, a tenth of the size. All filters must match, and a filtered page may be short. For one commit's changes, use commit_read.
+    description: List history, newest first. Prefer view oneline, a fifth of the size. All filters must match, and a filtered page may be short. For one commit's changes, use commit_read.
     readonly: true
     views:
       full:

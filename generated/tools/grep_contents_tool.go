@@ -66,6 +66,8 @@ func (a *GrepContentsArgs) Read(in *input.Object) {
 	in.Alias("repo", "name")
 	in.Alias("full_name", "name")
 	in.Alias("repository", "name")
+	in.Alias("path", "filterPath")
+	in.Alias("pattern", "query")
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})

@@ -15,7 +15,7 @@ import (
 var definitionOfListCommits string
 
 // newListCommits returns list_commits: List history, newest first. Prefer view
-// oneline, a tenth of the size. All filters must match, and a filtered page may
+// oneline, a fifth of the size. All filters must match, and a filtered page may
 // be short. For one commit's changes, use commit_read.
 func newListCommits(hooks Hooks) tool.Tool {
 	return tool.Tool{

@@ -50,6 +50,7 @@ func (a *SearchPullRequestsArgs) Read(in *input.Object) {
 	in.Alias("repo", "name")
 	in.Alias("full_name", "name")
 	in.Alias("repository", "name")
+	in.Alias("pattern", "query")
 	in.Repository("owner", "name")
 	a.Owner = input.Optional(in, "owner", input.String{})
 	a.Name = input.Optional(in, "name", input.String{})

@@ -13,8 +13,8 @@ import (
 	"origin-mcp/internal/repo"
 )
 
-// FindFiles returns the paths that a glob matches. A bare name that no file has
-// is taken for part of a path, which saves guessing at an extension.
+// FindFiles returns the paths that a glob matches. If there are none it gives the
+// near misses, which saves the caller a guess at a folder or an extension.
 func (*Hooks) FindFiles(ctx context.Context, origin tools.FindFilesCalls, args *tools.FindFilesArgs) (*tools.FindFilesResult, error) {
 	pattern, err := glob.Compile(args.Pattern)
 	if err != nil {
@@ -25,14 +25,14 @@ func (*Hooks) FindFiles(ctx context.Context, origin tools.FindFilesCalls, args *
 	if err != nil {
 		return nil, err
 	}
-	result, part := new(tools.FindFilesResult), strings.ToLower(args.Pattern)
+	result, near := new(tools.FindFilesResult), loosen(args.Pattern)
 	var similar []string
 	unread, err := r.Walk(ctx, origin, revision, repo.Walk{
 		Wants: pattern.MayMatchIn,
 		Visit: func(entry tools.TreeEntry) {
 			if pattern.Match(entry.Path) {
 				result.Paths = append(result.Paths, entry.Path)
-			} else if strings.Contains(strings.ToLower(entry.Path), part) {
+			} else if result.Paths == nil && near.Match(entry.Path) {
 				similar = append(similar, entry.Path)
 			}
 		},
@@ -41,7 +41,7 @@ func (*Hooks) FindFiles(ctx context.Context, origin tools.FindFilesCalls, args *
 		return nil, err
 	}
 	if result.Paths == nil && similar != nil {
-		result.Paths, result.Note = similar, "No path matches the pattern exactly; these contain it."
+		result.Paths, result.Note = similar, "No path matches the pattern exactly; these come near."
 	}
 	if result.Incomplete = unread != nil; result.Incomplete {
 		result.Note = strings.TrimSpace(fmt.Sprintf("%s The repository is too large for one call, and %d folders were not searched. Start the pattern with a folder, such as %s/**/",
@@ -49,4 +49,13 @@ func (*Hooks) FindFiles(ctx context.Context, origin tools.FindFilesCalls, args *
 	}
 	slices.Sort(result.Paths)
 	return result, nil
+}
+
+// loosen lets a pattern start in any folder, and one without wildcards in any part of a name.
+func loosen(pattern string) glob.Set {
+	if pattern = strings.Trim(pattern, "/"); !strings.ContainsAny(pattern, "*?") {
+		pattern = "*" + pattern + "*"
+	}
+	set, _ := glob.Compile("**/" + pattern) // If that spoils it, the set is empty.
+	return set
 }

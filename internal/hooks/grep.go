@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	ignoreCase    = "(?i)"
 	maxQueryBytes = 4096
 	kindContext   = "context"
 	// The most that is shown of one line, in bytes, in view matches and in view lines.
@@ -67,14 +66,30 @@ type grepCalls interface {
 	tools.ListDirectoryCaller
 }
 
-// grep returns lines in order, which Origin does not. It also makes
-// caseInsensitive work for a regular expression, for which Origin ignores it.
-func grep(ctx context.Context, origin grepCalls, args *tools.GrepContentsArgs) (*tools.FindLinesReply, error) {
+// queryOf makes a regular expression obey the options that Origin applies only to plain text.
+func queryOf(args *tools.GrepContentsArgs) (string, error) {
 	query := args.Query
-	if args.CaseInsensitive && !args.Literal {
-		if query = ignoreCase + query; len(query) > maxQueryBytes {
-			return nil, fault.Argument("query: must have at most %d bytes of UTF-8, counting the %s that caseInsensitive adds", maxQueryBytes, ignoreCase)
-		}
+	if args.Literal {
+		return query, nil
+	}
+	// View matches is the hosted server's, which ignores wholeWord here.
+	if args.WholeWord && args.View != "matches" {
+		query = `\b(?:` + query + `)\b`
+	}
+	if args.CaseInsensitive {
+		query = "(?i)" + query
+	}
+	if len(query) > maxQueryBytes {
+		return "", fault.Argument("query: must have at most %d bytes of UTF-8, counting the (?i) that caseInsensitive adds, or the \\b of wholeWord", maxQueryBytes)
+	}
+	return query, nil
+}
+
+// grep returns lines in order, which Origin does not.
+func grep(ctx context.Context, origin grepCalls, args *tools.GrepContentsArgs) (*tools.FindLinesReply, error) {
+	query, err := queryOf(args)
+	if err != nil {
+		return nil, err
 	}
 	found, err := origin.FindLines(ctx, &tools.FindLinesRequest{
 		Owner: args.Owner, Name: args.Name, Ref: unlessZero(args.Ref), Query: query,

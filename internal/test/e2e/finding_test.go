@@ -27,16 +27,17 @@ func TestFindingFiles(t *testing.T) {
 	w := newWorld(t)
 	w.commit("feature/x", files{"src/cart.js": "", "src/deep/Cart.js": "", "src/deep/cart.test.js": "", "src-gen/é.js": ""})
 	for pattern, want := range map[string]string{
-		"cart.js":   "src/cart.js src/deep/Cart.js",
-		"*.js":      "src-gen/é.js src/cart.js src/deep/Cart.js src/deep/cart.test.js",
-		"src/*.js":  "src/cart.js",
-		"deep":      "src/deep/Cart.js src/deep/cart.test.js",
-		"cart.test": "src/deep/cart.test.js",
-		"*.py":      "",
+		"cart.js":        "src/cart.js src/deep/Cart.js",
+		"*.js":           "src-gen/é.js src/cart.js src/deep/Cart.js src/deep/cart.test.js",
+		"src/*.js":       "src/cart.js",
+		"deep":           "src/deep/Cart.js src/deep/cart.test.js",
+		"cart.test":      "src/deep/cart.test.js",
+		"deep/*.test.js": "src/deep/cart.test.js",
+		"*.py":           "",
 	} {
 		found := harness.As[foundFiles](w.call("find_files", args{"pattern": pattern, "ref": "feature/x"}))
 		equal(t, pattern, strings.Join(found.Paths, " "), want)
-		equal(t, pattern+" is said to be inexact", found.Note != "", pattern == "cart.test")
+		equal(t, pattern+" is said to be inexact", found.Note != "", strings.Contains(pattern, ".test"))
 	}
 	w.call("find_files", args{"pattern": "*.js"}).Has(`{"paths":[]}`)
 	w.call("find_files", args{"pattern": "*.js", "ref": "none"}).Fails("not_found")
@@ -172,6 +173,7 @@ func TestGrepViewsAgreeWithGitInWhateverOrderOriginAnswers(t *testing.T) {
 	w.call("grep_contents", args{"query": "pin", "view": "lines"}).Has(`{"lines":"\"2-odd\"\n1:pin\n"}`)
 	w.call("grep_contents", args{"query": "thorn", "view": "lines"}).
 		Has(`{"lines":%v,"note":"~long line"}`, "min.js\n1:…"+strings.Repeat("x", 125)+"thorn"+strings.Repeat("y", 370)+"…\n")
+	w.call("grep_contents", args{"pattern": "NEEDL|HAY", "path": "z.txt", "view": "lines", "wholeWord": true, "caseInsensitive": true}).Has(`{"lines":"z.txt\n1:hay\n"}`)
 	for _, view := range []string{"lines", "files"} {
 		w.call("grep_contents", args{"query": "line", "view": view, "maxResults": 2}).Has(`{"limitHit":true,"note":"~Narrow"}`)
 	}

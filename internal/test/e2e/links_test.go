@@ -27,6 +27,7 @@ func TestALinkToAFileGivesItsRefPathAndLines(t *testing.T) {
 		w.paste("get_file_contents", "/blob/"+ref+"/src/a%20b.txt").Has(`{"content":"tagged\n"}`)
 	}
 	w.paste("get_file_contents", "/tree/fix/fan/2").Has(`{"type":"dir","sha":%v}`, w.git.SHA("HEAD^{tree}"))
+	w.paste("get_file_contents", "").Has(`{"type":"dir","sha":%v}`, w.git.SHA("main^{tree}"))
 	w.paste("get_file_contents", "/blob/fix/gone/README.md").Fails("not_found")
 	w.paste("read_files", file).Has(`{"sha":%v,"files":[{"path":"src/a b.txt"}]}`, head)
 	w.paste("grep_contents", file, args{"query": "line 9", "view": "files"}).Has(`{"files":[{"path":"src/a b.txt"}]}`)

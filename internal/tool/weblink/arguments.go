@@ -62,6 +62,8 @@ func (c Call) Expand(ctx context.Context) error {
 		c.offerRevision(l.Commit)
 	case l.Place != "" && c.takesRevision():
 		return c.setPlace(ctx, l)
+	case c.takes("ref"):
+		c.offer("path", "") // The root.
 	}
 	return nil
 }
