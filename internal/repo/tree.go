@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"origin-mcp/generated/tools"
+	"origin-mcp/internal/fault"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/fanout"
 )
@@ -103,7 +104,9 @@ func (r Repo) ModesOf(ctx context.Context, calls tools.BrowsingCalls, ref string
 			if err != nil {
 				return err
 			}
-			sha = listing.SHA
+			if sha = listing.SHA; sha == "" {
+				return fault.New(fault.Unknown, "Origin's reply for the directory %q has no SHA", folders[i])
+			}
 		}
 		trees[i], err = calls.GetTree(ctx, &tools.GetTreeRequest{Owner: r.Owner, Name: r.Name, SHA: sha})
 		return err

@@ -71,6 +71,17 @@ func (a answer) text() string {
 	return text.String()
 }
 
+// allPages returns the text of every page, from the one for the empty token on.
+func allPages(read func(token string) answer) string {
+	var text strings.Builder
+	for token, more := "", true; more; more = token != "" {
+		page := read(token)
+		text.WriteString(page.text())
+		token = page.Get("nextPageToken").String()
+	}
+	return text.String()
+}
+
 // mentions fails unless the text has each of the parts, in this order.
 func mentions(text string, parts ...string) {
 	rest := text

@@ -9,8 +9,8 @@ import (
 	"origin-mcp/internal/test/jobs/source"
 )
 
-// marked matches a conflict from its first marker to its last.
-var marked = regexp.MustCompile(`(?s)<{7}.*>{7}[^\n]*`)
+// markers matches a conflict from its first marker to its last.
+var markers = regexp.MustCompile(`(?s)<{7}.*>{7}[^\n]*`)
 
 func updateBranch(s *scene) task {
 	const ours, theirs, both = "// Retry three times.", "// Wait a second between tries.", "// Retry three times, a second apart."
@@ -30,7 +30,7 @@ func updateBranch(s *scene) task {
 			mentions(hunk, ours, theirs)
 			a.call("update_pull_request_branch", object{"number": number, "resolutions": []object{{
 				"path": conflict.Get("path").String(), "id": conflict.Get("id").String(),
-				"replacements": []object{{"oldText": marked.FindString(hunk), "newText": both}},
+				"replacements": []object{{"oldText": markers.FindString(hunk), "newText": both}},
 			}}})
 		},
 		withGit: func(c clone, _ client) {

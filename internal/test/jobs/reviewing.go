@@ -53,12 +53,9 @@ func review(s *scene) task {
 	return task{
 		budget: Budget{Bytes: len(diff) * 12 / 10},
 		withTools: func(a *agent) {
-			page := a.call("pull_request_read", object{"number": number, "view": "diff"})
-			text := page.text()
-			for page.Get("nextPageToken").String() != "" {
-				page = a.call("pull_request_read", object{"number": number, "view": "diff", "pageToken": page.Get("nextPageToken").String()})
-				text += page.text()
-			}
+			text := allPages(func(token string) answer {
+				return a.call("pull_request_read", object{"number": number, "view": "diff", "pageToken": token})
+			})
 			mentions(text, want...)
 			for _, file := range folded {
 				mentions(text, file.Path)
@@ -67,12 +64,9 @@ func review(s *scene) task {
 		},
 		withGit: func(c clone, _ client) { mentions(c.raw("diff", "origin/"+base+"...origin/"+branch), want...) },
 		withREST: func(c client) {
-			var text, token string
-			for more := true; more; more = token != "" {
-				page := c.get("%s/files?pageSize=100&pageToken=%s", pull(number), url.QueryEscape(token))
-				text, token = text+answer{page}.text(), page.Get("nextPageToken").String()
-			}
-			mentions(text, want...)
+			mentions(allPages(func(token string) answer {
+				return answer{c.get("%s/files?pageSize=100&pageToken=%s", pull(number), url.QueryEscape(token))}
+			}), want...)
 		},
 	}
 }

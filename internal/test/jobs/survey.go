@@ -23,6 +23,8 @@ type survey struct {
 	paths []string
 	// files are the regular ones.
 	files func() []source.Change
+	// marked holds the paths that .gitattributes keeps out of reviews.
+	marked map[string]bool
 }
 
 func newSurvey(repo clone) survey {
@@ -37,6 +39,7 @@ func newSurvey(repo clone) survey {
 			fmt.Fprintln(&shas, fields[2])
 		}
 	}
+	s.marked = marked(repo, s.paths)
 	s.files = sync.OnceValue(func() []source.Change {
 		blobs := bufio.NewReader(strings.NewReader(must(repo.dir.Git(repo.ctx, strings.NewReader(shas.String()), "cat-file", "--batch=%(objectsize)"))))
 		for i := range files {
@@ -51,6 +54,19 @@ func newSurvey(repo clone) survey {
 	return s
 }
 
+func marked(repo clone, paths []string) map[string]bool {
+	repo.git("read-tree", "HEAD")
+	answers := must(repo.dir.Git(repo.ctx, strings.NewReader(strings.Join(paths, "\x00")+"\x00"),
+		"check-attr", "--cached", "--stdin", "-z", "linguist-generated", "linguist-vendored", "binary"))
+	set := map[string]bool{}
+	for answer := range slices.Chunk(strings.Split(strings.TrimSuffix(answers, "\x00"), "\x00"), 3) {
+		if name, value := answer[0], answer[2]; value == "set" || value == "true" {
+			set[name] = true
+		}
+	}
+	return set
+}
+
 // unreviewed matches paths that a diff may fold.
 var unreviewed = regexp.MustCompile(`(?i)(^|/)(\.|vendor|third.?party|testdata|fixtures|node_modules|dist/|deps/|extern|cache/)|lock|\.sum$|\.min\.`)
 
@@ -62,7 +78,7 @@ func (s survey) code(n int) (code []source.Change) {
 	for _, file := range s.files() {
 		text := file.Content
 		if strings.Count(text, "\n") >= minLines && len(text) < 200_000 && utf8.ValidString(text) && !strings.ContainsAny(text, "\x00\r") &&
-			!unreviewed.MatchString(file.Path) && !strings.Contains(strings.ToLower(text), "generated") {
+			!s.marked[file.Path] && !unreviewed.MatchString(file.Path) && !strings.Contains(strings.ToLower(text), "generated") {
 			if code = append(code, file); len(code) == n {
 				return code
 			}

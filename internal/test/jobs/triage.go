@@ -61,19 +61,19 @@ func inbox(s *scene) task {
 		budget:    Budget{Calls: 1, Bytes: 4000},
 		withTools: func(a *agent) { judge(a.callWith("get_inbox", object{}).text()) },
 		withREST: func(c client) {
-			var text string
+			var text strings.Builder
 			for _, namespace := range texts(c.get("/namespaces").Get("namespaces.#.namespace.slug")) {
 				search := func(who string) answer {
 					return answer{c.get("/search/pulls?q=%s", url.QueryEscape("is:open "+who+":@me org:"+namespace))}
 				}
 				mine := search("author")
-				text += search("review-requested").text() + mine.text()
+				text.WriteString(search("review-requested").text() + mine.text())
 				for _, link := range texts(mine.Get("pullRequests.#.webUrl")) {
 					_, route, _ := strings.Cut(strings.Replace(link, "/pull/", "/pulls/", 1), "/codebase/")
-					text += answer{c.get("/repos/%s/mergeability", route)}.text()
+					text.WriteString(answer{c.get("/repos/%s/mergeability", route)}.text())
 				}
 			}
-			judge(text)
+			judge(text.String())
 		},
 	}
 }
