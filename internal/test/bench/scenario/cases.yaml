@@ -84,9 +84,13 @@ cases:
     grow: {GetContents.entries: 1000}
     set: {GetContents.type: dir, GetContents.content: "", GetContents.entries.content: ""}
   - {tool: get_git_tree, args: {recursive: true}, grow: {GetTree.tree: 1000}}
-  - {tool: grep_contents, grow: {GrepContents.matches: 1000}}
+  - {tool: find_files, args: {pattern: "*"}, set: {GetTree.tree.type: blob}, grow: {GetTree.tree: 1000}}
+  - {tool: grep_contents, view: matches, grow: {GrepContents.matches: 1000}}
+  - {tool: grep_contents, view: lines, grow: {GrepContents.matches: 1000}}
+  - {tool: grep_contents, view: files, grow: {GrepContents.matches: 1000}}
   - {tool: list_branches, grow: {ListBranches.branches: 100}}
-  - {tool: list_commits, grow: {ListCommits.commits: 100}}
+  - {tool: list_commits, view: full, grow: {ListCommits.commits: 100}}
+  - {tool: list_commits, view: oneline, grow: {ListCommits.commits: 100}}
   - {tool: commit_read, view: metadata, with: [stats], grow: {GetCommit.commit.message: 60000}}
   - {tool: commit_read, view: metadata, variant: ref with a slash, args: {sha: fix/cache}, with: [stats]}
   - {tool: commit_read, view: files, grow: {ListCommitFiles.files: 100}}

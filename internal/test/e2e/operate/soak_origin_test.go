@@ -102,7 +102,8 @@ func (p plan) reply(r *http.Request) string {
 	case r.Method == http.MethodPost:
 		return p.fill(`{"id":"1","body":"TEXT"}`)
 	case strings.HasSuffix(path, "/contents"):
-		return fmt.Sprintf(`{"type":"file","encoding":"base64","size":"%d","content":%q}`, len(p.text), base64.StdEncoding.EncodeToString([]byte(p.text)))
+		// A file that could be no link or program, so that reading it takes one request.
+		return fmt.Sprintf(`{"type":"file","path":"file.txt","encoding":"base64","content":%q}`, base64.StdEncoding.EncodeToString([]byte(p.text+"\n")))
 	case strings.HasSuffix(path, "/grants") && r.URL.Query().Get("pageToken") != p.repository:
 		return fmt.Sprintf(`{"nextPageToken":%q}`, p.repository)
 	case strings.HasSuffix(path, "/grants"):

@@ -64,13 +64,13 @@ var (
 	listTools    = action{}
 	badArguments = action{tool: "get_repository", arguments: `,"TEXT":1`}
 	// sharedFile is the same request from every caller, whose reply may be cached.
-	sharedFile = action{"get_file_contents", contentsScope, false, `,"path":"file","ref":"` + strings.Repeat("a", 40) + `"`, `"content":"TEXT"`}
+	sharedFile = action{"get_file_contents", contentsScope, false, `,"path":"file.txt","ref":"` + strings.Repeat("a", 40) + `"`, `"content":"TEXT\n"`}
 	actions    = []action{
 		listTools,
 		badArguments,
 		sharedFile,
 		{"get_repository", "repository:metadata:read", false, ``, `"cloneUrl":"TEXT"`},
-		{"get_file_contents", contentsScope, false, `,"path":"file"`, `"content":"TEXT"`},
+		{"get_file_contents", contentsScope, false, `,"path":"file.txt"`, `"content":"TEXT\n"`},
 		{"get_repository_access", settingsScope, false, ``, `"display":"TEXT"`},
 		{"create_pull_request_comment", commentsScope, true, `,"number":1,"body":"TEXT"`, `"body":"TEXT"`},
 		{"delete_pull_request_comment", commentsScope, true, `,"commentId":"1"`, `"status":"completed"`},

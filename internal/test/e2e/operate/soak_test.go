@@ -192,7 +192,7 @@ func (p plan) expected() (status int, parts []string) {
 		return http.StatusOK, []string{`"category":"quota_exceeded"`, own}
 	case p.mishap == noMishap, p.mishap == brieflyUnavailable && !p.writes:
 		// Once as structured content, and once quoted as text.
-		return http.StatusOK, []string{p.fill(p.result), p.fill(strings.ReplaceAll(p.result, `"`, `\"`))}
+		return http.StatusOK, []string{p.fill(p.result), p.fill(strings.NewReplacer(`"`, `\"`, `\`, `\\`).Replace(p.result))}
 	case p.writes:
 		return http.StatusOK, []string{`"category":"upstream_failure"`, mayHaveApplied}
 	}
