@@ -16,7 +16,7 @@ import (
 type Scene struct {
 	Seed   uint64
 	Script sample.Script
-	// Sizes gives, by path, a list's length or a text's bytes.
+	// Sizes gives, by path, a list's length, a text's bytes or an integer.
 	Sizes map[string]int
 	// Set gives strings by path.
 	Set map[string]string
@@ -74,7 +74,7 @@ func (b *builder) value(of *schema, parent, name string) {
 	case of.Type == "boolean":
 		b.out.WriteString("false")
 	case of.Type == "integer":
-		b.out.WriteString(strconv.Itoa(1 + b.IntN(400)))
+		b.out.WriteString(strconv.Itoa(b.size(1 + b.IntN(400))))
 	default:
 		b.quote(b.text(of, parent, name))
 	}

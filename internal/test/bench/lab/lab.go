@@ -153,6 +153,8 @@ func (l *Lab) addExamples(ctx context.Context) error {
 	for _, c := range cases {
 		if _, err := l.Prepare(ctx, server, c, scenario.Small, sample.ASCII); err == nil {
 			l.Book.Cases = append(l.Book.Cases, c)
+		} else if !slices.ContainsFunc(l.Tools, func(listed scenario.Tool) bool { return listed.Name == c.Tool }) {
+			l.Tools = append(l.Tools, scenario.Tool{Name: c.Tool}) // It needs git, which the product is not given here.
 		}
 	}
 	return ctx.Err()

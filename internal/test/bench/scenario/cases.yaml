@@ -102,6 +102,7 @@ cases:
   - {tool: search_pull_requests, args: {owner: acme}, grow: {SearchPullRequests.pullRequests: 100}}
   - {tool: pull_request_read, view: summary, grow: {GetPullRequest.body: 60000}}
   - {tool: pull_request_read, view: files, grow: {ListPullRequestFiles.files: 100}}
+  - {tool: pull_request_read, view: diff, grow: {ListPullRequestFiles.files: 100}}
   - {tool: pull_request_read, view: commits, grow: {ListPullRequestCommits.commits: 100}}
   - {tool: pull_request_read, view: reviews, grow: {ListPullRequestReviews.reviews: 100}}
   - {tool: pull_request_read, view: comments, grow: {ListPullRequestComments.comments: 100}}
@@ -152,8 +153,10 @@ cases:
   - {tool: commit_files, args: {author: &author {name: Author, email: author@example.com}, files: [{path: web/main.go, content: $code}]}, grow: {$code: 200000}}
   - tool: commit_files
     variant: replacements
-    args: {author: *author, files: [{path: web/main.go, replacements: [{oldText: $firstLine, newText: $words}]}]}
-    grow: {GetContents.content: 200000, GetTree.tree: 1000}
+    args: {author: *author, files: [{path: main.go, replacements: [{oldText: $firstLine, newText: $words}]}]}
+    set: {GetTree.tree.path: main.go, GetTree.tree.sha: $sha, BatchGetContents.results.content.sha: $sha}
+    sizes: {BatchGetContents.results.content.content: 400, GetTree.tree.size: 400}
+    grow: {BatchGetContents.results.content.content: 200000, GetTree.tree.size: 200000}
   - {tool: get_pull_request_requirements, grow: {GetPullRequestMergeability.blockers: 100}}
   - {tool: list_labels, grow: {ListLabels.labels: 100}}
   - {tool: list_installation_repositories, token: installation, grow: {ListAppInstallationRepositories.repositories: 100}}

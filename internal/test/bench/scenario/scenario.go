@@ -149,6 +149,8 @@ type Data struct {
 
 // Build returns the request to send, and what Origin must hold for it.
 func (c Case) Build(data Data) (load.Request, canned.Scene, error) {
+	// Each gets SHAs of its own, or the server would answer it from another's cached replies.
+	data.Seed = sample.New(data.Seed, fmt.Sprint(c.Name(), data.Size, data.Script), data.Script).Uint64()
 	scene := canned.Scene{Seed: data.Seed, Script: data.Script, Sizes: map[string]int{}, Set: map[string]string{}, With: c.With}
 	maps.Copy(scene.Sizes, c.Sizes)
 	if share, grows := map[Size]float64{Tenth: 0.1, Large: 1}[data.Size]; grows {
