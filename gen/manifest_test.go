@@ -42,6 +42,7 @@ func TestTheRealManifest(t *testing.T) {
 		exempt := []string{
 			"remove_pull_request_reviewers",   // The hosted server's contract leaves it unconfirmed.
 			"disable_pull_request_auto_merge", // It is sent as a DELETE, but deletes nothing.
+			"commit_files",                    // It deletes only a branch that it has just made, when the commit fails.
 		}
 		for _, o := range program.API.Operations {
 			if program.Safe[o] || o.Method != http.MethodDelete && !grave.MatchString(o.Name) {

@@ -14,7 +14,7 @@ import (
 func (c *Client) guard(request *Request) error {
 	var problems fault.Arguments
 	for _, p := range request.Path {
-		if problem := p.problem(request.Operation); problem != "" {
+		if problem := p.problem(request); problem != "" {
 			problems = append(problems, fmt.Sprintf("%s: %s", p.Param, problem))
 		}
 	}
@@ -37,7 +37,7 @@ func (c *Client) guard(request *Request) error {
 // problem says why the value cannot go in a path, or returns "". Escaping alone
 // is not enough: the request builder resolves dot segments, and a gateway may
 // unescape the path before it routes.
-func (p PathValue) problem(operation *Operation) string {
+func (p PathValue) problem(request *Request) string {
 	switch {
 	case p.Value == "":
 		return "must not be empty"
@@ -47,8 +47,8 @@ func (p PathValue) problem(operation *Operation) string {
 		return `must not hold "/", ":" or "\"`
 	case p.Kind == Segments && strings.ContainsAny(p.Value, `:\`):
 		return `must be a git ref, which holds no ":" or "\"`
-	// A read may take a prefix of refs, such as heads/.
-	case p.Kind == Segments && (strings.Contains("/"+p.Value, "//") || !operation.Safe && strings.HasSuffix(p.Value, "/")):
+	// A caller may give a read a prefix of refs, such as heads/. A hook names one ref.
+	case p.Kind == Segments && (strings.Contains("/"+p.Value, "//") || (request.ByHook || !request.Operation.Safe) && strings.HasSuffix(p.Value, "/")):
 		return "must be a git ref, which has no empty segment"
 	case p.Kind == Text && strings.Trim(p.Value, "/") == "":
 		return "must hold more than slashes"

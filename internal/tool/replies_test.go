@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/tool"
 	"origin-mcp/internal/wire"
 )
 
@@ -39,8 +41,8 @@ func TestEveryTrialReachesOrigin(t *testing.T) {
 	for _, trial := range trials() {
 		origin := &cannedOrigin{reply: []byte(replies[0])}
 		_, err := origin.run(t, trial.tool, trial.arguments)
-		// The attachment's address is refused first, and its host is not Origin.
-		if origin.requests == nil && trial.tool.Name != "get_pull_request_attachment" {
+		// These hooks are given no git.
+		if origin.requests == nil && !slices.ContainsFunc(trial.tool.Needs, func(need tool.Need) bool { return need.Git }) {
 			t.Errorf("%s %s sent nothing, so the fuzzers would not try its decoders: %v", trial.tool.Name, trial.arguments, err)
 		}
 	}

@@ -173,7 +173,8 @@ func TestTheDefaultBranchTakesNoCommitHoweverItIsSpelled(t *testing.T) {
 	for _, branch := range []string{"refs/main", "refs/heads/refs/heads/main", "x/../main"} {
 		w.invalid("commit_files", joined(commit, args{"branch": branch}), "branch")
 	}
-	for _, branch := range []string{"HEAD", "MAIN", "refs/heads/heads/main", "main/", "refs/heads/ main"} {
+	w.unwritten(func() { w.call("commit_files", commit, args{"branch": "main/"}).Invalid("empty segment") })
+	for _, branch := range []string{"HEAD", "MAIN", "refs/heads/heads/main", "refs/heads/ main"} {
 		if result := w.call("commit_files", commit, args{"branch": branch}); result.Failure == nil {
 			t.Errorf("want a failure: %s", result)
 		}

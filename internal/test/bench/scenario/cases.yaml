@@ -181,4 +181,5 @@ cases:
     grow: {CreateRuleset.rules: 20, CreateRuleset.bypassActors: 100}
   - tool: update_ruleset
     args: {enforcement: evaluate}
+    set: {GetRuleset.enforcement: evaluate, UpdateRuleset.enforcement: evaluate}
     grow: {GetRuleset.rules: 20, GetRuleset.bypassActors: 100, UpdateRuleset.rules: 20, UpdateRuleset.bypassActors: 100}
