@@ -114,6 +114,10 @@ actions:
     target: $.paths.*.*.parameters[?@.in == 'path' && @.name == 'ref']
     update: {x-path-value: segments}
 
+  - description: Matching refs are asked for by their start, which may end in a slash.
+    target: $.paths.*[?@.operationId == 'OriginService_ListMatchingGitRefs' || @.operationId == 'OriginService_ListMatchingGitRefs_2'].parameters[?@.in == 'path' && @.name == 'ref']
+    update: {x-path-value: prefix}
+
   - description: Label names and emoji in a path are free text.
     target: $.paths.*.*.parameters[?@.in == 'path' && (@.name == 'labelName' || @.name == 'emoji')]
     update: {x-path-value: text}

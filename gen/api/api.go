@@ -83,7 +83,7 @@ type Field struct {
 	Name, Description  string
 	Schema             *Schema
 	Required, ReadOnly bool
-	// PathValue is a path parameter's x-path-value: segments, text or empty.
+	// PathValue is a path parameter's x-path-value: segments, prefix, text or empty.
 	PathValue string
 	// Style and Explode say how a query parameter is serialised.
 	Style   string

@@ -138,8 +138,8 @@ func (c *converter) parameter(o *Operation, p *openapi3.Parameter, at Location) 
 	switch {
 	case p.In != openapi3.ParameterInPath && p.In != openapi3.ParameterInQuery:
 		o.obstacle(at, "its parameter %q goes in a %s, and only the path and the query are supported", p.Name, p.In)
-	case !slices.Contains([]string{"", "segments", "text"}, f.PathValue):
-		o.obstacle(at, "the x-path-value of its parameter %q is neither segments nor text", p.Name)
+	case !slices.Contains([]string{"", "segments", "prefix", "text"}, f.PathValue):
+		o.obstacle(at, "the x-path-value of its parameter %q is not segments, prefix or text", p.Name)
 	case slices.Contains(FieldNames(siblings), p.Name):
 		o.obstacle(at, "it declares the parameter %q twice", p.Name)
 	case p.In == openapi3.ParameterInPath:

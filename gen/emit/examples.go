@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"origin-mcp/gen/model"
-	"origin-mcp/internal/tool"
+	"origin-mcp/internal/origin/token"
 )
 
 // ExamplesFile lists the examples for the suites, which are in several languages.
@@ -16,7 +16,7 @@ type Example struct {
 	Tool string `json:"tool"`
 	View string `json:"view,omitzero"`
 	// Token is the kind of caller: a user, if one can make the call.
-	Token     tool.TokenKind  `json:"token"`
+	Token     token.Kind      `json:"token"`
 	Arguments json.RawMessage `json:"arguments"`
 	Returns   json.RawMessage `json:"returns"`
 }
@@ -36,9 +36,9 @@ func examplesFile(p *model.Program) ([]byte, error) {
 			if v.Example == nil {
 				continue
 			}
-			e := Example{t.Name, v.Name, tool.User, json.RawMessage(v.Example.Arguments.JSON()), json.RawMessage(v.Example.Returns.JSON())}
-			if len(v.TokenKinds) > 0 && !slices.Contains(v.TokenKinds, string(tool.User)) {
-				e.Token = tool.TokenKind(v.TokenKinds[0])
+			e := Example{t.Name, v.Name, token.User, json.RawMessage(v.Example.Arguments.JSON()), json.RawMessage(v.Example.Returns.JSON())}
+			if len(v.TokenKinds) > 0 && !slices.Contains(v.TokenKinds, string(token.User)) {
+				e.Token = token.Kind(v.TokenKinds[0])
 			}
 			*group = append(*group, e)
 		}

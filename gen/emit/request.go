@@ -50,7 +50,7 @@ func (s *source) requestFields(r *model.Request) {
 	var guarded []string
 	for _, b := range r.Path {
 		if b.Param.Type.Kind == api.String {
-			kind := map[string]string{"segments": ", Kind: origin.Segments", "text": ", Kind: origin.Text"}[b.Field.PathValue]
+			kind := map[string]string{"segments": ", Kind: origin.Segments", "prefix": ", Kind: origin.Prefix", "text": ", Kind: origin.Text"}[b.Field.PathValue]
 			guarded = append(guarded, fmt.Sprintf("{Param: %q, Value: %s%s},\n", b.Param.Name, plain(b.Param), kind))
 		}
 	}

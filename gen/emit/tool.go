@@ -108,7 +108,7 @@ func needs(t *model.Tool) (literals []string) {
 			need = "Git: true, "
 		}
 		if v.TokenKinds != nil {
-			need += fmt.Sprintf("Kinds: []tool.TokenKind{%s}, ", quoted(v.TokenKinds))
+			need += fmt.Sprintf("Kinds: []token.Kind{%s}, ", quoted(v.TokenKinds))
 		}
 		if len(v.Scopes) > 0 {
 			need += fmt.Sprintf("Scopes: []string{%s}", quoted(v.Scopes))

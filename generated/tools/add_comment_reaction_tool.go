@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -30,7 +31,7 @@ func newAddCommentReaction() tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
 		Arguments: func() tool.Arguments { return new(AddCommentReactionArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

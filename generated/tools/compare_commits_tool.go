@@ -11,6 +11,7 @@ import (
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -32,7 +33,7 @@ func newCompareCommits(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      true,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 			{Git: true, Scopes: []string{"repository:contents:read"}},
 		},
 		Arguments: func() tool.Arguments { return new(CompareCommitsArgs) },

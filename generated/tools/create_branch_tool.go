@@ -11,6 +11,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -30,7 +31,7 @@ func newCreateBranch(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:write"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:contents:write"}},
 		},
 		Arguments: func() tool.Arguments { return new(CreateBranchArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

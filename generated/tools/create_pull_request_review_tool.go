@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 )
@@ -26,7 +27,7 @@ func newCreatePullRequestReview(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:write"}},
 		},
 		Arguments: func() tool.Arguments { return new(CreatePullRequestReviewArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -26,7 +27,7 @@ func newFindFiles(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
 		Arguments: func() tool.Arguments { return new(FindFilesArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 )
@@ -28,7 +29,7 @@ func newGetRateLimit() tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"app", "installation", "user"}},
+			{Kinds: []token.Kind{"app", "installation", "user"}},
 		},
 		Arguments: func() tool.Arguments { return new(GetRateLimitArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

@@ -11,6 +11,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -30,7 +31,7 @@ func newListAppInstallations() tool.Tool {
 		Confirm:    false,
 		Paged:      true,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"app"}},
+			{Kinds: []token.Kind{"app"}},
 		},
 		Arguments: func() tool.Arguments { return new(ListAppInstallationsArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

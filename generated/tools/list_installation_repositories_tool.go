@@ -13,6 +13,7 @@ import (
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/allowlist"
 	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -32,7 +33,7 @@ func newListInstallationRepositories(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      true,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation"}},
+			{Kinds: []token.Kind{"installation"}},
 		},
 		Arguments: func() tool.Arguments { return new(ListInstallationRepositoriesArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

@@ -13,6 +13,7 @@ import (
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/allowlist"
 	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -33,7 +34,7 @@ func newListNamespaces(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      true,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"user"}, Scopes: []string{"namespace:repositories:read"}},
+			{Kinds: []token.Kind{"user"}, Scopes: []string{"namespace:repositories:read"}},
 		},
 		Arguments: func() tool.Arguments { return new(ListNamespacesArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

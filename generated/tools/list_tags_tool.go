@@ -11,6 +11,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -30,7 +31,7 @@ func newListTags() tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
 		Arguments: func() tool.Arguments { return new(ListTagsArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

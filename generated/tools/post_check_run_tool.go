@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -29,7 +30,7 @@ func newPostCheckRun() tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation"}, Scopes: []string{"repository:checks:write"}},
+			{Kinds: []token.Kind{"installation"}, Scopes: []string{"repository:checks:write"}},
 		},
 		Arguments: func() tool.Arguments { return new(PostCheckRunArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

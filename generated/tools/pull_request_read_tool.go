@@ -11,6 +11,7 @@ import (
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/fanout"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -32,8 +33,8 @@ func newPullRequestRead(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      true,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:read"}},
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:read"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:pull_requests:read"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:pull_requests:reviews:read"}},
 		},
 		Arguments: func() tool.Arguments { return new(PullRequestReadArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

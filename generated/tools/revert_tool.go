@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 )
@@ -24,7 +25,7 @@ func newRevert(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Git: true, Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:metadata:read", "repository:contents:write"}},
+			{Git: true, Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:metadata:read", "repository:contents:write"}},
 		},
 		Arguments: func() tool.Arguments { return new(RevertArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 
 	"origin-mcp/internal/origin/allowlist"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 )
@@ -26,7 +27,7 @@ func newSearchPullRequests(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      true,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"user"}, Scopes: []string{"repository:pull_requests:read", "repository:pull_requests:reviews:read"}},
+			{Kinds: []token.Kind{"user"}, Scopes: []string{"repository:pull_requests:read", "repository:pull_requests:reviews:read"}},
 		},
 		Arguments: func() tool.Arguments { return new(SearchPullRequestsArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 )
@@ -25,7 +26,7 @@ func newUpdatePullRequestBranch(hooks Hooks) tool.Tool {
 		Confirm:    false,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Git: true, Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:pull_requests:read", "repository:metadata:read", "repository:contents:write"}},
+			{Git: true, Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:pull_requests:read", "repository:metadata:read", "repository:contents:write"}},
 		},
 		Arguments: func() tool.Arguments { return new(UpdatePullRequestBranchArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

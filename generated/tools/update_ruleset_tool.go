@@ -10,6 +10,7 @@ import (
 
 	"origin-mcp/generated/rest"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
 	"origin-mcp/internal/wire"
@@ -30,7 +31,7 @@ func newUpdateRuleset(hooks Hooks) tool.Tool {
 		Confirm:    true,
 		Paged:      false,
 		Needs: []tool.Need{
-			{Kinds: []tool.TokenKind{"installation", "user"}, Scopes: []string{"repository:rulesets:write"}},
+			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:rulesets:write"}},
 		},
 		Arguments: func() tool.Arguments { return new(UpdateRulesetArgs) },
 		Run: func(ctx context.Context, call *tool.Call) (tool.Result, error) {

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"origin-mcp/internal/auth/credential"
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/auth/limit"
 	"origin-mcp/internal/fault"
-	"origin-mcp/internal/server/limit"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool/catalog"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"origin-mcp/internal/auth/limit"
 	"origin-mcp/internal/fault"
-	"origin-mcp/internal/server/limit"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/catalog"
 )

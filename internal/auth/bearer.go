@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool/catalog"
 )
 

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"origin-mcp/internal/auth/credential"
-	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/server"
 	"origin-mcp/internal/tool/catalog"
 )

@@ -14,7 +14,7 @@ import (
 func (c *Client) guard(request *Request) error {
 	var problems fault.Arguments
 	for _, p := range request.Path {
-		if problem := p.problem(request); problem != "" {
+		if problem := p.problem(); problem != "" {
 			problems = append(problems, fmt.Sprintf("%s: %s", p.Param, problem))
 		}
 	}
@@ -37,7 +37,7 @@ func (c *Client) guard(request *Request) error {
 // problem says why the value cannot go in a path, or returns "". Escaping alone
 // is not enough: the request builder resolves dot segments, and a gateway may
 // unescape the path before it routes.
-func (p PathValue) problem(request *Request) string {
+func (p PathValue) problem() string {
 	switch {
 	case p.Value == "":
 		return "must not be empty"
@@ -45,10 +45,9 @@ func (p PathValue) problem(request *Request) string {
 		return "must not hold control characters"
 	case p.Kind == Identifier && strings.ContainsAny(p.Value, `/:\`):
 		return `must not hold "/", ":" or "\"`
-	case p.Kind == Segments && strings.ContainsAny(p.Value, `:\`):
+	case p.Kind.isRef() && strings.ContainsAny(p.Value, `:\`):
 		return `must be a git ref, which holds no ":" or "\"`
-	// A caller may give a read a prefix of refs, such as heads/. A hook names one ref.
-	case p.Kind == Segments && (strings.Contains("/"+p.Value, "//") || (request.ByHook || !request.Operation.Safe) && strings.HasSuffix(p.Value, "/")):
+	case p.Kind.isRef() && strings.Contains("/"+p.Value, "//"), p.Kind == Segments && strings.HasSuffix(p.Value, "/"):
 		return "must be a git ref, which has no empty segment"
 	case p.Kind == Text && strings.Trim(p.Value, "/") == "":
 		return "must hold more than slashes"
@@ -66,7 +65,7 @@ func (p PathValue) problem(request *Request) string {
 func (p PathValue) respell(u *url.URL) {
 	var from, to string
 	switch {
-	case p.Kind == Segments && strings.Contains(p.Value, "/"):
+	case p.Kind.isRef() && strings.Contains(p.Value, "/"):
 		from, to = "%2F", "/"
 	case p.Kind == Text && strings.Contains(p.Value, ":"):
 		from, to = ":", "%3A"

@@ -84,6 +84,10 @@ const (
 	Identifier PathKind = iota
 	// Segments is a git ref, whose slashes are sent as they are.
 	Segments
+	// Prefix is the start of refs, which may end in a slash.
+	Prefix
 	// Text is anything, such as a label's name, and is escaped in full.
 	Text
 )
+
+func (k PathKind) isRef() bool { return k == Segments || k == Prefix }

@@ -15,6 +15,7 @@ import (
 
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/server"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
@@ -173,7 +174,7 @@ func relay(operations ...string) tool.Handler {
 func testTools() []tool.Tool {
 	tools := []tool.Tool{
 		{Name: "read", ReadOnly: true, Run: relay("read"), Needs: []tool.Need{{Scopes: []string{"repository:contents:read"}}}},
-		{Name: "write", Run: relay("write"), Needs: []tool.Need{{Kinds: []tool.TokenKind{tool.User}}}},
+		{Name: "write", Run: relay("write"), Needs: []tool.Need{{Kinds: []token.Kind{token.User}}}},
 		{Name: "write_then_read", Run: relay("write", "read")},
 		{Name: "hold", ReadOnly: true, Run: relay("hold")},
 		{Name: "panic", ReadOnly: true, Run: func(_ context.Context, call *tool.Call) (tool.Result, error) { panic(string(call.JSON)) }},

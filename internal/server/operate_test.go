@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/origin/token"
 )
 
 func TestLogLine(t *testing.T) {

@@ -15,19 +15,19 @@ import (
 
 	"origin-mcp/internal/auth"
 	"origin-mcp/internal/auth/credential"
+	"origin-mcp/internal/auth/limit"
 	"origin-mcp/internal/auth/oauth"
-	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/git"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/allowlist"
-	"origin-mcp/internal/server/limit"
+	"origin-mcp/internal/origin/token"
+	"origin-mcp/internal/server/chain"
 	"origin-mcp/internal/server/stdio"
 	"origin-mcp/internal/server/streamable"
 	"origin-mcp/internal/server/telemetry"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/catalog"
-	"origin-mcp/internal/tool/chain"
 )
 
 // Name is the server's, as clients and Origin are told it.

@@ -2,7 +2,10 @@
 // runs them.
 package tool
 
-import "origin-mcp/internal/tool/input"
+import (
+	"origin-mcp/internal/origin/token"
+	"origin-mcp/internal/tool/input"
+)
 
 // DefaultToolset holds the tools that name no other.
 const DefaultToolset = "default"
@@ -34,22 +37,12 @@ type Tool struct {
 // A Need is what a credential must be and have for a view to work.
 type Need struct {
 	// Kinds lists the tokens that Origin accepts; nil if the spec does not say.
-	Kinds []TokenKind
+	Kinds []token.Kind
 	// Scopes leaves out those that such a token always has.
 	Scopes []string
 	// Git marks a view that always runs the git program.
 	Git bool
 }
-
-// A TokenKind is a kind of credential, as the spec's tokenTypes names it.
-type TokenKind string
-
-// The kinds that a token's look tells apart.
-const (
-	User         TokenKind = "user"
-	Installation TokenKind = "installation"
-	App          TokenKind = "app"
-)
 
 // Arguments are a tool's, as a generated struct.
 type Arguments interface {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
-	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/token"
 )
 
 const (

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"origin-mcp/internal/auth/token"
-	"origin-mcp/internal/tool"
+	"origin-mcp/internal/origin/token"
 )
 
 // The variables that hold a credential, in the order in which they are tried.
@@ -59,7 +58,7 @@ func (i Issuers) FromEnvironment(getenv func(string) string) (*Source, error) {
 func (i Issuers) FromApp(app App) *Source {
 	return &Source{
 		Variable:    AppIDVariable,
-		Info:        token.Info{Kind: tool.Installation},
+		Info:        token.Info{Kind: token.Installation},
 		fingerprint: token.HashOf(app.Installation).Fingerprint(),
 		obtain:      func(ctx context.Context) (Grant, error) { return app.obtain(ctx, i) },
 		timeout:     i.Timeout,
@@ -109,7 +108,7 @@ func (i Issuers) fromSecret(variable, secret string) (*Source, error) {
 	}
 	source := &Source{Variable: variable, fingerprint: token.HashOf(secret).Fingerprint(), timeout: i.Timeout}
 	if variable == APIKeyVariable || token.IsAPIKey(secret) {
-		source.Info = token.Info{Kind: tool.User}
+		source.Info = token.Info{Kind: token.User}
 		source.obtain = func(ctx context.Context) (Grant, error) { return i.Exchange.Trade(ctx, secret) }
 	} else {
 		source.Info, source.fixed = token.Inspect(secret), secret

@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"strings"
 
-	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/token"
 )
 
 const (

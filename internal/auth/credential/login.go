@@ -10,9 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
-	"origin-mcp/internal/tool"
+	"origin-mcp/internal/origin/token"
 )
 
 // LoginCommand prints a token of whoever is signed in to Origin's CLI.
@@ -36,7 +35,7 @@ func FromLogin() (*Source, error) {
 	}
 	return &Source{
 		Variable:    LoginCommand,
-		Info:        token.Info{Kind: tool.User},
+		Info:        token.Info{Kind: token.User},
 		fingerprint: token.HashOf(LoginCommand).Fingerprint(),
 		obtain:      func(ctx context.Context) (Grant, error) { return askCLI(ctx, program) },
 		timeout:     loginTimeout,

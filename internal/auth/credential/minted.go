@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/token"
 )
 
 // A Mint gets a token from Origin. Its error is a *fault.Failure.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/origin/token"
 )
 
 // A Source gives out one principal's current token. It makes no request until

@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/time/rate"
 
-	"origin-mcp/internal/server/limit"
+	"origin-mcp/internal/auth/limit"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"origin-mcp/internal/auth/credential"
-	"origin-mcp/internal/auth/token"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/catalog"
 )

@@ -12,8 +12,8 @@ import (
 	"net/http"
 	"sync"
 
+	"origin-mcp/internal/auth/limit"
 	"origin-mcp/internal/mcp"
-	"origin-mcp/internal/server/limit"
 	"origin-mcp/internal/wire"
 )
 

@@ -8,10 +8,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"origin-mcp/internal/auth"
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/auth/limit"
 	"origin-mcp/internal/mcp"
-	"origin-mcp/internal/server/limit"
-	"origin-mcp/internal/tool/chain"
+	"origin-mcp/internal/origin/token"
+	"origin-mcp/internal/server/chain"
 	"origin-mcp/internal/wire"
 )
 

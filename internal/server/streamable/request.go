@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/auth/limit"
 	"origin-mcp/internal/mcp"
-	"origin-mcp/internal/server/limit"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool/catalog"
 	"origin-mcp/internal/wire"
 )

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/test/e2e/harness"
 )
 

@@ -9,6 +9,7 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/emit"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/test/e2e/harness"
 	"origin-mcp/internal/tool"
 )
@@ -29,7 +30,7 @@ func exampleScene(t *testing.T) *scene {
 // rowOf adds to an example what follows from its entry and the spec.
 func rowOf(t *testing.T, example emit.Example) row {
 	r := row{tool: example.Tool, args: harness.Decode[args](t, []byte(example.Arguments)), want: string(example.Returns)}
-	if example.Token != tool.User {
+	if example.Token != token.User {
 		r.token = string(example.Token)
 	}
 	_, view := viewOf(t, r)

@@ -152,11 +152,11 @@ func TestLongCommentsComeOnceEachAndLaterPiecesCostNothing(t *testing.T) {
 func TestALongFileComesInPiecesThatFit(t *testing.T) {
 	w := newWorld(t)
 	text := numbered(4000) + strings.Repeat("\x01\"語\n", 9000)
-	sha := w.commit("main", files{"long": text})
+	sha := w.commit("main", files{"long.txt": text})
 	got, piece := "", contents{}
 	requests := w.sent(func() {
 		for got == "" || piece.NextStartLine > 0 {
-			result := w.call("get_file_contents", args{"path": "long", "ref": sha, "startLine": piece.NextStartLine})
+			result := w.call("get_file_contents", args{"path": "long.txt", "ref": sha, "startLine": piece.NextStartLine})
 			atMost(t, "the text", len(result.Text), 36000)
 			piece = harness.As[contents](result)
 			got += piece.Content

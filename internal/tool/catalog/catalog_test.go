@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/catalog"
 	"origin-mcp/internal/wire"
@@ -15,12 +15,12 @@ import (
 
 func open(t *testing.T, selection catalog.Selection, scopes ...string) *catalog.Catalog {
 	t.Helper()
-	needs := func(scope string, kinds ...tool.TokenKind) tool.Need {
+	needs := func(scope string, kinds ...token.Kind) tool.Need {
 		return tool.Need{Kinds: kinds, Scopes: []string{scope}}
 	}
 	tools := []tool.Tool{
-		{Name: "get", ReadOnly: true, Needs: []tool.Need{needs("r:code:read"), needs("r:checks:read", tool.User)}},
-		{Name: "put", Needs: []tool.Need{needs("r:code:write", tool.User, tool.Installation)}},
+		{Name: "get", ReadOnly: true, Needs: []tool.Need{needs("r:code:read"), needs("r:checks:read", token.User)}},
+		{Name: "put", Needs: []tool.Need{needs("r:code:write", token.User, token.Installation)}},
 		{Name: "tags", Toolsets: []string{"git"}, ReadOnly: true},
 		{Name: "grant", Toolsets: []string{"admin"}},
 	}
@@ -72,17 +72,17 @@ func TestSelectionGovernsListsAndCalls(t *testing.T) {
 
 func TestKindAndScopesTidyTheList(t *testing.T) {
 	for _, c := range []struct {
-		kind              tool.TokenKind
+		kind              token.Kind
 		token, flag, want string
 	}{
-		{tool.User, "", "", "get put"},
-		{tool.App, "", "", "get"},
-		{tool.User, "r:code:read", "", "get"},
-		{tool.User, "r:code:write", "", "get put"},
-		{tool.User, "r:checks:write", "", "get"},
-		{tool.Installation, "r:checks:read", "", ""},
-		{tool.User, "", "r:code:read", "get"},
-		{tool.User, "r:code:write", "r:labels:read", ""},
+		{token.User, "", "", "get put"},
+		{token.App, "", "", "get"},
+		{token.User, "r:code:read", "", "get"},
+		{token.User, "r:code:write", "", "get put"},
+		{token.User, "r:checks:write", "", "get"},
+		{token.Installation, "r:checks:read", "", ""},
+		{token.User, "", "r:code:read", "get"},
+		{token.User, "r:code:write", "r:labels:read", ""},
 	} {
 		tools := open(t, catalog.Selection{}, c.flag)
 		view := tools.View(tools.Usable(token.Info{Kind: c.kind, Scopes: strings.Fields(c.token)}))
@@ -96,7 +96,7 @@ func TestKindAndScopesTidyTheList(t *testing.T) {
 }
 
 func TestHiddenSaysWhy(t *testing.T) {
-	got := open(t, catalog.Selection{Exclude: []string{"grant"}}).Hidden(token.Info{Kind: tool.App, Scopes: []string{"r:labels:read"}})
+	got := open(t, catalog.Selection{Exclude: []string{"grant"}}).Hidden(token.Info{Kind: token.App, Scopes: []string{"r:labels:read"}})
 	want := []catalog.Hidden{
 		{Name: "get", Reason: "it needs the scope r:code:read"},
 		{Name: "put", Reason: "Origin does not let app tokens use it"},

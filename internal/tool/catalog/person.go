@@ -1,8 +1,7 @@
 package catalog
 
 import (
-	"origin-mcp/internal/auth/token"
-	"origin-mcp/internal/tool"
+	"origin-mcp/internal/origin/token"
 )
 
 // UsableByPerson is [Catalog.Usable] for a token with which an installation acts
@@ -12,8 +11,8 @@ func (c *Catalog) UsableByPerson(scopes []string, exceptions map[string]bool) Se
 	var usable Set
 	for i := range c.tools {
 		t := &c.tools[i]
-		suits := func(kind tool.TokenKind) bool { return c.obstacle(t, token.Info{Kind: kind, Scopes: scopes}) == "" }
-		if works, excepted := exceptions[t.Name]; works || !excepted && suits(tool.User) && suits(tool.Installation) {
+		suits := func(kind token.Kind) bool { return c.obstacle(t, token.Info{Kind: kind, Scopes: scopes}) == "" }
+		if works, excepted := exceptions[t.Name]; works || !excepted && suits(token.User) && suits(token.Installation) {
 			usable.add(i)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 )
 

@@ -15,7 +15,7 @@ import (
 	"code.dny.dev/ssrf"
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"origin-mcp/internal/server/limit"
+	"origin-mcp/internal/auth/limit"
 )
 
 const (

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
-
-	"origin-mcp/internal/tool"
 )
 
 // AppAudience is the audience of an app's JWT.
@@ -23,10 +21,20 @@ const (
 	jwtPrefix = "eyJ"
 )
 
+// A Kind is a kind of credential, as the spec's tokenTypes names it.
+type Kind string
+
+// The kinds that a token's look tells apart.
+const (
+	User         Kind = "user"
+	Installation Kind = "installation"
+	App          Kind = "app"
+)
+
 // Info is what a token's look tells.
 type Info struct {
 	// Kind is empty if there is no token to look at.
-	Kind tool.TokenKind
+	Kind Kind
 	// Scopes is empty, and Expires zero, if the token does not say.
 	Scopes  []string
 	Expires time.Time
@@ -41,11 +49,11 @@ func Inspect(token string) Info {
 		_, _, _ = jwt.NewParser().ParseUnverified(rest, claims) // A malformed one has no claims.
 	}
 
-	info := Info{Kind: tool.User}
+	info := Info{Kind: User}
 	if audience, _ := claims.GetAudience(); installation {
-		info.Kind = tool.Installation
+		info.Kind = Installation
 	} else if slices.Contains(audience, AppAudience) {
-		info.Kind = tool.App
+		info.Kind = App
 	}
 	if expires, _ := claims.GetExpirationTime(); expires != nil {
 		info.Expires = expires.Time

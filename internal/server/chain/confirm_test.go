@@ -16,10 +16,10 @@ import (
 	"origin-mcp/internal/hooks"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/origin"
+	"origin-mcp/internal/server/chain"
 	"origin-mcp/internal/server/telemetry"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/catalog"
-	"origin-mcp/internal/tool/chain"
 	"origin-mcp/internal/wire"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"origin-mcp/internal/auth/token"
+	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool/input"
 )
 
