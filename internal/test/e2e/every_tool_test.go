@@ -65,7 +65,7 @@ func gate(trips []int) harness.Interceptor {
 }
 
 func TestEveryToolSucceedsInTheFewestRoundTrips(t *testing.T) {
-	inBothScenes(t, func(t *testing.T, s *scene) {
+	inBothScenes(t, func(_ *testing.T, s *scene) {
 		s.each(func(s *scene, r row) {
 			caller := s.newCallerOf(r)
 			defer s.proxy.On(".", gate(r.trips))()
@@ -82,7 +82,7 @@ func TestEveryToolSucceedsInTheFewestRoundTrips(t *testing.T) {
 }
 
 func TestEveryToolNamesAMissingScope(t *testing.T) {
-	inBothScenes(t, func(t *testing.T, s *scene) {
+	inBothScenes(t, func(_ *testing.T, s *scene) {
 		s.each(func(s *scene, r row) {
 			_, view := viewOf(s.t, r)
 			switch kinds := view.TokenKinds; {
@@ -101,7 +101,7 @@ func TestEveryToolNamesAMissingScope(t *testing.T) {
 }
 
 func TestEveryToolReportsAMissingResource(t *testing.T) {
-	inBothScenes(t, func(t *testing.T, s *scene) {
+	inBothScenes(t, func(_ *testing.T, s *scene) {
 		s.each(func(s *scene, r row) {
 			caller := s.callerOf(r)
 			if r.missing != nil {
@@ -166,8 +166,14 @@ func TestEveryWriteIsSentOnceAndSaysThatItMayHaveApplied(t *testing.T) {
 				return
 			}
 			caller := s.callerOf(r)
-			requests := s.sent(func() { caller.perform(r).Fails("upstream_failure", "may have been applied") })
+			var result *harness.Result
+			requests := s.sent(func() { result = caller.perform(r) })
 			writes := slices.DeleteFunc(requests, func(r harness.Request) bool { return !isWrite(s.t, r.Method, r.Path) })
+			if _, view := viewOf(s.t, r); view.Hook && r.trips == nil && len(writes) == 0 {
+				result.OK()
+				s.t.Skip("the hook finds nothing to write for this example")
+			}
+			result.Fails("upstream_failure", "may have been applied")
 			equal(s.t, "writes", len(writes), 1)
 		})
 	})

@@ -83,7 +83,7 @@ func TestHeadersNarrowButNeverWiden(t *testing.T) {
 }
 
 func TestNoToolReachesARepositoryOutsideTheAllowlist(t *testing.T) {
-	inBothScenes(t, func(t *testing.T, s *scene) {
+	inBothScenes(t, func(_ *testing.T, s *scene) {
 		s.world = s.serving(append(s.flags, "--repos=acme/other,acme/tools-*,elsewhere/*")...)
 		s.each(func(s *scene, r row) {
 			if r.args["owner"] == nil || r.args["name"] == nil {
@@ -104,14 +104,14 @@ func TestNoToolReachesARepositoryOutsideTheAllowlist(t *testing.T) {
 }
 
 func TestEveryToolWorksInsideTheAllowlist(t *testing.T) {
-	inBothScenes(t, func(t *testing.T, s *scene) {
-		allowed := "--repos=author/*"
+	inBothScenes(t, func(_ *testing.T, s *scene) {
+		allowed := []string{"author/*"}
 		for _, r := range s.table {
 			if name, named := r.args["name"].(string); named {
-				allowed += ",ACME/" + name
+				allowed = append(allowed, "ACME/"+name)
 			}
 		}
-		s.world = s.serving(append(s.flags, allowed)...)
+		s.world = s.serving(append(s.flags, "--repos="+strings.Join(allowed, ","))...)
 		s.each(func(s *scene, r row) { s.check(s.t, s.callerOf(r).perform(r), r.want) })
 	})
 }
