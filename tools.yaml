@@ -1336,6 +1336,7 @@ tools:
             - take: {type: string, enum: [ours, theirs]}
             - delete: {type: boolean}
     result: branchUpdate
+    example: {with: {number: 1}, returns: {branch: feature/discounts}}
 
   - name: rebase_pull_request
     description: Rebase a pull request on its base and restack those above it, also after its parent was squashed.
@@ -1344,6 +1345,7 @@ tools:
     mayUse: [listPullRequests]
     params: [number, *resolutions]
     result: branchUpdate
+    example: {with: {number: 1}, returns: {branch: feature/discounts}}
 
   - name: cherry_pick
     description: Apply commits, or the merged pull request `number`, to a branch.
