@@ -23,7 +23,14 @@ type answer struct {
 	status int
 	header http.Header
 	body   *wire.Writer
-	places places
+	// place is the one that the answer holds among large replies, if any.
+	place chan struct{}
+}
+
+func (a answer) release() {
+	if a.body.Release(); a.place != nil {
+		<-a.place
+	}
 }
 
 // receive reads a response, and returns it if it is a success.
@@ -40,8 +47,7 @@ func (s *Session) receive(ctx context.Context, response *http.Response) (answer,
 	default:
 		return a, nil
 	}
-	a.body.Release()
-	a.places.leave()
+	a.release()
 	return answer{}, a.identify(failure)
 }
 
@@ -54,14 +60,19 @@ func (s *Session) read(ctx context.Context, response *http.Response, into *answe
 		return err
 	}
 	lane := s.client.lanes.of(s.token())
-	if into.places.large, err = enter(ctx, lane.large); err != nil {
+	if took, err := s.permit.enter(ctx, lane.large); err != nil {
 		return err
+	} else if took {
+		into.place = lane.large
 	}
 	if err = fill(into.body, response, hugeReply); !errors.Is(err, errTooLarge) {
 		return err
 	}
-	if into.places.huge, err = enter(ctx, lane.huge); err != nil {
+	if err = s.permit.obtain(ctx, lane); err != nil {
 		return err
+	}
+	if response.ContentLength < 0 {
+		into.body.Expect(wire.MaxPooled) // At once, so that no buffers of the sizes between are kept.
 	}
 	return fill(into.body, response, MaxReply)
 }

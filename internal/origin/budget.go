@@ -25,9 +25,6 @@ type budget struct {
 	points, inFlight int
 	// waiting has a channel for each request that waits for one of the others to end.
 	waiting []chan struct{}
-	// parked is the place of a huge reply, which stays taken while the call, with
-	// nothing in flight, works on what it read.
-	parked places
 }
 
 // begin pays for a request, and waits for its turn. Unless it fails, end must follow.
@@ -36,7 +33,7 @@ func (b *budget) begin(ctx context.Context, operation *Operation) error {
 	if turn != nil {
 		<-turn // Those in flight end with ctx too.
 		if ctx.Err() != nil {
-			b.end(places{})
+			b.end()
 			return unsent(ctx)
 		}
 	}
@@ -46,7 +43,6 @@ func (b *budget) begin(ctx context.Context, operation *Operation) error {
 func (b *budget) pay(operation *Operation) (turn chan struct{}, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.parked.leave()
 	cost := max(operation.Points, 1)
 	if b.points+cost > MaxPoints {
 		return nil, fault.Because(ErrBudget, fault.ResourceExhausted,
@@ -62,22 +58,14 @@ func (b *budget) pay(operation *Operation) (turn chan struct{}, err error) {
 	return turn, nil
 }
 
-// end passes a request's turn on, and takes over the places that its reply holds.
-func (b *budget) end(held places) {
+// end passes a request's turn on.
+func (b *budget) end() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if len(b.waiting) > 0 {
-		close(b.waiting[0])
-		b.waiting = b.waiting[1:]
-	} else if b.inFlight--; b.inFlight == 0 && held.huge != nil {
-		b.parked = held
+	if len(b.waiting) == 0 {
+		b.inFlight--
 		return
 	}
-	held.leave()
-}
-
-func (b *budget) close() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.parked.leave()
+	close(b.waiting[0])
+	b.waiting = b.waiting[1:]
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -66,5 +67,40 @@ func TestAPagerSaysWhereTheBudgetStoppedIt(t *testing.T) {
 		if rest, err := endless.Walk(1000, func(*int, []int) bool { return true }); err != nil || rest != strconv.Itoa(origin.MaxPoints) {
 			t.Errorf("the walk stopped at %q with %v", rest, err)
 		}
+	})
+}
+
+// hugeReplies answers with 2 MiB of unknown length, after a second.
+type hugeReplies struct{}
+
+func (hugeReplies) RoundTrip(*http.Request) (*http.Response, error) {
+	time.Sleep(time.Second)
+	return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(strings.NewReader(hugeObject))}, nil
+}
+
+var hugeObject = `{"a":"` + strings.Repeat("x", 2<<20) + `"}`
+
+// A deadlock would make synctest panic.
+func TestCallsThatHoldHugeRepliesTakeTurns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, err := origin.New(origin.Config{URL: "http://127.0.0.1", Transport: hugeReplies{}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var calls sync.WaitGroup
+		var holding atomic.Int64
+		for range 12 {
+			calls.Go(func() {
+				s := client.Session(token, "")
+				defer s.Close()
+				read := func(int) error { return s.Do(t.Context(), request(http.MethodGet), ignored{}) }
+				err := fanout.Each(3, read)
+				defer holding.Add(-1)
+				if held := holding.Add(1); held > 2 || err != nil || fanout.Each(3, read) != nil {
+					t.Errorf("%d calls hold huge replies: %v", held, err)
+				}
+			})
+		}
+		calls.Wait()
 	})
 }

@@ -3,12 +3,13 @@ package origin
 import (
 	"context"
 	"hash/maphash"
+	"sync"
 )
 
 const (
 	laneCount = 32
-	// Reading past largeReply takes one of a lane's places for large replies, and
-	// past hugeReply one for huge replies as well.
+	// A reply over largeReply takes a place in its caller's lane while it is read.
+	// One over hugeReply takes a place for its whole call, which may keep what it read.
 	largeReply, largePlaces = 63 << 10, 8
 	hugeReply, hugePlaces   = 1 << 20, 2
 )
@@ -36,24 +37,52 @@ func newLanes() *lanes {
 
 func (l *lanes) of(token string) lane { return l.all[maphash.String(l.seed, token)%laneCount] }
 
-// places are those that a reply holds in a lane. Each is nil unless it is held.
-type places lane
+// A permit is a call's place for huge replies. A call that has one waits for no
+// other place, so calls cannot wait for each other in a circle.
+type permit struct {
+	mu sync.Mutex
+	// in is where the place is, and nil until the call has one.
+	in chan struct{}
+	// granted is closed then.
+	granted chan struct{}
+}
 
-// enter waits for a place, and returns it.
-func enter(ctx context.Context, places chan struct{}) (chan struct{}, error) {
+// enter waits for one of the places, and reports whether it took one, which it
+// need not once the permit is granted.
+func (p *permit) enter(ctx context.Context, places chan struct{}) (took bool, err error) {
+	p.mu.Lock()
+	if p.granted == nil {
+		p.granted = make(chan struct{})
+	}
+	p.mu.Unlock()
 	select {
 	case places <- struct{}{}:
-		return places, nil
+		return true, nil
+	case <-p.granted:
+		return false, nil
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return false, ctx.Err()
 	}
 }
 
-func (p *places) leave() {
-	for _, held := range [...]chan struct{}{p.large, p.huge} {
-		if held != nil {
-			<-held
-		}
+// obtain waits until the call has its permit.
+func (p *permit) obtain(ctx context.Context, l lane) error {
+	took, err := p.enter(ctx, l.huge)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if took && p.in != nil {
+		<-l.huge // Another of the call's requests was quicker.
+	} else if took {
+		p.in = l.huge
+		close(p.granted)
 	}
-	*p = places{}
+	return err
+}
+
+// release ends the permit, once the call has nothing in flight.
+func (p *permit) release() {
+	if p.in != nil {
+		<-p.in
+		p.in, p.granted = nil, nil
+	}
 }

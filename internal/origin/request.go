@@ -1,7 +1,6 @@
 package origin
 
 import (
-	"bytes"
 	"io"
 	"net/http"
 	"strings"
@@ -52,11 +51,9 @@ func (r *Request) body() []byte {
 	if r.Body == nil {
 		return nil
 	}
-	w := wire.GetWriter()
-	defer w.Release()
-	w.Widen()
-	r.Body(w)
-	return bytes.Clone(w.Buf)
+	var w wire.Writer
+	r.Body(&w)
+	return w.Buf
 }
 
 // describe names the request to a person.

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -36,7 +37,10 @@ type Session struct {
 	authorization, requestID, traceparent [1]string
 
 	budget budget
+	permit permit
 	writes writes
+	// lastReply is the size of the reply that was decoded last.
+	lastReply atomic.Int64
 }
 
 const bearer = "Bearer "
@@ -59,12 +63,15 @@ func (c *Client) Session(token, traceparent string) *Session {
 
 // Close says that the call is done with what it read, so that others can read
 // their huge replies.
-func (s *Session) Close() { s.budget.close() }
+func (s *Session) Close() { s.permit.release() }
 
 func (s *Session) token() string { return s.authorization[0][len(bearer):] }
 
 // RequestID returns the ID that the session sends with its requests.
 func (s *Session) RequestID() string { return s.requestID[0] }
+
+// LastReplySize is a guess at the size of the call's result.
+func (s *Session) LastReplySize() int { return int(s.lastReply.Load()) }
 
 // Repos returns the repositories that the session may touch.
 func (s *Session) Repos() allowlist.List { return s.client.repos }
@@ -83,6 +90,7 @@ func (s *Session) Do(ctx context.Context, request *Request, reply wire.Decoder) 
 	name := s.cacheName(request)
 	if name != "" {
 		if body, ok := s.Recall(name); ok {
+			s.lastReply.Store(int64(len(body)))
 			return request.Operation.decode(body, reply)
 		}
 	}
@@ -94,8 +102,7 @@ func (s *Session) send(ctx context.Context, request *Request, reply wire.Decoder
 	if err := s.budget.begin(ctx, request.Operation); err != nil {
 		return err
 	}
-	var got answer
-	defer func() { s.budget.end(got.places) }()
+	defer s.budget.end()
 
 	got, err := s.exchange(ctx, request)
 	if request.Operation.Safe && worthRetrying(err) {
@@ -104,7 +111,8 @@ func (s *Session) send(ctx context.Context, request *Request, reply wire.Decoder
 	if err != nil {
 		return s.forCaller(request, err)
 	}
-	defer got.body.Release()
+	defer got.release()
+	s.lastReply.Store(int64(len(got.body.Buf)))
 	if err = got.decode(request.Operation, reply); err == nil && cacheName != "" {
 		s.Keep(cacheName, got.body.Buf)
 	}

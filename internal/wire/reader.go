@@ -57,7 +57,7 @@ func (r *Reader) release() {
 	r.scanner = scanner{}
 	r.escapes.ResetBytes(nil)
 	r.slab.Reset()
-	if cap(r.scratch) > maxPooled {
+	if cap(r.scratch) > MaxPooled {
 		r.scratch = nil
 	}
 	readers.Put(r)

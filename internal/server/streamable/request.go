@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -45,8 +44,8 @@ func readBody(r *http.Request, body *wire.Writer, ticket *limit.Ticket[token.Has
 		if refusal := cover(ticket, size); refusal != nil || ended {
 			return refusal
 		}
-		body.Expect(size)
-		buf := slices.Grow(body.Buf, size-len(body.Buf)+minRead)
+		body.Expect(size + minRead)
+		buf := body.Buf
 		n, err := r.Body.Read(buf[len(buf):cap(buf)])
 		body.Buf = buf[:len(buf)+n]
 		switch {

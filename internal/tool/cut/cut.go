@@ -10,7 +10,6 @@ package cut
 import (
 	"errors"
 	"hash/crc32"
-	"strings"
 
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/wire"
@@ -128,7 +127,7 @@ func (c *cutter) resume(from Position, path string) (first step, inside Position
 
 // separate writes a comma, unless an object or a list has only begun.
 func (c *cutter) separate() {
-	if !strings.Contains("{[", string(c.out[len(c.out)-1])) {
+	if last := c.out[len(c.out)-1]; last != '{' && last != '[' {
 		c.out = append(c.out, ',')
 	}
 }

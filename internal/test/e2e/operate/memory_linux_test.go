@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"origin-mcp/internal/test/e2e/harness"
 )
@@ -24,6 +25,7 @@ func wordyOrigin(t *testing.T) string {
 	origin := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		const sha = "1234567890123456789012345678901234567890"
 		if !strings.HasSuffix(r.URL.Path, "/comments") {
+			time.Sleep(5 * time.Millisecond) // So that a call which has its comments must wait for more.
 			fmt.Fprintf(w, `{"number":"1","sha":%q,"head":{"ref":"a","sha":%[1]q},"base":{"ref":"main","sha":%[1]q},"object":{"sha":%[1]q}}`, sha)
 			return
 		}
