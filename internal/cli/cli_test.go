@@ -53,7 +53,7 @@ func run(t *testing.T, line, stdin string, status int, parts ...string) string {
 	var stdout, stderr bytes.Buffer
 	got := cli.Run(t.Context(), strings.Fields(line), cli.System{Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr})
 	output := stdout.String() + stderr.String()
-	if got != status || strings.Contains(strings.ReplaceAll(output, "MCP_CONFIRM_SECRET", ""), "SECRET") {
+	if got != status || strings.Contains(output, "SECRET") {
 		t.Errorf("%s: status %d, want %d, and no secret in:\n%.2000s", line, got, status, output)
 	}
 	for _, part := range parts {

@@ -9,7 +9,7 @@ import (
 )
 
 // mayBeEmpty are the flags whose emptiness lifts no restriction.
-var mayBeEmpty = []string{"allow-host", "allow-origin", "attachment-hosts", "auth-url", "commit-author", "confirm-secret", "git-url", "metrics-listen", "scopes", "url"}
+var mayBeEmpty = []string{"allow-host", "allow-origin", "attachment-hosts", "auth-url", "commit-author", "git-url", "metrics-listen", "scopes", "url"}
 
 // refuseEmpty refuses any other flag that is given, or whose variable is set,
 // without a value. That is usually an unset shell variable, and must not lift the

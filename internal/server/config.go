@@ -62,7 +62,7 @@ type ToolFlags struct {
 type HTTPFlags struct {
 	AllowOrigin      []string `placeholder:"ORIGIN" help:"Browser origins to admit, such as https://app.example.com."`
 	AllowHost        []string `placeholder:"HOST" help:"Host names to accept on a loopback socket, for a reverse proxy on the same machine."`
-	ConfirmSecret    string   `placeholder:"TEXT" help:"With --confirm server, what replicas share, so that one accepts the answer to the question of another (default: random)."`
+	RedisURL         string   `placeholder:"URL" help:"Keep sign-ins, and the questions of --confirm server, in this Valkey or Redis server, for replicas and restarts (default: in memory)."`
 	MaxCalls         int      `default:"4096" help:"The most calls in flight. Each 32 KiB of a request counts as one more."`
 	MaxCallsPerToken int      `default:"1024" help:"The most calls in flight for one token."`
 	MaxTokens        int      `default:"10000" help:"The most accepted tokens to remember."`
@@ -138,8 +138,6 @@ func (c *Config) check() error {
 	switch {
 	case c.MaxResult != 0 && c.MaxResult < cut.MinLimit:
 		return fmt.Errorf("--max-result must be at least %d", cut.MinLimit)
-	case c.ConfirmSecret != "" && len(c.ConfirmSecret) < minConfirmSecret:
-		return fmt.Errorf("--confirm-secret must have at least %d characters", minConfirmSecret)
 	case c.Timeout <= 0:
 		return errors.New("--timeout must be positive, such as 50s")
 	case min(c.MaxCalls, c.MaxCallsPerToken, c.MaxTokens) < 1:

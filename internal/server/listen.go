@@ -36,6 +36,9 @@ func (s *Server) ListenAndServe(ctx context.Context, flags ListenFlags) error {
 	if err != nil {
 		return err
 	}
+	if err := s.checkStore(ctx); err != nil {
+		return err
+	}
 	if s.oauth != nil {
 		if err := s.oauth.Check(ctx); err != nil {
 			return err

@@ -9,14 +9,12 @@ import (
 
 	"origin-mcp/internal/auth/oauth"
 	"origin-mcp/internal/auth/oauth/client"
-	"origin-mcp/internal/auth/oauth/store"
 	"origin-mcp/internal/server/streamable"
 )
 
 // OAuthFlags make the server sign people in itself.
 type OAuthFlags struct {
 	PublicURL           string        `placeholder:"URL" help:"Sign people in with OAuth at this address, such as https://mcp.example.com, and take no other token. It needs ORIGIN_APP_ID, ORIGIN_INSTALLATION_ID and ORIGIN_APP_PRIVATE_KEY."`
-	RedisURL            string        `placeholder:"URL" help:"Keep sign-ins in this Valkey or Redis server, for replicas and restarts (default: in memory)."`
 	AccessTokenLifetime time.Duration `default:"1h" help:"How long a client's token lasts before the client must refresh it."`
 	NoClientDocuments   bool          `help:"Have every client register, for a server that cannot fetch their metadata from the internet."`
 }
@@ -24,16 +22,12 @@ type OAuthFlags struct {
 const (
 	cursorWebURL     = "https://cursor.com"
 	confirmationPath = "/codebase/apps/user-confirmation"
-	// maxStored bounds the memory that sign-ins take to some tens of MiB.
-	maxStored = 100_000
 )
 
 // buildOAuth leaves s.oauth nil unless there is a public URL.
 func (s *Server) buildOAuth(transport http.RoundTripper) (err error) {
 	config := &s.config
 	switch {
-	case config.PublicURL == "" && config.RedisURL != "":
-		return errors.New("--redis-url is for OAuth: give --public-url too")
 	case config.PublicURL == "":
 		return nil
 	case config.App == nil:
@@ -43,12 +37,6 @@ func (s *Server) buildOAuth(transport http.RoundTripper) (err error) {
 	}
 	if config.PublicURL, err = oauth.ParsePublicURL(config.PublicURL); err != nil {
 		return fmt.Errorf("--public-url: %w", err)
-	}
-	var signIns store.Store = store.NewMemory(maxStored)
-	if config.RedisURL != "" {
-		if signIns, err = store.NewRedis(config.RedisURL); err != nil {
-			return fmt.Errorf("--redis-url: %w", err)
-		}
 	}
 	var documents *client.Documents
 	if !config.NoClientDocuments {
@@ -63,7 +51,7 @@ func (s *Server) buildOAuth(transport http.RoundTripper) (err error) {
 		ConfirmationURL: strings.TrimRight(config.beside("", cursorWebURL), "/") + confirmationPath,
 		Transport:       transport,
 		Documents:       documents,
-		Store:           signIns,
+		Store:           s.newStore(),
 		ReadOnly:        config.ReadOnly,
 		AccessLife:      config.AccessTokenLifetime,
 		Timeout:         s.issuers.Timeout,

@@ -17,6 +17,7 @@ import (
 	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/auth/limit"
 	"origin-mcp/internal/auth/oauth"
+	"origin-mcp/internal/auth/store"
 	"origin-mcp/internal/git"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/origin"
@@ -45,6 +46,7 @@ type Server struct {
 	protocol   *mcp.Server
 	dispatcher *chain.Dispatcher
 	issuers    credential.Issuers
+	shared     *store.Redis
 	oauth      *oauth.Server
 	verifier   *auth.Verifier
 	calls      *limit.Limiter[token.Hash]
@@ -62,12 +64,18 @@ func New(config Config) (*Server, error) {
 	s := &Server{
 		config: config,
 		dispatcher: &chain.Dispatcher{
-			Lookup:     linkLookup,
-			Timeout:    config.Timeout,
-			ConfirmKey: config.confirmKey(),
-			MaxResult:  cmp.Or(config.MaxResult, defaultMaxResult),
-			Log:        telemetry.NewLog(config.LogTo, config.Log == "writes"),
+			Lookup:       linkLookup,
+			Timeout:      config.Timeout,
+			DescribePull: describePull,
+			MaxResult:    cmp.Or(config.MaxResult, defaultMaxResult),
+			Log:          telemetry.NewLog(config.LogTo, config.Log == "writes"),
 		},
+	}
+	if err := s.openStore(); err != nil {
+		return nil, err
+	}
+	if config.Confirm == ConfirmServer {
+		s.dispatcher.Questions = s.newStore()
 	}
 	transport := origin.NewTransport()
 	if err := s.connect(transport); err != nil {

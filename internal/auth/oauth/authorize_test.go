@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"origin-mcp/internal/auth/oauth"
-	"origin-mcp/internal/auth/oauth/store"
+	"origin-mcp/internal/auth/store"
 )
 
 func TestSignIn(t *testing.T) {

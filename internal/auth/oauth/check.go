@@ -14,9 +14,6 @@ import (
 func (s *Server) Check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout)
 	defer cancel()
-	if _, err := s.config.Store.Swap(ctx, "check", "", "done", codeLife); err != nil {
-		return fmt.Errorf("--redis-url: %w", err)
-	}
 	_, _, err := s.members.installation(ctx)
 	if errors.Is(err, errCannotMint) || fault.Is(err, fault.Unauthenticated) || fault.Is(err, fault.NotFound) {
 		return fmt.Errorf("the app in %s cannot sign people in to %s: %w", credential.AppIDVariable, credential.InstallationVariable, err)

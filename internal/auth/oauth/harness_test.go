@@ -28,7 +28,7 @@ import (
 	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/auth/oauth"
 	"origin-mcp/internal/auth/oauth/client"
-	"origin-mcp/internal/auth/oauth/store"
+	"origin-mcp/internal/auth/store"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/tool"
 )

@@ -21,7 +21,7 @@ import (
 
 	"origin-mcp/internal/auth/credential"
 	"origin-mcp/internal/auth/oauth/client"
-	"origin-mcp/internal/auth/oauth/store"
+	"origin-mcp/internal/auth/store"
 	"origin-mcp/internal/origin"
 )
 

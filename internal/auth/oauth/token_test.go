@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"origin-mcp/internal/auth/oauth/store"
+	"origin-mcp/internal/auth/store"
 	"origin-mcp/internal/fault"
 )
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"origin-mcp/internal/auth/store"
 	"origin-mcp/internal/mcp"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/server/telemetry"
@@ -59,7 +60,9 @@ type call struct {
 	token string
 	// cursor says how to make the result again, and where its piece starts.
 	cursor cut.Cursor
-	record telemetry.Call
+	// confirmed outlasts a renewal of the token, which the spent answer would not.
+	confirmed bool
+	record    telemetry.Call
 
 	// result is what the tool returned, and piece the JSON that the client gets of it.
 	result tool.Result
@@ -75,8 +78,10 @@ type Dispatcher struct {
 	Timeout time.Duration
 	// MaxResult bounds the text of each result, in bytes, unless it is zero.
 	MaxResult int
-	// ConfirmKey seals the questions to a person. If it is nil, none is asked.
-	ConfirmKey []byte
-	Log        *telemetry.Log
-	Metrics    *telemetry.Metrics
+	// Questions keeps those that were put to a person. If it is nil, none is asked.
+	Questions store.Store
+	// DescribePull returns the lines by which a question names a pull request.
+	DescribePull func(ctx context.Context, session *origin.Session, owner, name string, number int64) ([]string, error)
+	Log          *telemetry.Log
+	Metrics      *telemetry.Metrics
 }

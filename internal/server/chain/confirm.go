@@ -2,18 +2,10 @@ package chain
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
-	"unicode"
-
-	"github.com/golang-jwt/jwt/v5"
-	"github.com/tidwall/gjson"
 
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/mcp"
@@ -22,22 +14,27 @@ import (
 // answerLife is how long a person has to answer.
 const answerLife = 10 * time.Minute
 
+// answered takes a question's place in the store once its yes has been used.
+const answered = "answered"
+
 // confirm has the client ask the person before a tool marked confirm runs. The
 // call ends with the question, and is made again with the answer.
 func confirm(next handler) handler {
 	return func(ctx context.Context, c *call) error {
 		// A call that goes on with a cut result can write nothing.
-		if c.request.Dispatcher.ConfirmKey != nil && c.Tool.Confirm && c.cursor.From == nil {
-			if err := c.checkAnswer(); err != nil {
+		if c.request.Dispatcher.Questions != nil && c.Tool.Confirm && c.cursor.From == nil && !c.confirmed {
+			if err := c.getConsent(ctx); err != nil {
 				return err
 			}
+			c.confirmed = true
 		}
 		return next(ctx, c)
 	}
 }
 
-// checkAnswer returns nil only for a yes that this caller gave in time to this question.
-func (c *call) checkAnswer() error {
+// getConsent returns nil only for an unused yes that this caller gave in time to
+// the question as it would be put now.
+func (c *call) getConsent(ctx context.Context) error {
 	if refusal := c.message.CannotAsk(); refusal != nil {
 		c.record.Outcome = outcomeRefused
 		if refusal.Code == mcp.CodeMissingCapability {
@@ -45,65 +42,52 @@ func (c *call) checkAnswer() error {
 		}
 		return fault.New(fault.PermissionDenied, "nothing was done: %v. The person can do it on Origin's site", refusal)
 	}
-	question := c.question()
-	key, sum := c.request.Dispatcher.ConfirmKey, sha256.Sum256([]byte(question))
-	caller, digest := c.request.Credential.Fingerprint(), hex.EncodeToString(sum[:])
-
-	if answer := c.message.Answer(); answer != nil {
-		_, err := jwt.Parse(answer.State, func(*jwt.Token) (any, error) { return key, nil },
-			jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithExpirationRequired(), jwt.WithSubject(caller), jwt.WithAudience(digest))
-		switch {
-		case !answer.Yes:
-			c.record.Outcome = outcomeDeclined
-			return fault.New(fault.PermissionDenied, "nothing was done: the person was asked, and did not agree. Do not try again unless they say so")
-		case err == nil:
-			return nil
-		case !errors.Is(err, jwt.ErrTokenInvalidClaims):
-			return fault.New(fault.Aborted, "nothing was done: this server did not ask the question that was answered. It has restarted, or its replicas lack a common --confirm-secret. Call again")
-		}
-		// The answer is late, or was to another question.
+	answer := c.message.Answer()
+	if answer != nil && !answer.Yes {
+		c.record.Outcome = outcomeDeclined
+		return fault.New(fault.PermissionDenied, "nothing was done: the person was asked, and did not agree. Do not try again unless they say so")
 	}
-
-	claims := jwt.RegisteredClaims{Subject: caller, Audience: []string{digest}, ExpiresAt: jwt.NewNumericDate(time.Now().Add(answerLife))}
-	state, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(key)
+	question, err := c.question(ctx)
 	if err != nil {
 		return err
+	}
+	asked := digest(c.request.Credential.Fingerprint() + "\n" + question)
+	if answer != nil {
+		if used, err := c.useAnswer(ctx, answer.State, asked); used || err != nil {
+			return err
+		}
+	}
+
+	state := rand.Text()
+	if _, err := c.request.Dispatcher.Questions.Swap(ctx, questionKey(state), "", asked, answerLife); err != nil {
+		return c.storeFailure(err)
 	}
 	c.record.Outcome = outcomeAsked
 	c.request.deadline = time.Time{} // The person's time does not count against --timeout.
 	return mcp.Ask(question, state)
 }
 
-// question gives the tool, the repository and every argument in full, so an answer
-// that is bound to its text is bound to them.
-func (c *call) question() string {
-	owner, name := c.Arguments.NamedRepository()
-	var lines []string
-	// A map would show only the last of two members with one name.
-	for key, value := range gjson.ParseBytes(c.JSON).ForEach {
-		shown := value.Get("@ugly").Raw
-		switch {
-		case value.Type == gjson.Null, key.Str == "owner" && value.Str == owner, key.Str == "name" && value.Str == name:
-			continue
-		case value.Type == gjson.String:
-			shown = strconv.QuoteToGraphic(value.Str)
-		}
-		lines = append(lines, "\n"+visible(key.Str+": "+shown))
+// useAnswer spends a yes. It does not if that is spent already, or was to another question.
+func (c *call) useAnswer(ctx context.Context, state, asked string) (used bool, err error) {
+	questions, key := c.request.Dispatcher.Questions, questionKey(state)
+	switch stored, err := questions.Get(ctx, key); {
+	case err != nil:
+		return false, c.storeFailure(err)
+	case stored == "": // To ask again might go on for ever, from replica to replica.
+		return false, fault.New(fault.Aborted, "nothing was done: the answer came after more than %.0f minutes, or this server did not ask the question (it has restarted, or its replicas lack --redis-url). Call again", answerLife.Minutes())
 	}
-	slices.Sort(lines)
-	effect, _, _ := strings.Cut(gjson.Get(c.Tool.Definition, "description").Str, ". ")
-	return fmt.Sprintf("Run %s on %s?\n%s.\n%s", c.Tool.Name, visible(strings.Trim(owner+"/"+name, "/")), strings.TrimSuffix(effect, "."), strings.Join(lines, ""))
+	if used, err = questions.Swap(ctx, key, asked, answered, answerLife); err != nil {
+		return false, c.storeFailure(err)
+	}
+	return used, nil
 }
 
-// visible spells out what could hide text, or pass for another line of the question.
-func visible(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			out.WriteRune(r)
-		} else {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		}
-	}
-	return out.String()
+// storeFailure keeps the cause, which may name the store's address, for the log.
+func (c *call) storeFailure(err error) error {
+	c.request.Dispatcher.Log.Info("confirmation failed", "reason", err.Error())
+	return fault.New(fault.Unavailable, "nothing was done: the server cannot keep track of its questions just now. Its log says why")
 }
+
+func questionKey(state string) string { return "question:" + digest(state) }
+
+func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

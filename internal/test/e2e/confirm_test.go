@@ -3,7 +3,7 @@ package e2e
 import (
 	"context"
 	"net/http"
-	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -91,46 +91,50 @@ func TestAClientThatCannotAskIsRefused(t *testing.T) {
 	}
 
 	options := harness.Options{Origin: w.proxy.URL, Flags: []string{"--confirm=server"}, Env: []string{"CURSOR_AUTH_TOKEN=" + w.box.Tokens.User}}
-	if _, err := options.Command(t, "call", "merge_pull_request", "name=acme/"+w.name, "number=1", "expectedHeadSha="+head).Output(); err != nil {
-		t.Errorf("call must not ask: %s", err.(*exec.ExitError).Stderr)
+	if output, err := options.Command(t, "call", "merge_pull_request", "name=acme/"+w.name, "number=1", "expectedHeadSha="+head).CombinedOutput(); err != nil {
+		t.Errorf("call must not ask: %s", output)
 	}
 }
 
-func TestAnAnswerIsBoundToItsCallerAndArguments(t *testing.T) {
-	const secret = "--confirm-secret=0123456789abcdef0123456789abcdef"
-	w := newWorld(t, "--confirm=server", secret)
-	w.branch("a", files{"a": "a"})
+// answer calls a tool with a yes to the question that had the state, or with no
+// answer if form is nil, and returns the result as it comes.
+func (w *world) answer(token, tool string, arguments args, state string, form args) *mcp.CallToolResult {
+	w.t.Helper()
+	params := &mcp.CallToolParams{Name: tool, Arguments: joined(args{"owner": "acme", "name": w.name}, arguments), RequestState: state}
+	if form != nil {
+		params.InputResponses = mcp.InputResponseMap{"confirm": &mcp.ElicitResult{Action: "accept", Content: form}}
+	}
 	options := &mcp.ClientOptions{
 		Capabilities:   &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{}},
 		MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
 	}
-	remove := func(server *world, token, branch, state string, form args) *mcp.CallToolResult {
-		t.Helper()
-		params := &mcp.CallToolParams{Name: "delete_branch", Arguments: args{"owner": "acme", "name": w.name, "branch": branch}, RequestState: state}
-		if form != nil {
-			params.InputResponses = mcp.InputResponseMap{"confirm": &mcp.ElicitResult{Action: "accept", Content: form}}
-		}
-		result, err := harness.Endpoint{URL: server.server.URL, Token: token, Client: options}.Connect(t).Session.CallTool(t.Context(), params)
-		harness.Must(t, err)
-		return result
-	}
-	user, yes := w.box.Tokens.User, args{"confirm": true}
-	state := remove(w, user, "a", "", nil).RequestState
+	result, err := harness.Endpoint{URL: w.server.URL, Token: token, Client: options}.Connect(w.t).Session.CallTool(w.t.Context(), params)
+	harness.Must(w.t, err)
+	return result
+}
+
+var yes = args{"confirm": true}
+
+func TestAnAnswerIsGoodOnceForItsCallerAndArguments(t *testing.T) {
+	w := newWorld(t, "--confirm=server")
+	w.branch("a", files{"a": "a"})
+	user, a := w.box.Tokens.User, args{"branch": "a"}
+	state := w.answer(user, "delete_branch", a, "", nil).RequestState
 
 	if wrote(w.sent(func() {
 		for name, result := range map[string]*mcp.CallToolResult{
-			"other arguments": remove(w, user, "b", state, yes),
-			"another caller":  remove(w, w.box.Tokens.Reviewer, "a", state, yes),
-			"no answer":       remove(w, user, "a", state, nil),
+			"other arguments": w.answer(user, "delete_branch", args{"branch": "b"}, state, yes),
+			"another caller":  w.answer(w.box.Tokens.Reviewer, "delete_branch", a, state, yes),
+			"no answer":       w.answer(user, "delete_branch", a, state, nil),
 		} {
 			if result.RequestState == "" {
 				t.Errorf("with %s, it did not ask again: %+v", name, result)
 			}
 		}
 		for name, result := range map[string]*mcp.CallToolResult{
-			"an empty form":  remove(w, user, "a", state, args{}),
-			"no state":       remove(w, user, "a", "", yes),
-			"another secret": remove(w.serving("--confirm=server"), user, "a", state, yes),
+			"an empty form":  w.answer(user, "delete_branch", a, state, args{}),
+			"no state":       w.answer(user, "delete_branch", a, "", yes),
+			"another server": w.serving("--confirm=server").answer(user, "delete_branch", a, state, yes),
 		} {
 			if !result.IsError {
 				t.Errorf("with %s, got %+v", name, result)
@@ -139,7 +143,36 @@ func TestAnAnswerIsBoundToItsCallerAndArguments(t *testing.T) {
 	})) {
 		t.Error("the branch was deleted")
 	}
-	if result := remove(w.serving("--confirm=server", secret), user, "a", state, yes); result.IsError || result.RequestState != "" {
-		t.Errorf("another replica did not take the answer: %+v", result)
+	if result := w.answer(user, "delete_branch", a, state, yes); result.IsError || result.RequestState != "" {
+		t.Errorf("the answer was not taken: %+v", result)
+	}
+	if result := w.answer(user, "delete_branch", a, state, yes); result.RequestState == "" {
+		t.Errorf("the answer was taken twice: %+v", result)
+	}
+}
+
+func TestReplicasShareAQuestionAboutAStack(t *testing.T) {
+	flags := []string{"--confirm=server", "--redis-url=" + harness.StartRedis(t).URL}
+	w, _ := pullWorld(t, flags...)
+	replica, user := w.serving(flags...), w.box.Tokens.User
+	w.call("commit_files", args{"branch": "top", "base": "feature/x", "message": "Add b", "files": []args{{"path": "b", "content": "b"}}}).OK()
+	w.call("create_pull_request", args{"head": "top", "parentPullNumber": 1, "title": "On\u202etop"}).OK()
+	merge := args{"number": 2, "expectedHeadSha": strings.Repeat("0", 40)}
+
+	asked := w.answer(user, "merge_pull_request", merge, "", nil)
+	question := asked.InputRequests["confirm"].(*mcp.ElicitParams).Message
+	if want := regexp.MustCompile(`\nPull request #2 "On\\u202etop", from top into \S+\nBelow it: #1 ".+", from \S+ into main\n\n`); !want.MatchString(question) {
+		t.Errorf("asked: %s", question)
+	}
+	if !wrote(w.sent(func() { replica.answer(user, "merge_pull_request", merge, asked.RequestState, yes) })) {
+		t.Error("another replica did not take the answer")
+	}
+	if asked = w.answer(user, "merge_pull_request", merge, asked.RequestState, yes); asked.RequestState == "" {
+		t.Fatalf("the answer was taken twice: %+v", asked)
+	}
+
+	w.box.REST(t, user, http.MethodPatch, "/repos/acme/"+w.name+"/pulls/2", `{"base":"main"}`)
+	if result := w.answer(user, "merge_pull_request", merge, asked.RequestState, yes); result.RequestState == "" {
+		t.Errorf("the answer held for another base: %+v", result)
 	}
 }

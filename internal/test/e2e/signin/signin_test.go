@@ -237,7 +237,7 @@ func testFaultySettings(t *testing.T, sandbox *harness.Sandbox) {
 	refused(t, "ORIGIN_APP_ID is not set", nil, public)
 	refused(t, "not even /mcp", app, public+"/mcp")
 	refused(t, "must be https", app, "--public-url=http://mcp.example.com")
-	refused(t, "give --public-url too", app, "--redis-url=redis://127.0.0.1")
+	refused(t, "no use without --public-url", app, "--redis-url=redis://127.0.0.1")
 	refused(t, "cannot sign people in", append(slices.Clone(app), "ORIGIN_APP_PRIVATE_KEY="+otherKey), public)
 	refused(t, "cannot sign people in", append(slices.Clone(app), "ORIGIN_INSTALLATION_ID=i_other"), public)
 	t.Run("the store's password", func(t *testing.T) {

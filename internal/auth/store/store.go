@@ -1,5 +1,5 @@
-// Package store keeps the little that sign-in must remember: in one process's
-// memory, or in a Valkey or Redis server that replicas share.
+// Package store keeps the little that sign-in and confirmation must remember: in
+// one process's memory, or in a Valkey or Redis server that replicas share.
 package store
 
 import (

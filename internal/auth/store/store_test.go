@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"origin-mcp/internal/auth/oauth/store"
+	"origin-mcp/internal/auth/store"
 	"origin-mcp/internal/test/e2e/harness"
 )
 

@@ -13,7 +13,7 @@ const sweepInterval = time.Minute
 
 // ErrFull means that a [Memory] has no room for another key. It evicts nothing,
 // since to forget that something was used is to let it be used again.
-var ErrFull = errors.New("the server's memory holds as many sign-ins as it may")
+var ErrFull = errors.New("the store in the server's memory is full")
 
 // Memory is a [Store] for one replica.
 type Memory struct {

@@ -1,0 +1,46 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"origin-mcp/internal/auth/store"
+)
+
+// maxStored bounds the memory that sign-ins take, or questions, to some tens of MiB.
+const maxStored = 100_000
+
+// openStore leaves s.shared nil unless there is a --redis-url.
+func (s *Server) openStore() (err error) {
+	switch config := &s.config; {
+	case config.RedisURL == "":
+		return nil
+	case config.PublicURL == "" && config.Confirm != ConfirmServer:
+		return errors.New("--redis-url has no use without --public-url or --confirm server")
+	}
+	if s.shared, err = store.NewRedis(s.config.RedisURL); err != nil {
+		return fmt.Errorf("--redis-url: %w", err)
+	}
+	return nil
+}
+
+// newStore returns the one that replicas share, or else one that no other use can fill.
+func (s *Server) newStore() store.Store {
+	if s.shared != nil {
+		return s.shared
+	}
+	return store.NewMemory(maxStored)
+}
+
+// checkStore finds at start-up a wrong address or password, or a store that takes no writes.
+func (s *Server) checkStore(ctx context.Context) error {
+	if s.shared == nil {
+		return nil
+	}
+	if _, err := s.shared.Swap(ctx, "check", "", "done", time.Millisecond); err != nil {
+		return fmt.Errorf("--redis-url: %w", err)
+	}
+	return nil
+}
