@@ -26,7 +26,7 @@ func (*Hooks) ListPullRequests(ctx context.Context, origin tools.ListPullRequest
 	} else if strings.HasPrefix(args.Author, "@") {
 		return nil, fault.Argument("author: must be an id, an email or @me; for a handle, use search_pull_requests with author:%.100s", args.Author[1:])
 	}
-	request.Head = strings.TrimPrefix(args.Head, repo.BranchPrefix)
+	request.Head, request.Base = repo.BranchName(args.Head), repo.BranchName(args.Base)
 	result, err := origin.Send(ctx, &request)
 	if err != nil || len(result.PullRequests) > 0 || args.PageToken != "" || result.NextPageToken != "" {
 		return result, err
@@ -62,7 +62,7 @@ func explainEmpty(ctx context.Context, origin tools.ListPullRequestsCalls, args 
 			return nil
 		}
 		// A branch that has been deleted still names the pull requests that it had.
-		_, err := origin.GetRef(ctx, &tools.GetRefRequest{Owner: args.Owner, Name: args.Name, Ref: "heads/" + repo.BranchName(branch)})
+		_, err := origin.GetRef(ctx, &tools.GetRefRequest{Owner: args.Owner, Name: args.Name, Ref: "heads/" + branch})
 		if _, malformed := errors.AsType[fault.Arguments](err); !malformed && !fault.Is(err, fault.InvalidArgument) && !fault.Is(err, fault.NotFound) {
 			return nil // It is there, or cannot be looked for.
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"origin-mcp/generated/tools"
-	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/repo"
@@ -59,6 +58,11 @@ func (*Hooks) GetInbox(ctx context.Context, origin tools.GetInboxCalls, args *to
 		}
 	}
 	if asked.total+mine.total == 0 {
+		if args.Owner != "" {
+			if err := checkNamespace(ctx, origin, args.Owner); err != nil {
+				return nil, err
+			}
+		}
 		result.Notes = append(result.Notes, "Nothing was found. The search lags writes, and "+searchScopes+".")
 	}
 	for _, hit := range asked.hits {
@@ -132,13 +136,6 @@ func fillTrays(ctx context.Context, origin searcher, owners []string, trays ...*
 
 func inboxItem(hit tools.SearchHit) tools.InboxItem {
 	return tools.InboxItem{Repository: wire.Value(hit.Repository).FullName, Number: hit.Number, Title: brief(hit.Title, inboxText), UpdatedAt: hit.UpdatedAt}
-}
-
-func brief(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return chunk.Prefix(text, limit) + "…"
 }
 
 // withBlockers returns one of the caller's pull requests with Origin's verdict on

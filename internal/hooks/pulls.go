@@ -2,8 +2,6 @@ package hooks
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
@@ -99,9 +97,4 @@ func (*Hooks) PullRequestReadCommits(ctx context.Context, origin tools.PullReque
 		page.Note = "Origin lists at most 250 of a pull request's commits. If you have had that many, list_commits with the head SHA gives the rest."
 	}
 	return page, err
-}
-
-// sentences joins the parts of a note, of which any may be empty.
-func sentences(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " ")
 }

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -47,13 +46,7 @@ type checks struct {
 	// With the first and without the second, the pull request cannot have changed in a
 	// way that matters.
 	atTip, byBase bool
-	notes         []string
-}
-
-func (c *checks) note(format string, values ...any) {
-	if note := fmt.Sprintf(format, values...); !slices.Contains(c.notes, note) {
-		c.notes = append(c.notes, note)
-	}
+	notes
 }
 
 // readRuns reads the page that the request names, or else all of them.

@@ -14,11 +14,6 @@ import (
 	"origin-mcp/internal/repo"
 )
 
-const (
-	maxQueryLength     = 1024
-	maxRepositoryPages = 10
-)
-
 var (
 	// queryTerm matches a parenthesis, or a word with any quoted parts.
 	queryTerm = regexp.MustCompile(`[()]|(?:"[^"]*"|[^\s()])+`)
@@ -55,17 +50,27 @@ func (*Hooks) SearchPullRequests(ctx context.Context, origin tools.SearchPullReq
 	if places == nil && args.Name == "" && args.Owner != "" {
 		places = []repo.Repo{{Owner: args.Owner}}
 	}
-	return result, fanout.Each(len(places), func(i int) (err error) {
-		if r := places[i]; r.Name == "" {
-			_, err = origin.ListRepositories(ctx, &tools.ListRepositoriesRequest{Owner: r.Owner, PageSize: 1})
-		} else {
-			_, err = origin.GetRepository(ctx, &tools.GetRepositoryRequest{Owner: r.Owner, Name: r.Name})
+	return result, fanout.Each(len(places), func(i int) error {
+		r := places[i]
+		if r.Name == "" {
+			return checkNamespace(ctx, origin, r.Owner)
 		}
-		if fault.Is(err, fault.NotFound) {
-			return fault.New(fault.NotFound, "%s does not exist, or you cannot see it", strings.TrimSuffix(places[i].FullName(), "/"))
-		}
-		return nil // The search itself has succeeded.
+		_, err := origin.GetRepository(ctx, &tools.GetRepositoryRequest{Owner: r.Owner, Name: r.Name})
+		return ifMissing(err, r.FullName())
 	})
+}
+
+func checkNamespace(ctx context.Context, origin tools.ListRepositoriesCaller, owner string) error {
+	_, err := origin.ListRepositories(ctx, &tools.ListRepositoriesRequest{Owner: owner, PageSize: 1})
+	return ifMissing(err, owner)
+}
+
+// ifMissing ignores any other failure to read a place, since its search has succeeded.
+func ifMissing(err error, place string) error {
+	if fault.Is(err, fault.NotFound) {
+		return fault.New(fault.NotFound, "%s does not exist, or you cannot see it", place)
+	}
+	return nil
 }
 
 // search scopes a search, and says where each hit is.
@@ -130,60 +135,6 @@ func scoped(args *tools.SearchPullRequestsArgs) (*tools.FindPullRequestsRequest,
 		request.Query = "org:" + args.Owner + " " + args.Query
 	}
 	return request, nil
-}
-
-// confine rewrites a search so that Origin looks only in allowed repositories.
-// Filtering the hits would not do: totals and page tokens would still answer
-// questions about the others. It reports whether no repository is left.
-func confine(ctx context.Context, origin searcher, request *tools.FindPullRequestsRequest) (empty bool, err error) {
-	allowed := origin.Repos()
-	var (
-		rewritten       strings.Builder
-		depth, copied   int
-		previous        string
-		scopes, dropped int
-	)
-	for _, at := range queryTerm.FindAllStringIndex(request.Query, -1) {
-		term := request.Query[at[0]:at[1]]
-		depth += map[string]int{"(": 1, ")": -1}[term]
-		parts := scopeTerm.FindStringSubmatch(term)
-		plain := parts != nil && depth == 0 && previous != "NOT" && strings.EqualFold(parts[1], "repo") == (parts[3] != "")
-		previous = term
-		switch {
-		case !plain && scopeLike.MatchString(term), term == "OR" && depth <= 0 && request.Scope == "":
-			return false, fault.New(fault.InvalidArgument, "with this server's --repos setting, repo:, org: and user: must stand alone, "+
-				"not negated, in parentheses or beside OR; write, for example, repo:acme/web (a OR b)")
-		case !plain:
-		case !allowed.Allows(parts[2], parts[3]):
-			return false, allowed.Refusal(parts[2], parts[3])
-		case parts[3] != "" || allowed.AllowsAllOf(parts[2]):
-			scopes++
-		default:
-			terms, err := repoTerms(ctx, origin, parts[2])
-			if err != nil {
-				return false, err
-			}
-			rewritten.WriteString(request.Query[copied:at[0]] + strings.Join(terms, " "))
-			copied, scopes, dropped = at[1], scopes+len(terms), dropped+1
-		}
-	}
-	rewritten.WriteString(request.Query[copied:])
-	if request.Query = rewritten.String(); dropped > 0 && len([]rune(request.Query)) > maxQueryLength {
-		return false, fault.New(fault.InvalidArgument, "too many repositories are allowed in that namespace to search them at once; name some with repo:OWNER/NAME")
-	}
-	return dropped > 0 && scopes == 0, nil
-}
-
-// repoTerms returns a qualifier for each of an owner's allowed repositories.
-func repoTerms(ctx context.Context, origin tools.ListRepositoriesCaller, owner string) (terms []string, err error) {
-	repositories, complete, err := origin.ListRepositoriesPages(ctx, &tools.ListRepositoriesRequest{Owner: owner}).All(maxRepositoryPages)
-	if err == nil && !complete {
-		err = fault.New(fault.InvalidArgument, "%s is too large to search as a whole with this server's --repos setting; name repositories with repo:OWNER/NAME", owner)
-	}
-	for _, r := range repositories {
-		terms = append(terms, "repo:"+r.FullName)
-	}
-	return terms, err
 }
 
 // locate returns the repository of a hit. Origin names it only in the link,

@@ -3,11 +3,15 @@ package hooks
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/repo"
+	"origin-mcp/internal/wire"
 )
 
 // latest returns a pull request's state, branches and latest version.
@@ -58,4 +62,46 @@ func (p pull) versionAt(ctx context.Context, origin tools.VersioningCalls, expec
 			cmp.Or(pushed, latest.Version.HeadSHA), expectedHead)
 	}
 	return &latest.Version, nil
+}
+
+// maxHistoryPages bounds the search for a version among reviews, and among comments.
+const maxHistoryPages = 10
+
+// reviewedVersions returns the versions that reviews were made on, as far as the
+// one that is wanted. Origin names an old version's commits only there and on threads.
+func (p pull) reviewedVersions(ctx context.Context, origin tools.ListReviewedVersionsCaller, wanted int64) (map[int64]repo.Comparison, error) {
+	pages := origin.ListReviewedVersionsPages(ctx, &tools.ListReviewedVersionsRequest{Owner: p.Owner, Name: p.Name, Number: p.number})
+	return versionsIn(pages, wanted, func(review tools.ListReviewedVersionsReplyVersion) tools.Version { return wire.Value(review.Version) })
+}
+
+func (p pull) discussedVersions(ctx context.Context, origin tools.ListCommentsCaller, wanted int64) (map[int64]repo.Comparison, error) {
+	return versionsIn(p.comments(ctx, origin), wanted, versionOf)
+}
+
+func versionsIn[Page, Item any](pages fanout.Pager[Page, Item], wanted int64, of func(Item) tools.Version) (map[int64]repo.Comparison, error) {
+	known := map[int64]repo.Comparison{}
+	_, err := pages.Walk(maxHistoryPages, func(_ *Page, items []Item) bool {
+		for _, item := range items {
+			if version := of(item); version.HeadSHA != "" {
+				known[version.Number] = comparisonOf(version)
+			}
+		}
+		return known[wanted] == repo.Comparison{}
+	})
+	return known, err
+}
+
+func findVersion(wanted int64, latest tools.Version, found ...map[int64]repo.Comparison) (repo.Comparison, error) {
+	known := map[int64]repo.Comparison{latest.Number: comparisonOf(latest)}
+	for _, some := range found {
+		maps.Copy(known, some)
+	}
+	if version, ok := known[wanted]; ok {
+		return version, nil
+	}
+	if wanted > latest.Number {
+		return repo.Comparison{}, fault.New(fault.NotFound, "there is no version %d; the latest is %d", wanted, latest.Number)
+	}
+	return repo.Comparison{}, fault.New(fault.NotFound, "Origin gives an earlier version's commits only if it has a review or a comment, and version %d has none; "+
+		"give its head as sinceSha, or one of the versions %v", wanted, slices.Sorted(maps.Keys(known)))
 }

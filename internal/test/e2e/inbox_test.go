@@ -67,7 +67,9 @@ func TestAFilterThatCanMatchNothingIsResolvedOrRefused(t *testing.T) {
 	w.reviewer().open("theirs")
 	list := func(filter args) *harness.Result { return w.call("list_pull_requests", filter) }
 	list(args{"author": "@me"}).Has(`{"pullRequests":[{"number":1}]}`)
-	list(args{"head": "refs/heads/theirs"}).Has(`{"pullRequests":[{"number":2}]}`)
+	for _, prefix := range []string{"refs/heads/", "heads/"} {
+		list(args{"head": prefix + "theirs", "base": prefix + "main"}).Has(`{"pullRequests":[{"number":2}]}`)
+	}
 	w.installation().call("list_pull_requests", args{"author": "@me"}).Fails("forbidden", "id or an email")
 	w.invalid("list_pull_requests", args{"author": "@reviewer"}, "search_pull_requests")
 	w.invalid("list_pull_requests", args{"mergeCommitShas": []string{"abc1234"}}, "mergeCommitShas")
@@ -85,4 +87,5 @@ func TestAFilterThatCanMatchNothingIsResolvedOrRefused(t *testing.T) {
 
 	w.bare("search_pull_requests", args{"query": "repo:acme/typo is:open"}).Fails("not_found", "acme/typo")
 	w.bare("search_pull_requests", args{"query": "is:open", "owner": "acne"}).Fails("not_found", "acne")
+	w.bare("get_inbox", args{"owner": "acne"}).Fails("not_found", "acne")
 }

@@ -15,9 +15,9 @@ func fixDemo(s *scene) task {
 				args["owner"], args["name"] = "acme", "web"
 				return a.call(tool, args)
 			}
-			mentions(call("checks_read", object{"number": 1}).text(), "-18000", "test/discount.test.js")
-			branch := call("pull_request_read", object{"number": 1}).Get("head.ref").String()
-			thread := call("pull_request_read", object{"number": 1, "view": "comments"}).Get("comments.0")
+			overview := call("pull_request_read", object{"number": 1, "view": "overview"})
+			mentions(overview.text(), "-18000", "test/discount.test.js")
+			branch, thread := overview.Get("summary.head.ref").String(), overview.Get("unresolvedThreads.0")
 			file := thread.Get("path").String()
 			mentions(call("read_files", object{"ref": branch, "paths": []string{file, "test/discount.test.js"}}).text(), wrong)
 			head := call("commit_files", object{
@@ -25,7 +25,7 @@ func fixDemo(s *scene) task {
 				"files": []object{{"path": file, "replacements": []object{{"oldText": wrong, "newText": right}}}},
 			}).Get("sha").String()
 			same("the checks", "success", call("checks_read", object{"number": 1, "waitSeconds": 20}).Get("rollupStatus").String())
-			call("reply_pull_request_review_thread", object{"number": 1, "threadId": thread.Get("threadId").String(), "body": "Done."})
+			call("reply_pull_request_review_thread", object{"number": 1, "threadId": thread.Get("id").String(), "body": "Done."})
 			call("merge_pull_request", object{"number": 1, "expectedHeadSha": head})
 		},
 		check: func() {
