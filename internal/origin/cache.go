@@ -26,13 +26,14 @@ type cacheKey [sha256.Size]byte
 
 // A cache holds, for a few minutes, what cannot change.
 type cache struct {
+	on bool
 	// entries is made on first use, which keeps it out of the start-up time.
 	entries      func() *otter.Cache[cacheKey, []byte]
 	hits, misses atomic.Int64
 }
 
-func newCache() *cache {
-	return &cache{entries: sync.OnceValue(func() *otter.Cache[cacheKey, []byte] {
+func newCache(on bool) *cache {
+	return &cache{on: on, entries: sync.OnceValue(func() *otter.Cache[cacheKey, []byte] {
 		return otter.Must(&otter.Options[cacheKey, []byte]{
 			MaximumWeight:    cacheSize,
 			Weigher:          func(_ cacheKey, data []byte) uint32 { return uint32(len(data) + entryOverhead) },
@@ -61,8 +62,11 @@ func (s *Session) cacheKey(name string) cacheKey {
 // Keep remembers a copy of data for the session's caller alone, for five minutes
 // at most. A name must always stand for the same data.
 func (s *Session) Keep(name string, data []byte) {
+	if !s.client.cache.on || len(data) > maxCached {
+		return
+	}
 	entries, key := s.client.cache.entries(), s.cacheKey(name)
-	if _, kept := entries.GetEntryQuietly(key); !kept && len(data) <= maxCached {
+	if _, kept := entries.GetEntryQuietly(key); !kept {
 		entries.Set(key, bytes.Clone(data))
 	}
 }

@@ -26,6 +26,7 @@ type Config struct {
 	GitURL    string
 	UserAgent string
 	Repos     allowlist.List
+	NoCache   bool
 	// Transport is usually the result of [NewTransport].
 	Transport http.RoundTripper
 }
@@ -52,7 +53,7 @@ func New(config Config) (*Client, error) {
 		transport: config.Transport,
 		gitURL:    cmp.Or(config.GitURL, config.URL),
 		lanes:     newLanes(),
-		cache:     newCache(),
+		cache:     newCache(!config.NoCache),
 	}, nil
 }
 

@@ -39,6 +39,7 @@ type Config struct {
 type OriginFlags struct {
 	OriginURL string `default:"https://api.cursor.com" placeholder:"URL" help:"Origin's address, without /v1/origin (default: ${default})."`
 	GitURL    string `placeholder:"URL" help:"The address of Origin's git server (default: Cursor's if --origin-url is Cursor's, else --origin-url)."`
+	NoCache   bool   `help:"Keep nothing that Origin has sent, not even what cannot change."`
 	AuthURL   string `placeholder:"URL" help:"Where API keys are exchanged for tokens (default: Cursor's service if --origin-url is Cursor's, else --origin-url)."`
 }
 

@@ -111,6 +111,7 @@ func (s *Server) connect(transport http.RoundTripper) error {
 	}
 	s.dispatcher.Origin, err = origin.New(origin.Config{
 		URL: s.config.OriginURL, GitURL: s.config.GitServerURL(), UserAgent: userAgent, Repos: allowed, Transport: transport,
+		NoCache: s.config.NoCache,
 	})
 	return err
 }

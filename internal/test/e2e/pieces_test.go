@@ -165,6 +165,10 @@ func TestALongFileComesInPiecesThatFit(t *testing.T) {
 	equal(t, "the file", got, text)
 	equal(t, "requests at a full SHA", len(requests), 1)
 
+	forgetful, pinned := w.serving("--no-cache"), args{"path": "README.md", "ref": sha}
+	forgetful.call("get_file_contents", pinned).OK()
+	equal(t, "requests with no cache", len(w.sent(func() { forgetful.call("get_file_contents", pinned).OK() })), 1)
+
 	w.call("get_file_contents", args{"path": "README.md", "ref": "main"}).OK()
 	w.commit("main", files{"README.md": "new\n"})
 	w.call("get_file_contents", args{"path": "README.md", "ref": "main"}).Has(`{"content":"new\n"}`)

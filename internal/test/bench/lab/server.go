@@ -83,8 +83,8 @@ func (l *Lab) command(ctx context.Context, kind Kind, stdio bool) *exec.Cmd {
 		cmd.Args = append(cmd.Args, "serve", "--listen=127.0.0.1:0")
 	}
 	cmd.Args = append(cmd.Args, "--origin-url", l.Origin.URL, "--auth-url", l.Origin.URL, "--attachment-hosts", l.Origin.Listener.Addr().String())
-	// Uncut, so that it returns the same bytes as the peers.
-	cmd.Env = append([]string{"ORIGIN_MCP_MAX_RESULT=16000000"}, l.ProductEnv...)
+	// It returns the same bytes as the peers, and fetches them for every call as they do.
+	cmd.Env = append([]string{"ORIGIN_MCP_MAX_RESULT=16000000", "ORIGIN_MCP_NO_CACHE=true"}, l.ProductEnv...)
 	return cmd
 }
 

@@ -3,6 +3,7 @@ package sections
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"origin-mcp/internal/test/bench/lab"
 	"origin-mcp/internal/test/bench/report"
@@ -21,8 +22,8 @@ func (b *Bench) Peers(ctx context.Context) error {
 	b.Text("The server process's user and system time, from its CPU clock, with %d callers over HTTP and %s text: the median of %d interleaved rounds "+
 		"of %s, after one to warm up. Ratios are taken within each round. Origin is canned, in the callers' process, on loopback HTTP/1.1 without gzip. "+
 		"The SDKs' listings and results were first found equal to the product's, and every timed reply is compared with the first. "+
-		"The product has its default settings and logs each call to a file; the peers log nothing, check no token and validate no schema.",
-		b.Callers, b.script(), b.Rounds, b.Duration)
+		"The product has no cache or limit on results here, and logs each call to a file; the peers log nothing, check no token, validate no schema and run with %s.",
+		b.Callers, b.script(), b.Rounds, b.Duration, strings.Join(b.Lab.PeerEnv, " "))
 	var rows [][]string
 	for _, workload := range b.chosen(b.Lab.Book.Workloads) {
 		row, err := b.compare(ctx, workload)
