@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/tool"
 )
@@ -48,32 +48,45 @@ func (*Hooks) ListRepositories(ctx context.Context, origin tools.ListRepositorie
 }
 
 // pageOfReadable cuts a page from the team's repositories that the caller's own
-// token can read. It looks on for one more, so that neither a short page nor a
-// page token tells of the others.
+// token can read. It tries a whole run of maxTried before it looks at the filter or
+// the page's size: else the points or time that a call took would spell out the
+// names of the others.
 func pageOfReadable(ctx context.Context, calls tools.ReadRepositoryCaller, team *tool.Team, args *tools.ListRepositoriesArgs) (*tools.Repositories, error) {
 	place, ok := team.Place(args.Filter, args.PageToken)
 	if args.PageToken != "" && !ok {
 		return nil, fault.New(fault.InvalidArgument, "pageToken is not a nextPageToken of this list; give filter as before")
 	}
-	names, err := team.Repositories(ctx, args.Filter)
+	names, err := team.Repositories(ctx)
 	if err != nil {
 		return nil, err
 	}
-	page, size := new(tools.Repositories), int(cmp.Or(args.PageSize, defaultPage))
-	for end := min(place+maxTried, len(names)); place < end; {
-		batch := names[place:min(place+max(size+1-len(page.Repositories), origin.MaxInFlight), end)]
-		read, err := readEach(ctx, calls, team.Slug, batch)
-		if err != nil {
-			return nil, err
+	start := min(place-place%maxTried, len(names))
+	end := min(start+maxTried, len(names))
+	read := map[string]*tools.Repository{}
+	if err := readEach(ctx, calls, team, slices.DeleteFunc(slices.Clone(names[start:end]), team.Tried), read); err != nil {
+		return nil, err
+	}
+
+	var chosen []string
+	filter := strings.ToLower(strings.TrimSpace(args.Filter))
+	for ; place < end; place++ {
+		name := names[place]
+		if !team.Readable(name) || !strings.Contains(strings.ToLower(name), filter) {
+			continue
 		}
-		for _, repository := range read {
-			if repository != nil && len(page.Repositories) == size {
-				page.NextPageToken = team.Cursor(args.Filter, place)
-				return page, nil
-			}
-			if place++; repository != nil {
-				page.Repositories = append(page.Repositories, *repository)
-			}
+		if len(chosen) == int(cmp.Or(args.PageSize, defaultPage)) {
+			break
+		}
+		chosen = append(chosen, name)
+	}
+	if err := readEach(ctx, calls, team, slices.DeleteFunc(slices.Clone(chosen), func(name string) bool { return read[name] != nil }), read); err != nil {
+		return nil, err
+	}
+
+	page := new(tools.Repositories)
+	for _, name := range chosen {
+		if read[name] != nil {
+			page.Repositories = append(page.Repositories, *read[name])
 		}
 	}
 	if place < len(names) {
@@ -82,18 +95,23 @@ func pageOfReadable(ctx context.Context, calls tools.ReadRepositoryCaller, team 
 	return page, nil
 }
 
-// readEach returns the repositories, with nil for those that the caller cannot read.
-func readEach(ctx context.Context, calls tools.ReadRepositoryCaller, owner string, names []string) ([]*tools.Repository, error) {
-	read := make([]*tools.Repository, len(names))
-	err := fanout.Each(len(names), func(i int) (err error) {
-		read[i], err = calls.ReadRepository(ctx, &tools.ReadRepositoryRequest{Owner: owner, Name: names[i]})
-		if fault.Is(err, fault.NotFound) || fault.Is(err, fault.PermissionDenied) {
-			return nil
+// readEach tries the repositories, tells team how each went, and adds to read
+// those that the caller can.
+func readEach(ctx context.Context, calls tools.ReadRepositoryCaller, team *tool.Team, names []string, read map[string]*tools.Repository) error {
+	var adding sync.Mutex
+	err := fanout.Each(len(names), func(i int) error {
+		repository, err := calls.ReadRepository(ctx, &tools.ReadRepositoryRequest{Owner: team.Slug, Name: names[i]})
+		if err != nil && !fault.Is(err, fault.NotFound) && !fault.Is(err, fault.PermissionDenied) {
+			return err
 		}
-		return err
+		team.Note(names[i], err == nil)
+		adding.Lock()
+		defer adding.Unlock()
+		read[names[i]] = repository
+		return nil
 	})
 	if err == nil {
-		return read, nil
+		return nil
 	}
 	// The message could name a repository that the caller may not know of.
 	failure := fault.Failure{Code: fault.Unknown}
@@ -101,5 +119,5 @@ func readEach(ctx context.Context, calls tools.ReadRepositoryCaller, owner strin
 		failure = *cause
 	}
 	failure.Message = "Origin did not say which repositories you can read"
-	return nil, &failure
+	return &failure
 }

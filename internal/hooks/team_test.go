@@ -32,7 +32,7 @@ func (r *teamReader) ReadRepository(_ context.Context, request *tools.ReadReposi
 
 func teamOf(names ...string) *tool.Team {
 	block, _ := aes.NewCipher(make([]byte, 32))
-	return &tool.Team{Cipher: block, Repositories: func(context.Context, string) ([]string, error) { return names, nil }}
+	return &tool.Team{Cipher: block, Repositories: func(context.Context) ([]string, error) { return names, nil }}
 }
 
 func TestPagesGiveEachReadableRepositoryOnce(t *testing.T) {
@@ -48,10 +48,13 @@ func TestPagesGiveEachReadableRepositoryOnce(t *testing.T) {
 			}
 			all = append(all, name)
 		}
-		args := &tools.ListRepositoriesArgs{PageSize: 1 + random.Int64N(100)}
+		team, args := teamOf(all...), &tools.ListRepositoriesArgs{PageSize: 1 + random.Int64N(100)}
 		for more := true; more; more = args.PageToken != "" {
+			if random.IntN(4) == 0 { // Another replica, or another token.
+				team = teamOf(all...)
+			}
 			reader := &teamReader{refusal: fault.NotFound}
-			page, err := pageOfReadable(t.Context(), reader, teamOf(all...), args)
+			page, err := pageOfReadable(t.Context(), reader, team, args)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -60,12 +63,33 @@ func TestPagesGiveEachReadableRepositoryOnce(t *testing.T) {
 			}
 			args.PageToken = page.NextPageToken
 			telling := args.PageToken != "" && (len(page.Repositories) != int(args.PageSize) || len(got) == len(want))
-			if requests := reader.requests.Load(); requests >= origin.MaxPoints || telling && requests < maxTried {
+			if requests := reader.requests.Load(); requests >= origin.MaxPoints || telling && len(all) <= maxTried {
 				t.Fatalf("%d requests gave %d of %d, and the token %q", requests, len(page.Repositories), args.PageSize, args.PageToken)
 			}
 		}
 		if !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestACallsCostTellsNothingOfOtherNames(t *testing.T) {
+	costs := func(other string) (requests []int32) {
+		names := []string{"open1", "open2", "open3", other}
+		slices.Sort(names)
+		team := teamOf(names...)
+		for _, filter := range []string{"", "secret", "a-", "OPEN2"} {
+			reader := &teamReader{refusal: fault.NotFound}
+			if _, err := pageOfReadable(t.Context(), reader, team, &tools.ListRepositoriesArgs{PageSize: 1, Filter: filter}); err != nil {
+				t.Fatal(err)
+			}
+			requests = append(requests, reader.requests.Load())
+		}
+		return requests
+	}
+	for _, other := range []string{"a-plan", "secret"} {
+		if got, want := costs(other), []int32{4, 0, 0, 1}; !slices.Equal(got, want) {
+			t.Errorf("beside %s, the calls made %v requests, want %v", other, got, want)
 		}
 	}
 }

@@ -41,9 +41,7 @@ func (a *app) Installation(ctx context.Context, appJWT, installationID string) (
 	if err != nil {
 		return oauth.Installation{}, err
 	}
-	repositories := func(ctx context.Context, filter string) ([]string, error) {
-		return a.repositories(ctx, reply.Slug, filter)
-	}
+	repositories := func(ctx context.Context) ([]string, error) { return a.repositories(ctx, reply.Slug) }
 	return oauth.Installation{
 		Team:   &tool.Team{Slug: reply.Slug, Type: reply.Type, Scopes: reply.Scopes, Repositories: repositories, Cipher: a.cursors},
 		Usable: a.server.Catalog.UsableByPerson(reply.Scopes, personExceptions),
@@ -61,15 +59,14 @@ func (a *app) MintUserToken(ctx context.Context, appJWT, installationID, userID 
 	return reply.Token, expires, nil
 }
 
-func (a *app) repositories(ctx context.Context, owner, filter string) (names []string, _ error) {
+func (a *app) repositories(ctx context.Context, owner string) (names []string, _ error) {
 	token, err := a.own.Token(ctx)
 	if err != nil {
 		return nil, oauth.AppFailure(err)
 	}
 	session := a.server.dispatcher.Origin.Session(token, "")
 	defer session.Close()
-	request := &tools.ListInstalledRequest{Filter: filter}
-	found, complete, err := tools.Client{Session: session}.ListInstalledPages(ctx, request).All(maxTeamPages)
+	found, complete, err := tools.Client{Session: session}.ListInstalledPages(ctx, &tools.ListInstalledRequest{}).All(maxTeamPages)
 	if fault.Is(err, fault.Unauthenticated) {
 		a.own.Reject(token)
 	}
@@ -77,11 +74,10 @@ func (a *app) repositories(ctx context.Context, owner, filter string) (names []s
 	case err != nil:
 		return nil, oauth.AppFailure(err)
 	case !complete:
-		return nil, fault.New(fault.InvalidArgument, "the team has too many repositories to list; give a longer filter")
+		return nil, fault.New(fault.FailedPrecondition, "the team has too many repositories to list; get_repository takes one by its name")
 	}
 	for _, repository := range found {
-		// This list's filter matches the owner too.
-		if strings.EqualFold(repository.FullName, owner+"/"+repository.Name) && strings.Contains(strings.ToLower(repository.Name), strings.ToLower(strings.TrimSpace(filter))) {
+		if strings.EqualFold(repository.FullName, owner+"/"+repository.Name) {
 			names = append(names, repository.Name)
 		}
 	}

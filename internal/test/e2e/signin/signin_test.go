@@ -201,8 +201,8 @@ func testFindingRepositories(t *testing.T, sandbox *harness.Sandbox) {
 		}
 		return pages
 	}
-	s := startSite(t, sandbox, 1)
-	member, admin := s.signIn(t, reviewer, "read"), s.signIn(t, author, "read")
+	s := startSite(t, sandbox, 1, "--max-result=4000")
+	member, admin := s.signIn(t, reviewer, "read"), s.signIn(t, author, "write")
 	limited := startSite(t, sandbox, 1, "--repos=acme/*-open").signIn(t, author, "read")
 	member.Call(t, "list_namespaces", nil).Has(`{"namespaces":[{"slug":"acme","type":"team"}]}`)
 	member.Call(t, "list_repositories", harness.Args{"owner": "author"}).Fails("not_found", "acme")
@@ -221,6 +221,23 @@ func testFindingRepositories(t *testing.T, sandbox *harness.Sandbox) {
 			t.Errorf("with the filter %q: got the pages %q, want %q", c.filter, got, c.want)
 		}
 	}
+	keptResultsAreOnePersons(t, admin, member, "a-secret")
+}
+
+// keptResultsAreOnePersons has admin fill the cache from a repository that member cannot read.
+func keptResultsAreOnePersons(t *testing.T, admin, member *person, name string) {
+	sha := harness.As[struct{ SHA string }](admin.Call(t, "commit_files", harness.Args{
+		"owner": "acme", "name": name, "branch": "main", "message": strings.Repeat("A long story.\n", 500),
+		"files": []harness.Args{{"path": "plan.txt", "content": "Hello\n"}},
+	})).SHA
+	read := harness.Args{"owner": "acme", "name": name, "sha": sha}
+	next := harness.As[struct{ NextPageToken string }](admin.Call(t, "commit_read", read)).NextPageToken
+	member.Call(t, "commit_read", read).Fails("not_found")
+	if read["pageToken"] = next; next == "" {
+		t.Fatal("the result was not cut")
+	}
+	contains(t, admin.Call(t, "commit_read", read).OK().Text, "A long story.")
+	member.Call(t, "commit_read", read).Fails("not_found")
 }
 
 func testFaultySettings(t *testing.T, sandbox *harness.Sandbox) {
