@@ -111,7 +111,7 @@ actions:
   # How values really travel.
 
   - description: A git ref in a path keeps its slashes.
-    target: $.paths.*.*.parameters[?@.in == 'path' && @.name == 'ref']
+    target: $.paths.*.*.parameters[?@.in == 'path' && @.name == 'ref' && !@['x-path-value']]
     update: {x-path-value: segments}
 
   - description: Matching refs are asked for by their start, which may end in a slash.
