@@ -2,7 +2,8 @@ package remote
 
 import (
 	"context"
-	"io"
+	"errors"
+	"net/http"
 	"strings"
 
 	"origin-mcp/internal/fault"
@@ -36,8 +37,10 @@ func (r *Remote) Discover(ctx context.Context, service Service) (*Advertisement,
 	}
 	defer response.Body.Close()
 	ad := &Advertisement{Refs: map[string]string{}, capabilities: map[string]bool{}}
-	for packet, err := range packets(io.LimitReader(response.Body, maxAdvertisement)) {
-		if err != nil {
+	for packet, err := range packets(http.MaxBytesReader(nil, response.Body, maxAdvertisement)) {
+		if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+			return nil, fault.New(fault.OutOfRange, "the repository's list of refs is over %d MiB, the most that a call reads; use a clone", maxAdvertisement>>20)
+		} else if err != nil {
 			return nil, r.broken(ctx, err)
 		}
 		line, capabilities, _ := strings.Cut(strings.TrimSuffix(string(packet), "\n"), "\x00")

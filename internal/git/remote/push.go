@@ -44,15 +44,19 @@ func (r *Remote) Push(ctx context.Context, ad *Advertisement, updates []Update, 
 	case len(report.applied) == len(updates):
 		return nil
 	case len(report.refusals) == 0:
-		failure = r.broken(ctx, cmp.Or(err, errors.New("it reported no outcome. "+report.remarks)))
+		if report.remarks != "" || err == nil {
+			err = errors.New("it reported no outcome. " + report.remarks)
+		}
+		failure = r.broken(ctx, err)
 		failure.MayHaveApplied = true
 		return failure
 	}
-	reason, code := strings.Join(report.refusals, "; ")+" "+report.remarks, fault.FailedPrecondition
+	reason := strings.Join(report.refusals, "; ") + " " + report.remarks
+	failure = r.failure(fault.FailedPrecondition, "Origin refused the push", reason)
 	if lostLease.MatchString(reason) {
-		code = fault.Aborted
+		failure.Code = fault.Aborted
+		failure.Message += ". Someone else pushed first, and their work is kept; call again"
 	}
-	failure = r.failure(code, "Origin refused the push", reason)
 	failure.MayHaveApplied = len(report.applied) > 0
 	return failure
 }
@@ -77,10 +81,13 @@ func readReport(stream io.Reader, banded bool) (report, error) {
 			if broken = err; err != nil {
 				break
 			}
-			if packet[0] == bandData {
+			switch packet[0] {
+			case bandData:
 				data.Write(packet[1:])
-			} else {
+			case bandProgress, bandError:
 				remarks.Write(packet[1:])
+			default: // An ERR line is in no band.
+				remarks.Write(packet)
 			}
 		}
 		stream, result.remarks = &data, remarks.String()
@@ -92,6 +99,8 @@ func readReport(stream io.Reader, banded bool) (report, error) {
 		switch word, rest, _ := strings.Cut(strings.TrimSpace(string(packet)), " "); {
 		case word == "ok":
 			result.applied = append(result.applied, rest)
+		case word == "ERR":
+			result.remarks += rest
 		case word == "ng", word == "unpack" && rest != "ok":
 			result.refusals = append(result.refusals, strings.Replace(rest, " ", ": ", 1))
 		}
