@@ -24,6 +24,8 @@ import (
 const (
 	// MaxScratches is how many exist at once. Further calls wait their turn.
 	MaxScratches = 8
+	// maxShare is how many of those one token may have.
+	maxShare = MaxScratches / 2
 	// MaxFetched is how many bytes one may fetch.
 	MaxFetched = 512 << 20
 	// MaxCommits is how many commits one call may pick, revert or rebase.
@@ -58,7 +60,7 @@ type Program struct {
 	Transport http.RoundTripper
 
 	path  string
-	turns chan struct{}
+	turns *turns
 	// Tests lower these.
 	maxFetched           int64
 	forkDepth, fileDepth int
@@ -90,7 +92,7 @@ func Find() (*Program, error) {
 		return nil, fmt.Errorf("%s is git %s; install 2.38 or later, which can merge with no checkout", path, version)
 	}
 	return &Program{
-		Version: version, Transport: http.DefaultTransport, path: path, turns: make(chan struct{}, MaxScratches),
+		Version: version, Transport: http.DefaultTransport, path: path, turns: newTurns(MaxScratches, maxShare),
 		maxFetched: MaxFetched, forkDepth: forkDepth, fileDepth: fileDepth,
 	}, nil
 }

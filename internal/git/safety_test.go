@@ -93,7 +93,7 @@ func TestScratchRepositoriesAreLimitedAndRemoved(t *testing.T) {
 	_, err := o.merge()
 	wantError(t, err, "the most that a call fetches")
 
-	o.program.turns = make(chan struct{}, 1)
+	o.program.turns = newTurns(1, 1)
 	ctx, cancel := context.WithCancel(t.Context())
 	s := must(o.program.Open(ctx, o))
 	if mode := must(os.Stat(s.dir)).Mode().Perm(); mode != 0o700 {

@@ -38,6 +38,7 @@ var skeleton = map[string]string{
 // A Scratch is a private, partial copy of a repository, for one goroutine.
 type Scratch struct {
 	program *Program
+	endTurn func()
 	dir     string
 	remote  *remote.Remote
 	// uploadPack waits for the advertisement, which is asked for on opening.
@@ -59,12 +60,11 @@ type Scratch struct {
 // Open makes a scratch repository, which the caller must close. It starts on
 // git's first request without waiting for it, so call it before asking REST.
 func (p *Program) Open(ctx context.Context, source Source) (*Scratch, error) {
-	select {
-	case p.turns <- struct{}{}:
-	case <-ctx.Done():
-		return nil, fault.Prefix(remote.Interrupted(ctx), fmt.Sprintf("%d other calls were using git", MaxScratches))
+	endTurn := p.turns.take(ctx, source.Token())
+	if endTurn == nil {
+		return nil, fault.Prefix(remote.Interrupted(ctx), "other calls were using git")
 	}
-	s := &Scratch{program: p, remote: p.remote(source), shallow: map[string]bool{}, blobs: map[string]bool{}}
+	s := &Scratch{program: p, endTurn: endTurn, remote: p.remote(source), shallow: map[string]bool{}, blobs: map[string]bool{}}
 	s.background, s.cancel = context.WithCancel(ctx)
 	s.uploadPack = s.discover(remote.UploadPack)
 	if err := s.create(); err != nil {
@@ -97,7 +97,7 @@ func (s *Scratch) create() (err error) {
 func (s *Scratch) Close() {
 	s.cancel()
 	_ = os.RemoveAll(s.dir) // Sweep gets what this cannot
-	<-s.program.turns
+	s.endTurn()
 }
 
 func (s *Scratch) writeFile(name, content string) error {
