@@ -530,7 +530,7 @@ tools:
     example: {returns: {namespaces: [{slug: acme}, {slug: author}]}}
 
   - name: create_repository
-    description: Create an empty repository; its first commit must be pushed with git. A name that is taken is a conflict.
+    description: Create an empty repository; commit_files makes its first commit. A name that is taken is a conflict.
     operation: CreateRepo
     destructive: false
     confirm: true
@@ -1303,6 +1303,7 @@ tools:
             - additions: {type: integer, write: asSent}
             - deletions: {type: integer, write: asSent}
             - fileCount: {type: integer, write: nonEmpty}
+      - note: {type: string}
       - diff: {type: string}
     example:
       with:

@@ -104,6 +104,7 @@ type CommitFilesResult struct {
 	TreeSHA         string            // Not read from Origin.
 	PreviousHeadSHA string            // Not read from Origin.
 	Files           []CommitFilesFile // Not read from Origin.
+	Note            string            // Not read from Origin.
 	Diff            string            // Not read from Origin.
 }
 
@@ -124,6 +125,9 @@ func (v *CommitFilesResult) Encode(w *wire.Writer) {
 		v.Files[i].Encode(w)
 	}
 	w.EndArray()
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
 	if v.Diff != "" {
 		w.Key("diff").String(v.Diff)
 	}

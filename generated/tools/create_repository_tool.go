@@ -20,7 +20,7 @@ import (
 var definitionOfCreateRepository string
 
 // newCreateRepository returns create_repository: Create an empty repository;
-// its first commit must be pushed with git. A name that is taken is a conflict.
+// commit_files makes its first commit. A name that is taken is a conflict.
 func newCreateRepository(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_repository",

@@ -61,7 +61,7 @@ func (p *Plan) Commit(contents map[string]string) (*Commit, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := checkLink(content); file.mode == Symlink && err != nil {
+		if err := checkLink(name, content); file.mode == Symlink && err != nil {
 			return nil, fmt.Errorf("%.200s: %w", name, err)
 		}
 		if ch.fresh = (version{name, content, file.mode}); ch.fresh == ch.old && !ch.unread {
@@ -97,7 +97,7 @@ func (p *Plan) Commit(contents map[string]string) (*Commit, error) {
 
 	switch {
 	case !p.matched:
-		return nil, errors.New("replaceEverywhere: oldText is in none of the files searched")
+		return nil, errors.New("replaceEverywhere: oldText is in none of the files searched. " + Unsearched)
 	case len(c.changes) == 0:
 		return nil, ErrNoChange
 	}

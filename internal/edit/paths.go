@@ -1,10 +1,12 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,8 +17,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxPath is the length of the longest path, or link's target, that Linux takes.
-const maxPath = 4095
+// The longest path, or link's target, and the longest name that Linux takes.
+const (
+	maxPath = 4095
+	maxName = 255
+)
 
 // CheckPath refuses a path that is not in the one form that git stores.
 func CheckPath(name string) error {
@@ -31,9 +36,27 @@ func CheckPath(name string) error {
 	return nil
 }
 
-// checkLink refuses a target with which a clone could not be checked out, or
-// that is surely a file's text.
-func checkLink(target string) error {
+// gitOnWindows matches the names that NTFS takes for .git, and so git refuses everywhere.
+var gitOnWindows = regexp.MustCompile(`(?i)^(\.git|git~1)[ .]*(:|$)`)
+
+// checkNewName refuses a path whose last name git would store but not check out.
+// One that exists can still be moved or deleted.
+func checkNewName(name string) error {
+	switch base := path.Base(name); {
+	case len(base) > maxName:
+		return fmt.Errorf("the new name %.50q… is over %d bytes, so no clone could check it out", base, maxName)
+	case gitOnWindows.MatchString(base):
+		return fmt.Errorf("git takes the new name %q for .git, so no clone could check it out", base)
+	}
+	return nil
+}
+
+// checkLink refuses a link with which a clone could not be checked out, or whose
+// target is surely a file's text.
+func checkLink(name, target string) error {
+	if foldName(path.Base(name)) == ".gitmodules" {
+		return errors.New("git checks out no symbolic link of that name")
+	}
 	if target == "" || len(target) > maxPath || strings.ContainsAny(target, "\x00\r\n") {
 		return fmt.Errorf("the content of a symbolic link is its target: one path of at most %d bytes, with no line ending", maxPath)
 	}
@@ -115,7 +138,7 @@ func (p *Plan) checkNames() error {
 		}
 	}
 	for _, name := range added {
-		if err := p.checkBackslash(name, carriers[name]); err != nil {
+		if err := cmp.Or(checkNewName(name), p.checkBackslash(name, carriers[name])); err != nil {
 			return err
 		}
 		for _, key := range nameKeys(name) {

@@ -153,6 +153,9 @@ func (f *plannedFile) add(label string, apply func(string) (string, error)) {
 // labelled names a part of the request and the path that it is about.
 func labelled(part, path string) string { return fmt.Sprintf("%s (%.200s)", part, path) }
 
+// Unsearched tells the caller of a replacement everywhere what it leaves out.
+const Unsearched = "As in git grep, symbolic links and binary or UTF-16 files were not searched. Give replacements for a link or UTF-16."
+
 // binaryProbe is how far into a file git looks for a NUL, to call it binary.
 const binaryProbe = 8000
 

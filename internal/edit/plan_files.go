@@ -164,8 +164,13 @@ func (p *Plan) planContent(r *Request, e FileEdit, file *plannedFile, label stri
 	return nil
 }
 
-// mayBeCutRead reports whether content could be the first piece of a read of a
-// file, edited. Old is empty if the file, of that size, is too large to fetch.
+// MayBeCutRead reports whether content could be the first piece of a read of
+// old, edited, where one read returns at most room bytes.
+func MayBeCutRead(old, content string, room int) bool {
+	return mayBeCutRead(old, int64(len(old)), content, room)
+}
+
+// mayBeCutRead also takes an empty old for a file of that size that is too large to fetch.
 func mayBeCutRead(old string, size int64, content string, room int) bool {
 	if room == 0 || max(readSize(old), int(size)) <= room {
 		return false

@@ -29,7 +29,7 @@ func (s *Scratch) Blame(ctx context.Context, sha, path string, start, end int) (
 		return nil, fault.New(fault.NotFound, "there is no file %q at %.7s", path, sha)
 	}
 	err = s.deepenUntil(ctx, func() (bool, error) {
-		if _, err := s.lineage(ctx, place{sha, path}, true); err != nil {
+		if _, err := s.lineage(ctx, place{sha, path}, toBlame); err != nil {
 			return false, err
 		}
 		runs, err = s.blame(ctx, place{sha, path}, file, max(start, 1), end)

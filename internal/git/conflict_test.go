@@ -160,3 +160,25 @@ func FuzzParsers(f *testing.F) {
 		parseBlame(input)
 	})
 }
+
+func TestContentMustBeTheWholeMergedFile(t *testing.T) {
+	file := func(middle, last string) string {
+		return "first\n" + filler + middle + "\n" + strings.ReplaceAll(filler, "\n", "0\n") + last + "\n"
+	}
+	o := newOrigin(t, dialect{})
+	o.fork(files{"f": file("a", "z")}, files{"f": file("b", "z")}, files{"f": file("c", "Z")})
+	w, feature, main := o.open(), o.side("feature"), o.side("main")
+	id := must(w.Merge(t.Context(), feature, main, aMerge, nil)).Stop.Conflicts[0].ID
+	resolve := func(content string, readLimit int) error {
+		_, err := w.Merge(t.Context(), feature, main, aMerge, []Resolution{{Path: "f", ID: id, Content: &content, ReadLimit: readLimit}})
+		return err
+	}
+	wantError(t, resolve("7\n8\n9\nbc\n10\n20\n30\n", 0), "as a hunk does")
+	wantError(t, resolve(file("bc", "z"), 0), "an edit of ours that lacks")
+	wantError(t, resolve("first\n1\n", 20), "the file's end")
+	for _, whole := range []string{file("bc", "Z"), file("bc", "neither"), "Written anew\n"} {
+		if err := resolve(whole, 1000); err != nil {
+			t.Errorf("%q: %v", whole, err)
+		}
+	}
+}

@@ -139,3 +139,19 @@ func TestFirstCommitAndTags(t *testing.T) {
 		t.Errorf("tags: %q", got)
 	}
 }
+
+func TestFollowListsACommitThatAMergeLeftOut(t *testing.T) {
+	o := newOrigin(t, dialect{})
+	o.fork(files{"f": "a\n"}, files{"f": "b\n"}, files{"f": "c\n"})
+	o.commit(snapshot{"main", files{"f": "c\n"}, []string{"main", "feature"}})
+	w, head, every := o.open(), o.side("main").SHA, func(*Commit) bool { return true }
+	var got []string
+	for _, c := range must(w.Follow(t.Context(), head, "f", every, 10)) {
+		got = append(got, c.SHA)
+	}
+	if diff := cmp.Diff(strings.Fields(o.git("log", "--follow", "--format=%H", "main", "--", "f")), got); diff != "" {
+		t.Errorf("(-git +ours):\n%s", diff)
+	}
+	_, err := w.Follow(t.Context(), head, "g", every, 10)
+	wantError(t, err, "never been")
+}

@@ -18,14 +18,25 @@ type arrival struct {
 	path, tree string
 }
 
+// A purpose is what a file's lineage is wanted for.
+type purpose int
+
+const (
+	// toList also takes in the commits whose change a merge left out.
+	toList purpose = iota
+	// toBlame also fetches the file's versions.
+	toBlame
+)
+
 // Follow returns the latest wanted commits, at most limit, that changed a file
 // under any of its names. Like git log --follow, it leaves out merges.
 func (s *Scratch) Follow(ctx context.Context, sha, path string, wanted func(*Commit) bool, limit int) (commits []*Commit, err error) {
 	if _, err := s.openFile(ctx, sha, path); err != nil {
 		return nil, err
 	}
-	err = s.deepenUntil(ctx, func() (bool, error) {
-		all, err := s.lineage(ctx, place{sha, path}, false)
+	var all []*Commit
+	err = s.deepenUntil(ctx, func() (_ bool, err error) {
+		all, err = s.lineage(ctx, place{sha, path}, toList)
 		slices.SortStableFunc(all, newestFirst)
 		commits = nil
 		listed := map[string]bool{}
@@ -42,6 +53,9 @@ func (s *Scratch) Follow(ctx context.Context, sha, path string, wanted func(*Com
 		// A file that is gone may have been there before the history that is here.
 		return len(all) > 0, err
 	})
+	if err == nil && len(all) == 0 {
+		err = fault.New(fault.NotFound, "there has never been a file %q in the history of %.7s", path, sha)
+	}
 	return commits, err
 }
 
@@ -60,20 +74,20 @@ func (s *Scratch) openFile(ctx context.Context, sha, path string) (entry, error)
 	return file, err
 }
 
-// lineage returns the commits that changed a file, across renames, and can fetch
-// its versions too. It makes one request, and one more for each name before.
-func (s *Scratch) lineage(ctx context.Context, start place, withContent bool) (commits []*Commit, err error) {
+// lineage returns the commits that changed a file, across renames. It makes one
+// request, and one more for each name before.
+func (s *Scratch) lineage(ctx context.Context, start place, why purpose) (commits []*Commit, err error) {
 	seen := map[place]bool{}
 	for places := []place{start}; len(places) > 0; {
 		var arrivals []arrival
 		var blobs []string
 		for _, p := range places {
-			found, err := s.underOneName(ctx, p, seen)
+			found, err := s.underOneName(ctx, p, why, seen)
 			if err != nil {
 				return nil, err
 			}
 			commits, arrivals = append(commits, found.commits...), append(arrivals, found.arrivals...)
-			if withContent {
+			if why == toBlame {
 				blobs = append(blobs, found.blobs...)
 			}
 		}
@@ -91,19 +105,31 @@ type stretch struct {
 	blobs    []string
 }
 
-func (s *Scratch) underOneName(ctx context.Context, start place, seen map[place]bool) (found stretch, err error) {
+func (s *Scratch) underOneName(ctx context.Context, start place, why purpose, seen map[place]bool) (found stretch, err error) {
 	shas, err := s.words(ctx, "", "rev-list", start.commit, "--", start.path)
+	if err == nil && why == toList {
+		// The merges of the first list stay, since a rename can be found in one.
+		var all []string
+		all, err = s.words(ctx, "", "rev-list", "--full-history", "--no-merges", start.commit, "--", start.path)
+		shas = append(all, shas...)
+	}
 	if err != nil {
 		return found, err
 	}
-	found.commits, err = s.commits(ctx, slices.DeleteFunc(shas, func(sha string) bool { return seen[place{sha, start.path}] })...)
+	var fresh []string
+	for _, sha := range shas {
+		if at := (place{sha, start.path}); !seen[at] {
+			fresh, seen[at] = append(fresh, sha), true
+		}
+	}
+	found.commits, err = s.commits(ctx, fresh...)
 	if err != nil {
 		return found, err
 	}
 	var spans []span
 	trees := map[string]string{}
 	for _, c := range found.commits {
-		seen[place{c.SHA, start.path}], trees[c.SHA] = true, c.Tree
+		trees[c.SHA] = c.Tree
 		visible := c
 		if s.shallow[c.SHA] {
 			visible = &Commit{}

@@ -98,8 +98,10 @@ func (r *replay) ownCommits(ctx context.Context, branch Side, bases, inherited [
 			return nil, err
 		}
 	}
-	kept := map[string]bool{}
-	beyond, err := r.Range(ctx, branch.SHA, slices.Concat(bases, inherited)...)
+	kept, beyond := map[string]bool{}, ahead
+	if len(inherited) > 0 {
+		beyond, err = r.Range(ctx, branch.SHA, slices.Concat(bases, inherited)...)
+	}
 	for _, c := range beyond {
 		kept[c.SHA] = true
 	}

@@ -15,6 +15,8 @@ type Resolution struct {
 	Path, ID string
 	// Content is the whole file.
 	Content *string
+	// ReadLimit is how much of a file one read returns, or 0 for no limit.
+	ReadLimit int
 	// Replacements are made in the text with markers.
 	Replacements []edit.Replacement
 	// Take is [Ours] or [Theirs]. Where there are hunks it settles just those,
@@ -133,6 +135,9 @@ func (s *Scratch) rewrite(ctx context.Context, c *Conflict, r Resolution) (conte
 	}
 	if line := text.leftover(content); err == nil && line > 0 {
 		err = fmt.Errorf("line %d is still a conflict marker", line)
+	}
+	if err == nil && r.Content != nil {
+		err = s.checkWhole(ctx, c, text, content, r.ReadLimit)
 	}
 	return content, err
 }

@@ -33,6 +33,9 @@ func (h *Hooks) CommitFiles(ctx context.Context, origin tools.CommitFilesCalls, 
 		return nil, fault.Prefix(err, "nothing was committed")
 	}
 	result := &tools.CommitFilesResult{PreviousHeadSHA: draft.Parent, Files: changedFiles(draft.Stats())}
+	if edits.Everywhere != nil {
+		result.Note = edit.Unsearched
+	}
 	switch {
 	case args.DryRun:
 		result.Diff = draft.Diff()

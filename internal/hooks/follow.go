@@ -41,7 +41,7 @@ func (h *Hooks) follow(ctx context.Context, origin historyCalls, args *tools.Lis
 	end := start + int(cmp.Or(args.PageSize, defaultPageSize))
 	page := new(tools.Commits)
 	return page, h.readHistory(ctx, origin, repo.Of(args), []string{ref}, func(scratch *git.Scratch, shas []string) error {
-		commits, err := scratch.Follow(ctx, shas[0], args.Path, wanted, end+1)
+		commits, err := scratch.Follow(ctx, shas[0], gitPath(args.Path), wanted, end+1)
 		if len(commits) > end {
 			page.NextPageToken = fmt.Sprintf(followToken, shas[0], end)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"origin-mcp/generated/tools"
@@ -41,14 +42,20 @@ func (h *Hooks) readHistory(ctx context.Context, origin historyCalls, r repo.Rep
 	return read(scratch, shas)
 }
 
+// gitPath drops the empty and "." segments that Origin ignores in a path.
+func gitPath(given string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(given, "/"), func(name string) bool { return name == "" || name == "." }), "/")
+}
+
 // Blame gives each run of lines its commit, and describes each commit once.
 func (h *Hooks) Blame(ctx context.Context, origin tools.BlameCalls, args *tools.BlameArgs) (*tools.BlameResult, error) {
 	if _, err := lineRange(args.StartLine, args.EndLine, 0); err != nil {
 		return nil, err
 	}
 	var runs []git.Lines
+	path := gitPath(args.Path)
 	err := h.readHistory(ctx, origin, repo.Of(args), []string{args.Ref}, func(scratch *git.Scratch, shas []string) (err error) {
-		runs, err = scratch.Blame(ctx, shas[0], args.Path, int(args.StartLine), int(args.EndLine))
+		runs, err = scratch.Blame(ctx, shas[0], path, int(args.StartLine), int(args.EndLine))
 		return err
 	})
 	if err != nil {
@@ -62,7 +69,7 @@ func (h *Hooks) Blame(ctx context.Context, origin tools.BlameCalls, args *tools.
 		}
 		described[run.SHA] = true
 		commit := tools.BlamedCommit{SHA: run.SHA, Author: run.Author.Name, Date: run.Author.Date.Format(time.RFC3339), Subject: firstLine(run.Message)}
-		if run.Path != args.Path {
+		if run.Path != path {
 			commit.Path = run.Path
 		}
 		result.Commits = append(result.Commits, commit)

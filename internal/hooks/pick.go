@@ -55,7 +55,7 @@ func (h *Hooks) pick(ctx context.Context, origin tools.CherryPickCalls, args *to
 	case !absent && branch.SHA != start.SHA:
 		return nil, fault.New(fault.AlreadyExists, "the branch %s exists; leave out base to add to it, or choose another name", branch.Name)
 	}
-	outcome, err := apply(p.Scratch, ctx, start, picks, h.committer(ctx), resolutions(args.Resolutions))
+	outcome, err := apply(p.Scratch, ctx, start, picks, h.committer(ctx), resolutions(ctx, args.Resolutions))
 	if err != nil {
 		return nil, err
 	}

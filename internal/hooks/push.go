@@ -11,6 +11,8 @@ import (
 	"origin-mcp/internal/git"
 	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/repo"
+	"origin-mcp/internal/tool"
+	"origin-mcp/internal/wire"
 )
 
 // What became of a branch.
@@ -159,10 +161,13 @@ func commitLine(commit *git.Commit) tools.CommitLine {
 	return tools.CommitLine{SHA: commit.SHA, Subject: firstLine(commit.Message)}
 }
 
-func resolutions(given []tools.ResolutionArg) []git.Resolution {
+func resolutions(ctx context.Context, given []tools.ResolutionArg) []git.Resolution {
 	converted := make([]git.Resolution, len(given))
 	for i, r := range given {
-		converted[i] = git.Resolution{Path: r.Path, ID: r.ID, Content: r.Content, Take: r.Take, Delete: r.Delete}
+		converted[i] = git.Resolution{Path: r.Path, ID: r.ID, Content: r.Content, Take: r.Take, Delete: r.Delete, ReadLimit: tool.CallerOf(ctx).Room()}
+		if wire.Value(r.Content) == "" && (r.Take != "" || r.Delete || len(r.Replacements) > 0) { // A filler.
+			converted[i].Content = nil
+		}
 		for _, replacement := range r.Replacements {
 			converted[i].Replacements = append(converted[i].Replacements, edit.Replacement{Old: replacement.OldText, New: replacement.NewText})
 		}

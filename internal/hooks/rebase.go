@@ -30,7 +30,7 @@ func (h *Hooks) UpdatePullRequestBranch(ctx context.Context, origin tools.Update
 	}
 	me := h.committer(ctx)
 	draft := git.Draft{Message: fmt.Sprintf("Merge branch '%s' into %s", base.Name, head.Name), Author: me, Committer: me}
-	outcome, err := p.Merge(ctx, head, base, draft, resolutions(args.Resolutions))
+	outcome, err := p.Merge(ctx, head, base, draft, resolutions(ctx, args.Resolutions))
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (h *Hooks) RebasePullRequest(ctx context.Context, origin tools.RebasePullRe
 		}
 		stack[i].Side = heads[i]
 	}
-	outcome, err := p.Rebase(ctx, base, stack, h.committer(ctx), resolutions(args.Resolutions))
+	outcome, err := p.Rebase(ctx, base, stack, h.committer(ctx), resolutions(ctx, args.Resolutions))
 	if err != nil {
 		return nil, err
 	}

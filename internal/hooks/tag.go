@@ -13,7 +13,8 @@ import (
 func (h *Hooks) CreateTag(ctx context.Context, origin tools.CreateTagCalls, args *tools.CreateTagArgs) (*tools.CreateTagResult, error) {
 	result := &tools.CreateTagResult{Tag: strings.TrimPrefix(args.Tag, "refs/tags/")}
 	p, err := h.beginPush(ctx, origin, repo.Of(args), func() (err error) {
-		result.SHA, err = commitSHA(ctx, origin, repo.Of(args), args.Ref)
+		// A tag is for good, and a SHA may be that of a file or of another tag.
+		result.SHA, err = repo.Of(args).ExistingCommitSHA(ctx, origin, args.Ref)
 		return err
 	})
 	if err != nil {

@@ -42,6 +42,11 @@ func (r Repo) CommitSHA(ctx context.Context, origin tools.ResolvingCalls, ref st
 	if fullSHA.MatchString(ref) {
 		return ref, nil
 	}
+	return r.ExistingCommitSHA(ctx, origin, ref)
+}
+
+// ExistingCommitSHA is [Repo.CommitSHA], but takes not even a full SHA on trust.
+func (r Repo) ExistingCommitSHA(ctx context.Context, origin tools.ResolvingCalls, ref string) (string, error) {
 	if mayBeBranch(ref) {
 		branch, err := origin.GetRef(ctx, &tools.GetRefRequest{Owner: r.Owner, Name: r.Name, Ref: "heads/" + BranchName(ref)})
 		if err == nil {
@@ -57,7 +62,7 @@ func (r Repo) CommitSHA(ctx context.Context, origin tools.ResolvingCalls, ref st
 		return "", err
 	}
 	if len(history.SHAs) == 0 {
-		return "", fault.New(fault.NotFound, "there is no commit at %.200q; if the repository is empty, push its first commit with git", cmp.Or(ref, "HEAD"))
+		return "", fault.New(fault.NotFound, "there is no commit at %.200q; if the repository is empty, make its first commit with commit_files", cmp.Or(ref, "HEAD"))
 	}
 	return history.SHAs[0], nil
 }

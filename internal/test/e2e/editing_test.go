@@ -224,7 +224,7 @@ func TestReplacingEverywhereGetsPastTheSearchsLimit(t *testing.T) {
 	w.unwritten(func() { w.serving().change(rename).Fails("upstream_failure", "could not find them all", "includes") })
 	remove()
 
-	w.change(rename).OK()
+	w.change(rename).Has(`{"note":"~UTF-16 files were not searched"}`)
 	made := w.fetched("work")
 	equal(t, "what is left", w.git.Git("grep", "-lw", "Old", made), made+":note.txt\n"+made+":skip/[id].go")
 	equal(t, "the change", w.git.Git("diff", "--shortstat", "work", made), "181 files changed, 1621 insertions(+), 1621 deletions(-)")

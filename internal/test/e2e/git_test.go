@@ -178,6 +178,32 @@ func TestGuardsOnPushes(t *testing.T) {
 	reader.call("update_pull_request_branch", args{"number": 1}).Fails("forbidden", "contents:write")
 }
 
+func TestNothingIsPushedByAConfinedOrReadOnlyServer(t *testing.T) {
+	w, fix := pullWorld(t)
+	w.commit("main", files{"later": ""})
+	elsewhere, readOnly := w.serving("--repos=acme/web"), w.serving("--read-only")
+	offered, pick := readOnly.client.ToolNames(t), args{"branch": "picked", "base": "main", "commits": []string{fix}}
+	for name, given := range map[string]args{
+		"update_pull_request_branch": {"number": 1}, "rebase_pull_request": {"number": 1}, "cherry_pick": pick, "revert": pick, "create_tag": {"tag": "v1"},
+	} {
+		w.unsent(func() {
+			elsewhere.call(name, given).Fails("forbidden", "--repos")
+			contains(t, readOnly.call(name, given).String(), "read-only")
+		})
+		equal(t, name+" is offered", slices.Contains(offered, name), false)
+	}
+	readOnly.call("blame", args{"path": "./README.md"}).OK()
+	w.confined().call("rebase_pull_request", args{"number": 1}).Has(`{"status":"pushed"}`)
+}
+
+func TestATagIsOnlyOfACommit(t *testing.T) {
+	w := newWorld(t)
+	w.git.Git("tag", "--message=One", "v1")
+	w.push("v1")
+	w.unpushed(func() { w.call("create_tag", args{"tag": "v2", "ref": w.git.SHA("main:README.md")}).Fails("not_found") })
+	w.call("create_tag", args{"tag": "v2", "ref": w.git.Git("rev-parse", "v1"), "message": "Two"}).Has(`{"sha":%v}`, w.git.SHA("main"))
+}
+
 func TestAPushThatFails(t *testing.T) {
 	w, _ := pullWorld(t)
 	w.commit("main", files{"later": ""})

@@ -38,7 +38,7 @@ func TestCreatingARepository(t *testing.T) {
 
 	w.name = name
 	w.call("list_branches").Has(`{"branches":[]}`)
-	w.call("create_branch", args{"branch": "first"}).Fails("not_found", "push its first commit")
+	w.call("create_branch", args{"branch": "first"}).Fails("not_found", "first commit with commit_files")
 
 	reviewer := w.reviewer()
 	w.unwritten(func() {
