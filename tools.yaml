@@ -87,6 +87,7 @@ shapes:
     - encoding: {type: string}
     - truncated: {type: boolean}
     - ...continuation
+    - nextPageToken: {type: string}
     - entries: {type: "object[]", shape: listedEntry, write: asSent}
     - note: {type: string}
   matchedLine:
@@ -546,7 +547,7 @@ tools:
   - name: get_file_contents
     description: >-
       Read a file, or up to 500 lines of it, or list a directory. Binary content comes as
-      base64. If truncated, go on from nextStartLine. For several files use read_files.
+      base64. If truncated, go on with nextPageToken, or else nextStartLine. For several files use read_files.
     readonly: true
     hook: true
     uses: [getContents]
@@ -558,6 +559,7 @@ tools:
       - &endLine {endLine: {type: integer, min: 1, description: Inclusive.}}
       - &startByte {startByte: {type: integer, min: 0, description: A result's nextStartByte.}}
       - lineNumbers: {type: boolean}
+      - pageToken: {type: string}
     result: shownContents
     example: {with: {path: src/cart.js, startLine: 5, endLine: 5}, returns: {content: "export function total(items) {\n"}}
 

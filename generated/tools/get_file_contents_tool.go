@@ -16,7 +16,8 @@ var definitionOfGetFileContents string
 
 // newGetFileContents returns get_file_contents: Read a file, or up to 500 lines
 // of it, or list a directory. Binary content comes as base64. If truncated, go
-// on from nextStartLine. For several files use read_files.
+// on with nextPageToken, or else nextStartLine. For several files use
+// read_files.
 func newGetFileContents(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_file_contents",
@@ -24,7 +25,7 @@ func newGetFileContents(hooks Hooks) tool.Tool {
 		Definition: definitionOfGetFileContents,
 		ReadOnly:   true,
 		Confirm:    false,
-		Paged:      false,
+		Paged:      true,
 		Needs: []tool.Need{
 			{Kinds: []token.Kind{"installation", "user"}, Scopes: []string{"repository:contents:read"}},
 		},
@@ -46,6 +47,7 @@ type GetFileContentsArgs struct {
 	EndLine     int64
 	StartByte   int64
 	LineNumbers bool
+	PageToken   string
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -62,7 +64,8 @@ func (a *GetFileContentsArgs) Read(in *input.Object) {
 	a.EndLine = input.Optional(in, "endLine", input.Integer{Min: new(int64(1))})
 	a.StartByte = input.Optional(in, "startByte", input.Integer{Min: new(int64(0))})
 	a.LineNumbers = input.Optional(in, "lineNumbers", input.Boolean{})
-	in.RefuseOthers("owner", "name", "path", "ref", "startLine", "endLine", "startByte", "lineNumbers")
+	a.PageToken = input.Optional(in, "pageToken", input.String{})
+	in.RefuseOthers("owner", "name", "path", "ref", "startLine", "endLine", "startByte", "lineNumbers", "pageToken")
 }
 
 // NamedRepository returns the repository that the arguments name.

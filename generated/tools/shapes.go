@@ -3337,6 +3337,7 @@ type ShownContents struct {
 	TotalLines    *int64        // Not read from Origin.
 	NextStartLine int64         // Not read from Origin.
 	NextStartByte int64         // Not read from Origin.
+	NextPageToken string        // Not read from Origin.
 	Entries       []ListedEntry // Not read from Origin.
 	Note          string        // Not read from Origin.
 }
@@ -3376,6 +3377,9 @@ func (v *ShownContents) Encode(w *wire.Writer) {
 	}
 	if v.NextStartByte != 0 {
 		w.Key("nextStartByte").Int(v.NextStartByte)
+	}
+	if v.NextPageToken != "" {
+		w.Key("nextPageToken").String(v.NextPageToken)
 	}
 	if v.Entries != nil {
 		w.Key("entries").BeginArray()

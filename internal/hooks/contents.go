@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/segmentio/asm/base64"
@@ -28,16 +29,23 @@ func (*Hooks) GetFileContents(ctx context.Context, origin tools.GetFileContentsC
 	if err != nil {
 		return nil, err
 	}
-	r := repo.Of(args)
-	file, err := r.Read(ctx, origin, args.Path, args.Ref)
+	r, s := repo.Of(args), showing{wanted: wanted, numbered: args.LineNumbers, limit: maxContent, room: tool.CallerOf(ctx).Room()}
+	var file *tools.Contents
+	if args.PageToken != "" {
+		var rest chunk.Range
+		file, rest, err = readOn(ctx, origin, args)
+		s.wanted = cmp.Or(wanted, rest)
+	} else if file, err = r.Read(ctx, origin, args.Path, args.Ref); err == nil {
+		s.modes, err = r.ModesOf(ctx, origin, args.Ref, file)
+	}
 	if err != nil {
 		return nil, err
 	}
-	modes, err := r.ModesOf(ctx, origin, args.Ref, file)
-	if err != nil {
-		return nil, err
+	shown, err := s.show(file)
+	if err == nil && wanted == (chunk.Range{}) {
+		shown.NextPageToken = tokenAfter(ctx, r, file, shown)
 	}
-	return showing{modes: modes, wanted: wanted, numbered: args.LineNumbers, limit: maxContent, room: tool.CallerOf(ctx).Room()}.show(file)
+	return shown, err
 }
 
 // ReadFiles returns several files, which share one limit.

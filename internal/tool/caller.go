@@ -15,6 +15,14 @@ type Caller struct {
 	Team *Team
 	// Progress tells a client that listens what a long call is waiting for, or is nil.
 	Progress func(message string)
+	// Cache is nil outside the server.
+	Cache Cache
+}
+
+// A Cache keeps what cannot change for a few minutes, for one caller alone.
+type Cache interface {
+	Keep(name string, data []byte)
+	Recall(name string) (data []byte, ok bool)
 }
 
 // An Identity is a commit's author.

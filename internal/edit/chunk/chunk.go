@@ -19,6 +19,8 @@ type Range struct {
 	// StartByte is how much of the first line to skip. It is how a caller gets
 	// through a line that is longer than one piece.
 	StartByte int64
+	// ToEnd lifts the limit of [MaxLines].
+	ToEnd bool
 }
 
 // A Piece is a part of a text.
@@ -52,6 +54,9 @@ func Lines(text string, r Range) Piece {
 	text = text[lineOffset(text, p.startLine-1):]
 
 	count := int64(MaxLines)
+	if r.ToEnd {
+		count = p.TotalLines
+	}
 	if r.EndLine > 0 {
 		count = min(count, r.EndLine-p.startLine+1)
 	}

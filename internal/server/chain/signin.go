@@ -25,6 +25,7 @@ func signIn(next handler) handler {
 		c.token, err = credential.Token(ctx)
 		c.Origin = c.request.Dispatcher.Origin.Session(c.token, c.traceparent)
 		defer c.Origin.Close()
+		c.caller.Cache = c.Origin
 		if c.record.RequestID = c.Origin.RequestID(); err != nil {
 			return false, err
 		}

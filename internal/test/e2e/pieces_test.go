@@ -174,6 +174,33 @@ func TestALongFileComesInPiecesThatFit(t *testing.T) {
 	w.call("get_file_contents", args{"path": "README.md", "ref": "main"}).Has(`{"content":"new\n"}`)
 }
 
+func TestAFileOnABranchIsFetchedOnceAndReadAsOneVersion(t *testing.T) {
+	w := newWorld(t)
+	for name, want := range map[string]string{"long.txt": numbered(9000) + strings.Repeat("語", 30_000), "long.bin": strings.Repeat("\x00\x01\xff", 30_000)} {
+		w.commit("main", files{name: want})
+		for reader, wantRequests := range map[*world]int{w: 0, w.serving(): 1} {
+			type page struct{ Content, Encoding, NextPageToken string }
+			got, piece := "", harness.As[page](w.call("get_file_contents", args{"path": name}))
+			w.commit("main", files{name: "moved on"})
+			requests := w.sent(func() {
+				for {
+					if data, err := base64.StdEncoding.DecodeString(piece.Content); piece.Encoding == "base64" && err == nil {
+						piece.Content = string(data)
+					}
+					if got += piece.Content; piece.NextPageToken == "" {
+						return
+					}
+					piece = harness.As[page](reader.call("get_file_contents", args{"path": name, "pageToken": piece.NextPageToken}))
+				}
+			})
+			equal(t, name, got == want, true)
+			// Another replica also has to check the token.
+			equal(t, "requests for the rest", len(slices.DeleteFunc(requests, func(r harness.Request) bool { return r.Path == "/rate_limit" })), wantRequests)
+			w.commit("main", files{name: want})
+		}
+	}
+}
+
 func TestALongFailureFitsAndKeepsItsEnd(t *testing.T) {
 	w := demoWorld(t, "--max-result=4000")
 	defer w.proxy.On("^POST ", harness.Refuse(500, 13, strings.Repeat("語", 8000)+" the end"))()
