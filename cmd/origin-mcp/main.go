@@ -3,7 +3,7 @@ package main
 
 import (
 	"os"
-	"runtime"
+	"time"
 
 	"origin-mcp/internal/cli"
 )
@@ -11,12 +11,11 @@ import (
 // heapFloor is memory that is allocated but never touched, to space out garbage
 // collections. The live heap is so small that they would come every few hundred
 // calls, and a higher GOGC would multiply a large heap too.
-const heapFloor = 16 << 20
+var heapFloor []byte
 
 func main() {
-	floor := make([]byte, heapFloor)
+	// Allocating it starts a collection, which the first reply should not wait for.
+	time.AfterFunc(50*time.Millisecond, func() { heapFloor = make([]byte, 16<<20) })
 	ctx, beforeKill := stopOnSignals()
-	status := cli.Run(ctx, os.Args[1:], cli.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, BeforeKill: beforeKill})
-	runtime.KeepAlive(floor)
-	os.Exit(status)
+	os.Exit(cli.Run(ctx, os.Args[1:], cli.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, BeforeKill: beforeKill}))
 }

@@ -64,5 +64,5 @@ func (f *serverFlags) defaultsToLogin() bool {
 	}
 	// With this set, the login is for some other Origin.
 	return os.Getenv("CURSOR_ORIGIN_ENDPOINT") == "" && f.IsCursors() &&
-		strings.TrimRight(f.GitServerURL(), "/") == server.Defaults().GitServerURL()
+		strings.TrimRight(f.GitServerURL(), "/") == (server.OriginFlags{OriginURL: f.OriginURL}).GitServerURL()
 }

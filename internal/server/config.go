@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"origin-mcp/internal/auth/credential"
+	"origin-mcp/internal/git"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/cut"
@@ -31,6 +32,8 @@ type Config struct {
 	LogTo io.Writer
 	// Checkout, unless nil, gives the repository of a call that names none.
 	Checkout *Checkout
+	// FindGit, unless nil, takes the place of [git.Find], which a caller may have started early.
+	FindGit func() (*git.Program, error)
 	// Catalog, unless nil, takes the place of the generated tools.
 	Catalog []tool.Tool
 }

@@ -118,7 +118,11 @@ func (s *Server) connect(transport http.RoundTripper) error {
 
 func (s *Server) buildCatalog(transport http.RoundTripper) (err error) {
 	config := &s.config
-	program, noGit := git.Find()
+	findGit := config.FindGit
+	if findGit == nil {
+		findGit = git.Find
+	}
+	program, noGit := findGit()
 	if noGit == nil {
 		program.Transport = transport
 	}

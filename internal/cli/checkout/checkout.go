@@ -36,6 +36,8 @@ func Find(ctx context.Context, dir, gitURL string) (found Checkout, ok bool) {
 		return string(output)
 	}
 
+	branch := make(chan string, 1)
+	go func() { branch <- strings.TrimSpace(git("branch", "--show-current")) }()
 	candidates := map[Checkout]bool{}
 	for line := range strings.Lines(git("remote", "--verbose")) {
 		fields := strings.Fields(line)
@@ -53,7 +55,7 @@ func Find(ctx context.Context, dir, gitURL string) (found Checkout, ok bool) {
 	if len(candidates) != 1 {
 		return Checkout{}, false
 	}
-	found.Branch = strings.TrimSpace(git("branch", "--show-current"))
+	found.Branch = <-branch
 	return found, true
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"origin-mcp/internal/fault/suggest"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/wire"
@@ -62,7 +64,7 @@ func New(tools []tool.Tool, selection Selection, scopes []string) (*Catalog, err
 	}
 	for i := range tools {
 		t := &tools[i]
-		c.definitions = append(c.definitions, sync.OnceValue(func() wire.Raw { return wire.Compact([]byte(t.Definition)) }))
+		c.definitions = append(c.definitions, sync.OnceValue(func() wire.Raw { return wire.Raw(gjson.Get(t.Definition, "@ugly").Raw) }))
 		c.index[t.Name] = i
 		c.byName.add(t.Name, i)
 		for _, toolset := range t.Toolsets {
