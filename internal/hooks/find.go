@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,42 +14,42 @@ import (
 	"origin-mcp/internal/repo"
 )
 
-// FindFiles returns the paths that a glob matches. If there are none it gives the
-// near misses, which saves the caller a guess at a folder or an extension.
+// FindFiles returns the paths that a glob matches.
 func (*Hooks) FindFiles(ctx context.Context, origin tools.FindFilesCalls, args *tools.FindFilesArgs) (*tools.FindFilesResult, error) {
-	pattern, err := glob.Compile(args.Pattern)
+	f, err := newFinder(args.Pattern, args.FilterPath)
 	if err != nil {
-		return nil, fault.Argument("pattern: %v", err)
+		return nil, err
 	}
 	r := repo.Of(args)
 	revision, err := r.Revision(ctx, origin, cmp.Or(args.Ref, "HEAD"))
 	if err != nil {
 		return nil, err
 	}
-	result, near := new(tools.FindFilesResult), loosen(args.Pattern)
-	var similar []string
-	unread, err := r.Walk(ctx, origin, revision, repo.Walk{
-		Wants: pattern.MayMatchIn,
-		Visit: func(entry tools.TreeEntry) {
-			if pattern.Match(entry.Path) {
-				result.Paths = append(result.Paths, entry.Path)
-			} else if result.Paths == nil && near.Match(entry.Path) {
-				similar = append(similar, entry.Path)
-			}
-		},
-	})
+	unread, err := r.Walk(ctx, origin, revision, repo.Walk{Wants: f.wants, Visit: func(entry tools.TreeEntry) { f.visit(entry.Path) }})
 	if err != nil {
 		return nil, err
 	}
-	if result.Paths == nil && similar != nil {
-		result.Paths, result.Note = similar, "No path matches the pattern exactly; these come near."
+	return f.result(unread)
+}
+
+// A finder gathers the paths that match. If there are none it gives the near
+// misses, which saves the caller a guess at a folder or an extension.
+type finder struct {
+	pattern, near glob.Set
+	// within is the folder to search, with a slash at its end, or "" for the root.
+	within       string
+	withinExists bool
+
+	matching, similar []string
+}
+
+func newFinder(pattern, filterPath string) (*finder, error) {
+	set, err := glob.Compile(pattern)
+	if err != nil {
+		return nil, fault.Argument("pattern: %v", err)
 	}
-	if result.Incomplete = unread != nil; result.Incomplete {
-		result.Note = strings.TrimSpace(fmt.Sprintf("%s The repository is too large for one call, and %d folders were not searched. Start the pattern with a folder, such as %s/**/",
-			result.Note, len(unread), unread[0]))
-	}
-	slices.Sort(result.Paths)
-	return result, nil
+	within := strings.TrimLeft(path.Clean("/"+filterPath)+"/", "/")
+	return &finder{pattern: set, near: loosen(pattern), within: within, withinExists: within == ""}, nil
 }
 
 // loosen lets a pattern start in any folder, and one without wildcards in any part of a name.
@@ -58,4 +59,42 @@ func loosen(pattern string) glob.Set {
 	}
 	set, _ := glob.Compile("**/" + pattern) // If that spoils it, the set is empty.
 	return set
+}
+
+func (f *finder) wants(folder string) bool {
+	if strings.HasPrefix(f.within, folder+"/") {
+		return true
+	}
+	below, inside := strings.CutPrefix(folder, f.within)
+	f.withinExists = f.withinExists || inside
+	return inside && (f.pattern.MayMatchIn(below) || f.pattern.MayMatchIn(folder))
+}
+
+// visit takes a pattern to start at the folder searched or at the root, as callers do both.
+func (f *finder) visit(file string) {
+	below, inside := strings.CutPrefix(file, f.within)
+	if !inside {
+		return
+	}
+	f.withinExists = true
+	if f.pattern.Match(below) || below != file && f.pattern.Match(file) {
+		f.matching = append(f.matching, file)
+	} else if f.matching == nil && f.near.Match(below) {
+		f.similar = append(f.similar, file)
+	}
+}
+
+func (f *finder) result(unread []string) (*tools.FindFilesResult, error) {
+	result := &tools.FindFilesResult{Paths: f.matching, Incomplete: unread != nil}
+	if f.matching == nil && f.similar != nil {
+		result.Paths, result.Note = f.similar, "No path matches the pattern exactly; these come near."
+	}
+	if result.Incomplete {
+		result.Note = strings.TrimSpace(fmt.Sprintf("%s The repository is too large for one call, and %d folders were not searched. Give a folder as filterPath, such as %s",
+			result.Note, len(unread), unread[0]))
+	} else if !f.withinExists {
+		return nil, fault.New(fault.NotFound, "filterPath: there is no folder %.500q, so nothing was searched", f.within)
+	}
+	slices.Sort(result.Paths)
+	return result, nil
 }

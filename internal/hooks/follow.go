@@ -15,12 +15,9 @@ import (
 	"origin-mcp/internal/repo"
 )
 
-const (
-	// followToken holds the commit that the listing started at, so that a push
-	// shifts no page, and how many commits came before.
-	followToken     = "follow.%40s.%d"
-	defaultPageSize = 30
-)
+// followToken holds the commit that the listing started at, so that a push
+// shifts no page, and how many commits came before.
+const followToken = "follow.%40s.%d"
 
 // follow lists a page of a file's history across renames, which REST cannot.
 func (h *Hooks) follow(ctx context.Context, origin historyCalls, args *tools.ListCommitsArgs) (*tools.Commits, error) {
@@ -38,7 +35,7 @@ func (h *Hooks) follow(ctx context.Context, origin historyCalls, args *tools.Lis
 		return nil, err
 	}
 	start := int(min(skip, math.MaxInt32/2))
-	end := start + int(cmp.Or(args.PageSize, defaultPageSize))
+	end := start + int(cmp.Or(args.PageSize, defaultPage))
 	page := new(tools.Commits)
 	return page, h.readHistory(ctx, origin, repo.Of(args), []string{ref}, func(scratch *git.Scratch, shas []string) error {
 		commits, err := scratch.Follow(ctx, shas[0], gitPath(args.Path), wanted, end+1)

@@ -74,13 +74,13 @@ func queryOf(args *tools.GrepContentsArgs) (string, error) {
 	}
 	// View matches is the hosted server's, which ignores wholeWord here.
 	if args.WholeWord && args.View != "matches" {
-		query = `\b(?:` + query + `)\b`
+		query = `(?:^|\W)(?:` + query + `)(?:\W|$)` // As git has it: \b would never match before @name.
 	}
 	if args.CaseInsensitive {
 		query = "(?i)" + query
 	}
 	if len(query) > maxQueryBytes {
-		return "", fault.Argument("query: must have at most %d bytes of UTF-8, counting the (?i) that caseInsensitive adds, or the \\b of wholeWord", maxQueryBytes)
+		return "", fault.Argument("query: must have at most %d bytes of UTF-8, counting the (?i) that caseInsensitive adds, and what wholeWord adds", maxQueryBytes)
 	}
 	return query, nil
 }

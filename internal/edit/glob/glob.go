@@ -26,11 +26,13 @@ func Compile(globs ...string) (Set, error) {
 		}
 		glob = strings.ToLower(strings.TrimSuffix(glob, "/"))
 		if !strings.Contains(glob, "/") {
-			s.literals, s.patterns = append(s.literals, "/"+glob+"/"), append(s.patterns, "**/"+glob+"/**")
-			continue
+			s.literals, glob = append(s.literals, "/"+glob+"/"), "**/"+glob
+		} else {
+			glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+			s.literals = append(s.literals, root+glob+"/")
 		}
-		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-		s.literals, s.patterns = append(s.literals, root+glob+"/"), append(s.patterns, glob+"/**")
+		// The second alone would miss a file whose name leaves nothing for a last *.
+		s.patterns = append(s.patterns, glob, glob+"/**")
 	}
 	return s, nil
 }
@@ -50,7 +52,7 @@ func (s Set) Match(path string) bool {
 func (s Set) MayMatchIn(folder string) bool {
 	folder = strings.ToLower(folder) + "/"
 	return slices.ContainsFunc(s.patterns, func(pattern string) bool {
-		fixed := pattern[:strings.IndexAny(pattern, `*?[{\`)] // Each ends in **.
-		return strings.HasPrefix(folder, fixed) || strings.HasPrefix(fixed, folder)
+		wild := strings.IndexAny(pattern, `*?[{\`) // A pattern with none has a twin that ends in **.
+		return wild >= 0 && (strings.HasPrefix(folder, pattern[:wild]) || strings.HasPrefix(pattern[:wild], folder))
 	})
 }

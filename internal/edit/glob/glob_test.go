@@ -10,6 +10,9 @@ func TestMatch(t *testing.T) {
 	paths := []string{"README.md", "app/[id].js", "app/i.js", "docs/readme.md", "src/a.go", "src/app/[id].js", "src/deep/b.go", "src/deep/b_test.go"}
 	for glob, want := range map[string]string{
 		"readme.md":     "README.md docs/readme.md",
+		"readme.md*":    "README.md docs/readme.md",
+		"src/*.go*":     "src/a.go",
+		"deep*":         "src/deep/b.go src/deep/b_test.go",
 		"/readme.md":    "README.md",
 		"./README.md":   "README.md",
 		"*.go":          "src/a.go src/deep/b.go src/deep/b_test.go",

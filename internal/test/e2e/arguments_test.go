@@ -55,7 +55,7 @@ func TestNullAndBlankMeanAbsent(t *testing.T) {
 
 func TestAMisspelledFilterIsRefusedNotDropped(t *testing.T) {
 	w := demoWorld(t)
-	w.invalid("list_commits", args{"branch": "dev"}, "branch", "ref", "authorEmails")
+	w.invalid("list_commits", args{"revision": "dev"}, "revision", "ref", "authorEmails")
 	w.invalid("list_pull_requests", args{"athor": "x", "state": "gone", "pageSize": -1}, "athor", "author", "state", "merged", "pageSize")
 }
 

@@ -39,6 +39,8 @@ func TestFindingFiles(t *testing.T) {
 		equal(t, pattern, strings.Join(found.Paths, " "), want)
 		equal(t, pattern+" is said to be inexact", found.Note != "", strings.Contains(pattern, ".test"))
 	}
+	w.call("find_files", args{"query": "*.js", "path": "src/deep", "branch": "feature/x"}).Has(`{"paths":["src/deep/Cart.js","src/deep/cart.test.js"]}`)
+	w.call("find_files", args{"pattern": "*.js", "filterPath": "source"}).Fails("not_found", "filterPath", "source")
 	w.call("find_files", args{"pattern": "*.js"}).Has(`{"paths":[]}`)
 	w.call("find_files", args{"pattern": "*.js", "ref": "none"}).Fails("not_found")
 	w.invalid("find_files", args{"pattern": "src/[a"}, "pattern", "glob")
@@ -174,6 +176,10 @@ func TestGrepViewsAgreeWithGitInWhateverOrderOriginAnswers(t *testing.T) {
 	w.call("grep_contents", args{"query": "thorn", "view": "lines"}).
 		Has(`{"lines":%v,"note":"~long line"}`, "min.js\n1:…"+strings.Repeat("x", 125)+"thorn"+strings.Repeat("y", 370)+"…\n")
 	w.call("grep_contents", args{"pattern": "NEEDL|HAY", "path": "z.txt", "view": "lines", "wholeWord": true, "caseInsensitive": true}).Has(`{"lines":"z.txt\n1:hay\n"}`)
+	for _, query := range []string{`"needle"`, `needle\(`, "^hay$", "eedle"} {
+		want := w.git.Raw("grep", "-wEn", "--heading", "-e", query, "-e", "Demo")
+		w.call("grep_contents", args{"query": query + "|Demo", "view": "lines", "wholeWord": true}).Has(`{"lines":%v}`, want)
+	}
 	for _, view := range []string{"lines", "files"} {
 		w.call("grep_contents", args{"query": "line", "view": view, "maxResults": 2}).Has(`{"limitHit":true,"note":"~Narrow"}`)
 	}

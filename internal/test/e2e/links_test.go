@@ -31,6 +31,9 @@ func TestALinkToAFileGivesItsRefPathAndLines(t *testing.T) {
 	w.paste("get_file_contents", "/blob/fix/gone/README.md").Fails("not_found")
 	w.paste("read_files", file).Has(`{"sha":%v,"files":[{"path":"src/a b.txt"}]}`, head)
 	w.paste("grep_contents", file, args{"query": "line 9", "view": "files"}).Has(`{"files":[{"path":"src/a b.txt"}]}`)
+	w.paste("grep_contents", file, args{"query": "Demo", "view": "files", "path": "README.md"}).Has(`{"files":[{"path":"README.md"}]}`)
+	w.paste("read_files", file, args{"branch": "release/1"}).Has(`{"sha":%v}`, tagged)
+	w.paste("find_files", "/tree/fix/fan/2/src", args{"pattern": "*"}).Has(`{"paths":["src/a b.txt","src/app.txt"]}`)
 	w.paste("list_commits", file).Has(`{"commits":[{"sha":%v},{"sha":%v}]}`, head, tagged)
 	w.paste("get_git_tree", "/tree/fix/fan/2").Has(`{"sha":%v}`, w.git.SHA("HEAD^{tree}"))
 	w.paste("get_git_tree", "/tree/fix/fan/2/src").Invalid("url", "would ignore")
@@ -45,6 +48,8 @@ func TestALinkToAPullRequestOrAComment(t *testing.T) {
 	discussion := "/pull/1#discussion-" + comment.ID
 
 	w.paste("pull_request_read", "/pull/1/files").Has(`{"number":1}`)
+	w.paste("pull_request_read", "/pull/1/commits/"+head).Has(`{"number":1}`)
+	w.paste("commit_read", "/pull/1/commits/"+w.git.SHA("main")).Has(`{"sha":%v}`, w.git.SHA("main"))
 	w.paste("read_files", "/pull/1", args{"paths": []string{"src/app.txt"}}).Has(`{"sha":%v}`, head)
 	w.paste("reply_pull_request_review_thread", discussion, args{"body": "Because."}).Has(`{"threadId":%v}`, comment.ThreadID)
 	w.paste("update_pull_request_comment", discussion, args{"body": "Why so?"}).Has(`{"id":%v}`, comment.ID)

@@ -50,16 +50,16 @@ func (c Call) Expand(ctx context.Context) error {
 		return err
 	}
 	switch {
+	case l.Commit != "" && (c.takes("commits") || c.takesRevision()):
+		if !c.has("number") {
+			c.offer("commits", []string{l.Commit})
+		}
+		c.offerRevision(l.Commit)
 	case l.Number > 0:
 		if err := c.setPullRequest(ctx, l); err != nil || l.Comment == "" {
 			return err
 		}
 		return c.setComment(ctx, l)
-	case l.Commit != "":
-		if !c.has("number") {
-			c.offer("commits", []string{l.Commit})
-		}
-		c.offerRevision(l.Commit)
 	case l.Place != "" && c.takesRevision():
 		return c.setPlace(ctx, l)
 	case c.takes("ref"):
@@ -80,7 +80,7 @@ func (c Call) setRepository(l Link) error {
 
 func (c Call) setPullRequest(ctx context.Context, l Link) error {
 	if !c.takes("number") {
-		if !c.takesRevision() || c.has("ref", "sha") {
+		if !c.takesRevision() || c.hasRevision() {
 			return nil
 		}
 		// Or a read would be of the default branch, and pass for the pull request's.
@@ -118,15 +118,20 @@ func (c Call) setPlace(ctx context.Context, l Link) error {
 		c.offer("startLine", l.StartLine)
 		c.offer("endLine", l.EndLine)
 	}
+	if !c.has("path") { // It is also another name for filterPath.
+		c.offer("filterPath", path)
+	}
 	c.offer("path", path)
 	c.offer("paths", []string{path})
-	c.offer("filterPath", path)
 	return nil
 }
 
 func (c Call) takes(param string) bool { return slices.Contains(c.Params, param) }
 
 func (c Call) takesRevision() bool { return c.takes("ref") || c.takes("sha") }
+
+// hasRevision counts branch only where it is another name for ref.
+func (c Call) hasRevision() bool { return c.has("ref", "sha") || c.has("branch") && !c.takes("branch") }
 
 // text returns an argument without any quotes, or "" if it is one that fills a gap.
 func (c Call) text(param string) string {
@@ -152,7 +157,7 @@ func (c Call) offer(param string, value any) {
 
 func (c Call) offerRevision(revision string) {
 	switch {
-	case c.has("ref", "sha"):
+	case c.hasRevision():
 	case c.takes("ref"):
 		c.offer("ref", revision)
 	default:

@@ -17,7 +17,8 @@ const MaxLength = 8192
 // gitHost serves clone URLs that do not start with /git/.
 const gitHost = "origin.cursor.com"
 
-// A Link is what a link names: a repository, and at most one thing in it.
+// A Link is what a link names: a repository, and at most one thing in it. A commit
+// may come with the pull request that shows it.
 type Link struct {
 	Owner, Name string
 
@@ -88,6 +89,9 @@ func page(owner, repository string, rest []string, fragment string) (Link, error
 		}
 		if parts := comment.FindStringSubmatch(fragment); parts != nil {
 			l.Comment = parts[1]
+		}
+		if len(rest) > 3 && sha.MatchString(rest[3]) { // As in /pull/7/commits/SHA.
+			l.Commit = rest[3]
 		}
 	case "commit":
 		if l.Commit = rest[1]; !sha.MatchString(l.Commit) {

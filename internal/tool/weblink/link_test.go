@@ -22,6 +22,7 @@ var good = map[string]Link{
 	home + "/pull/7":                      {Number: 7},
 	home + "/pull/7/files?w=1#top":        {Number: 7},
 	home + "/pull/7#discussion-cmt_01a":   {Number: 7, Comment: "cmt_01a"},
+	home + "/pull/7/commits/0a1B2c3":      {Number: 7, Commit: "0a1B2c3"},
 	home + "/commit/0a1B2c3":              {Commit: "0a1B2c3"},
 	home + "/tree/main":                   {Place: "main"},
 	home + "/blob/fix/fan/a%20b/%23.go":   {Place: "fix/fan/a b/#.go"},
@@ -80,7 +81,7 @@ func FuzzParse(f *testing.F) {
 		address := url.URL{Scheme: "https", Host: "cursor.com", Path: "/codebase/" + l.Owner + "/" + l.Name}
 		switch {
 		case l.Number > 0:
-			address.Path, address.Fragment = fmt.Sprint(address.Path, "/pull/", l.Number), "discussion-"+l.Comment
+			address.Path, address.Fragment = fmt.Sprint(address.Path, "/pull/", l.Number, "/commits/", l.Commit), "discussion-"+l.Comment
 		case l.Commit != "":
 			address.Path += "/commit/" + l.Commit
 		case l.Place != "":
