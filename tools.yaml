@@ -5,7 +5,7 @@
 
 rename: {ownerSlug: owner, repoName: name, pullNumber: number}
 
-aliases: {repo: name, full_name: name, repository: name, pull_number: number, ref: sha, path: filterPath, pattern: query}
+aliases: {repo: name, full_name: name, repository: name, pull_number: number, ref: sha, sha: ref, branch: ref, path: filterPath, pattern: query, query: pattern}
 
 repository:
   owner: [ownerSlug, namespaceSlug]
@@ -700,7 +700,7 @@ tools:
         example: {with: {sha: main, path: src/shipping.js}, returns: {patch: ...+const FLAT_RATE...}}
 
   - name: compare_commits
-    description: Compare two branches, tags or SHAs from their merge base. View diff gives the changes as one text. View commits lists base..head with its merged pull requests. For a pull request, use pull_request_read.
+    description: Compare two branches, tags or SHAs from their merge base. View diff gives the changes as one text. View commits lists base..head with its merged pull requests, as for release notes. For a pull request, use pull_request_read.
     readonly: true
     params:
       - base: {type: string, required: true, minLength: 1}
@@ -887,7 +887,7 @@ tools:
           - number
           - *diffIncludes
           - *diffExcludes
-          - sinceVersion: {type: integer, min: 1, implies: {view: diff}, description: "Only the author's changes since that reviewed version, even after a rebase."}
+          - sinceVersion: {type: integer, min: 1, implies: {view: diff}, description: "Only the author's changes since a review's versionNumber, even after a rebase."}
           - sinceSha: {type: string, pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", implies: {view: diff}, description: "The same, since an earlier headSha."}
           - pageToken
         result: diff
@@ -978,7 +978,7 @@ tools:
     example: {with: {number: 2, expectedHeadSha: eea9fc4117159542f75550bc0065ad19f35015d9}, returns: {mergedPrefix: [2]}}
 
   - name: create_pull_request_review
-    description: Approve, request changes or comment on a pull request, with any inline comments published together. For one remark without a verdict, use create_pull_request_comment.
+    description: Approve, request changes or comment on a pull request, with any inline comments published together. A ```suggestion block in one proposes new text for its lines. For one remark without a verdict, use create_pull_request_comment.
     destructive: false
     hook: true
     uses: [postReview]
@@ -1054,7 +1054,7 @@ tools:
       returns: {line: 7}
 
   - name: reply_pull_request_review_thread
-    description: Reply in a thread; pull_request_read view comments gives its id. To resolve it, use update_pull_request_review_thread.
+    description: Reply in a thread; pull_request_read view overview or comments gives its id. To resolve it, use update_pull_request_review_thread.
     operation: CreatePullRequestComment
     destructive: false
     params:
@@ -1064,7 +1064,7 @@ tools:
     example: {with: {number: 1, threadId: cth_000000000000000000discount, body: Agreed.}, returns: {body: Agreed.}}
 
   - name: update_pull_request_review_thread
-    description: Resolve or reopen a thread; pull_request_read view comments gives its id.
+    description: Resolve or reopen a thread, by its id alone, with no number.
     operation: UpdatePullRequestThread
     destructive: false
     confirm: true
@@ -1092,7 +1092,7 @@ tools:
     example: {with: {number: 3, labels: [bug]}, returns: {labels: [bug]}}
 
   - name: create_label
-    description: Add a label to a repository. To put it on a pull request, use update_pull_request_labels.
+    description: Add a label to a repository. To put it on a pull request, use add_pull_request_labels.
     operation: CreateLabel
     destructive: false
     params:
@@ -1107,7 +1107,7 @@ tools:
     operation: RequestPullRequestReviewers
     destructive: false
     params: &reviewers
-      - users: {maxItems: 100, description: user_ ids or emails.}
+      - users: {maxItems: 100, description: "user_ ids or emails, not names. get_repository_access gives ids."}
       - groups: {maxItems: 100, description: grp_ ids or slugs.}
     atLeastOne: [users, groups]
     result: reviewers
@@ -1205,6 +1205,7 @@ tools:
     mayUse: [resolving]
     params:
       - pattern: {type: string, required: true, minLength: 1, maxBytes: 4096, description: "Such as cart.js, *_test.go or src/**/*.ts."}
+      - filterPath: {type: string, maxBytes: 4096, description: Only in this folder.}
       - ref: {type: string, minLength: 1}
     result:
       - paths: {type: "string[]"}
@@ -1250,7 +1251,7 @@ tools:
     uses: [createCommit]
     mayUse: [committing, pushing]
     params:
-      - branch: {type: string, required: true, minLength: 1}
+      - branch: {type: string, required: true, minLength: 1, description: "Not the default branch, unless the server allows it."}
       - base: {type: string, description: Create the branch from this ref.}
       - message: {type: string, required: true, minLength: 1}
       - expectedHeadSha: {type: string, pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", description: Needed only if content overwrites a file.}
@@ -1283,7 +1284,7 @@ tools:
             - includes: {type: "string[]", maxItems: 20, description: Globs.}
             - excludes: {type: "string[]", maxItems: 20}
       - patch: {type: string, description: A unified diff.}
-      - suggestions: {type: "string[]", maxItems: 20, description: Ids of comments whose suggestion to apply.}
+      - suggestions: {type: "string[]", maxItems: 20, description: Ids of comments whose ```suggestion to apply.}
       - dryRun: {type: boolean, description: Only return the diff.}
       - author:
           type: object
@@ -1325,7 +1326,7 @@ tools:
         resolutions:
           type: "object[]"
           maxItems: 1000
-          description: Each conflict's path and id, and one other field.
+          description: "Each conflict's path and id, and one other field. replacements edit the text with its markers."
           fields:
             - path: {type: string, required: true}
             - id: {type: string, required: true}
@@ -1378,7 +1379,7 @@ tools:
     example: {with: {branch: free-shipping, base: main, commits: [8d4795acfa0b]}, returns: {status: pushed}}
 
   - name: blame
-    description: Tell which commit last changed each line, across renames. Give lines to keep it short.
+    description: Tell which commit last changed each line, across renames. Give lines to keep it short. commit_read has the whole message.
     readonly: true
     hook: true
     uses: [git.fetch]
@@ -1486,7 +1487,7 @@ tools:
 
   - name: list_tags
     description: List tags, at most 1000. A tag's name works wherever a ref does. For branches, use list_branches.
-    toolset: git
+    toolset: [default, git]
     operation: ListMatchingGitRefs_2
     readonly: true
     params:

@@ -15,7 +15,7 @@ import (
 var definitionOfBlame string
 
 // newBlame returns blame: Tell which commit last changed each line, across
-// renames. Give lines to keep it short.
+// renames. Give lines to keep it short. commit_read has the whole message.
 func newBlame(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "blame",
@@ -50,6 +50,8 @@ func (a *BlameArgs) Read(in *input.Object) {
 	in.Alias("repo", "name")
 	in.Alias("full_name", "name")
 	in.Alias("repository", "name")
+	in.Alias("sha", "ref")
+	in.Alias("branch", "ref")
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})

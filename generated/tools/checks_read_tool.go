@@ -57,6 +57,7 @@ func (a *ChecksReadArgs) Read(in *input.Object) {
 	in.Alias("full_name", "name")
 	in.Alias("repository", "name")
 	in.Alias("pull_number", "number")
+	in.Alias("branch", "ref")
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})

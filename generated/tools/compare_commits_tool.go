@@ -22,8 +22,8 @@ var definitionOfCompareCommits string
 
 // newCompareCommits returns compare_commits: Compare two branches, tags or SHAs
 // from their merge base. View diff gives the changes as one text. View commits
-// lists base..head with its merged pull requests. For a pull request, use
-// pull_request_read.
+// lists base..head with its merged pull requests, as for release notes. For a
+// pull request, use pull_request_read.
 func newCompareCommits(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "compare_commits",

@@ -20,7 +20,7 @@ import (
 var definitionOfCreateLabel string
 
 // newCreateLabel returns create_label: Add a label to a repository. To put it
-// on a pull request, use update_pull_request_labels.
+// on a pull request, use add_pull_request_labels.
 func newCreateLabel() tool.Tool {
 	return tool.Tool{
 		Name:       "create_label",

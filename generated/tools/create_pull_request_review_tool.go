@@ -16,8 +16,8 @@ var definitionOfCreatePullRequestReview string
 
 // newCreatePullRequestReview returns create_pull_request_review: Approve,
 // request changes or comment on a pull request, with any inline comments
-// published together. For one remark without a verdict, use
-// create_pull_request_comment.
+// published together. A ```suggestion block in one proposes new text for its
+// lines. For one remark without a verdict, use create_pull_request_comment.
 func newCreatePullRequestReview(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "create_pull_request_review",

@@ -39,10 +39,11 @@ func newFindFiles(hooks Hooks) tool.Tool {
 
 // FindFilesArgs holds the arguments of find_files.
 type FindFilesArgs struct {
-	Owner   string
-	Name    string
-	Pattern string
-	Ref     string
+	Owner      string
+	Name       string
+	Pattern    string
+	FilterPath string
+	Ref        string
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -50,12 +51,17 @@ func (a *FindFilesArgs) Read(in *input.Object) {
 	in.Alias("repo", "name")
 	in.Alias("full_name", "name")
 	in.Alias("repository", "name")
+	in.Alias("sha", "ref")
+	in.Alias("branch", "ref")
+	in.Alias("path", "filterPath")
+	in.Alias("query", "pattern")
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})
 	a.Pattern = input.Required(in, "pattern", input.String{MinLength: 1, MaxBytes: 4096})
+	a.FilterPath = input.Optional(in, "filterPath", input.String{MaxBytes: 4096})
 	a.Ref = input.Optional(in, "ref", input.String{MinLength: 1})
-	in.RefuseOthers("owner", "name", "pattern", "ref")
+	in.RefuseOthers("owner", "name", "pattern", "filterPath", "ref")
 }
 
 // NamedRepository returns the repository that the arguments name.

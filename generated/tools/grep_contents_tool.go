@@ -67,6 +67,8 @@ func (a *GrepContentsArgs) Read(in *input.Object) {
 	in.Alias("repo", "name")
 	in.Alias("full_name", "name")
 	in.Alias("repository", "name")
+	in.Alias("sha", "ref")
+	in.Alias("branch", "ref")
 	in.Alias("path", "filterPath")
 	in.Alias("pattern", "query")
 	in.Repository("owner", "name")

@@ -63,6 +63,8 @@ func (a *ListCommitsArgs) Read(in *input.Object) {
 	in.Alias("repo", "name")
 	in.Alias("full_name", "name")
 	in.Alias("repository", "name")
+	in.Alias("sha", "ref")
+	in.Alias("branch", "ref")
 	in.Repository("owner", "name")
 	a.Owner = input.Required(in, "owner", input.String{})
 	a.Name = input.Required(in, "name", input.String{})

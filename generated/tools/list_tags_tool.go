@@ -25,7 +25,7 @@ var definitionOfListTags string
 func newListTags() tool.Tool {
 	return tool.Tool{
 		Name:       "list_tags",
-		Toolsets:   []string{"git"},
+		Toolsets:   []string{"default", "git"},
 		Definition: definitionOfListTags,
 		ReadOnly:   true,
 		Confirm:    false,

@@ -20,8 +20,8 @@ import (
 var definitionOfReplyPullRequestReviewThread string
 
 // newReplyPullRequestReviewThread returns reply_pull_request_review_thread:
-// Reply in a thread; pull_request_read view comments gives its id. To resolve
-// it, use update_pull_request_review_thread.
+// Reply in a thread; pull_request_read view overview or comments gives its id.
+// To resolve it, use update_pull_request_review_thread.
 func newReplyPullRequestReviewThread() tool.Tool {
 	return tool.Tool{
 		Name:       "reply_pull_request_review_thread",

@@ -20,7 +20,7 @@ import (
 var definitionOfUpdatePullRequestReviewThread string
 
 // newUpdatePullRequestReviewThread returns update_pull_request_review_thread:
-// Resolve or reopen a thread; pull_request_read view comments gives its id.
+// Resolve or reopen a thread, by its id alone, with no number.
 func newUpdatePullRequestReviewThread() tool.Tool {
 	return tool.Tool{
 		Name:       "update_pull_request_review_thread",
