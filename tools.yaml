@@ -108,6 +108,7 @@ shapes:
   patchedFiles:
     - files: {shape: patchedFile}
     - note: {type: string}
+  distance: [status, aheadBy, behindBy, mergeBase: mergeBaseCommit.sha, baseSha: baseCommit.sha, headSha: headCommit.sha]
   diff:
     - headSha: {type: string}
     - versionNumber: {type: integer, write: nonEmpty}
@@ -139,8 +140,8 @@ shapes:
   searchHit:
     - ...pullRequest
     - stack: [id]
-    - webUrl: {write: never}
-    - conflicted: {from: version.potentialMergeCommit.state, equals: merge_conflict, write: never}
+    - url: webUrl
+    - conflicted: {from: version.potentialMergeCommit.state, equals: merge_conflict, write: nonEmpty}
     - repository: {type: object, shape: [owner: {type: string}, name: {type: string}, fullName: {type: string}]}
   searchHits: [pullRequests: {shape: searchHit}, totalCount, totalCountIsLowerBound]
   inboxItem:
@@ -174,6 +175,7 @@ shapes:
     - stackParent: {from: stack.parentPullRequest.number, write: nonEmpty}
     - needsRestack: {type: boolean}
     - note: {type: string}
+  newBase: [number, ...stacking]
 
   dismissal: [message, dismissedBy: {shape: actor}, dismissedAt]
   review:
@@ -263,7 +265,7 @@ shapes:
     - actorId: {from: [actor.user.id, actor.app.id, actor.serviceAccount.id]}
     - groupKey: key
     - sha: {write: never}
-    - baseSha: {write: never}
+    - baseSha
   checkRun:
     - id
     - name
@@ -277,7 +279,7 @@ shapes:
     - startedAt
     - completedAt
     - isRerequestable: {write: nonEmpty}
-    - baseSha: {write: never}
+    - baseSha
     - summary: output.summary
     - text: output.text
   checkRuns: [runs: {from: checkRuns, shape: checkRun}]
@@ -431,9 +433,12 @@ calls:
   listRepositories: {operation: ListRepos, unscoped: true, params: [], result: repositories}
   getRef: {operation: GetGitRef, result: [sha: object.sha]}
   listCommits: {operation: ListCommits, params: [sha], result: [shas: commits.sha]}
-  compare:
-    operation: CompareCommits
-    result: [aheadBy, behindBy, mergeBase: mergeBaseCommit.sha]
+  compare: {operation: CompareCommits, result: distance}
+  syncMirror: {operation: SyncMirror, params: [ref, sha, wait: {value: true}], result: [synced]}
+  setBase:
+    operation: UpdatePullRequest
+    params: [base, parent: {to: parentPullRequest.number}, unstack: {to: parentPullRequest.clear}]
+    result: newBase
   listPullFiles: {operation: ListPullRequestFiles, result: patchedFiles}
   listComparedFiles: {operation: ListComparisonFiles, result: patchedFiles}
   listCommitFiles: {operation: ListCommitFiles, result: patchedFiles}
@@ -490,11 +495,12 @@ groups:
   browsing: [reading, getTree]
   linking: [matchRefs, getThreadOf, getPullRequest]
   pushing: [getRepository, git.push]
-  drafting: [resolving, reading, getObjects, getTree, findMatches, getSuggestion]
+  listing: [reading, getObjects, getTree]
+  drafting: [resolving, listing, findMatches, getSuggestion]
   committing: [drafting, createRef, deleteRef, createCommit]
   comparing: [compare, batchGetContents, reading, resolving]
   pullDiffing: [listComparedFiles, listPullFiles]
-  revising: [comparing, listComparedFiles, findLines]
+  revising: [comparing, listing, listComparedFiles, findLines]
   checking: [listCommitRuns, listAnnotations, getRef]
   versioning: [getVersion, getRef]
 
@@ -689,7 +695,7 @@ tools:
       patch:
         hook: true
         uses: [listCommitFiles, listHistory]
-        mayUse: [drafting]
+        mayUse: [listing]
         params: [*commitPath, *startLine, *endLine, *startByte, pageSize, pageToken]
         result:
           - nextPageToken: {type: string}
@@ -705,24 +711,24 @@ tools:
     params:
       - base: {type: string, required: true, minLength: 1}
       - head: {type: string, required: true, minLength: 1}
-      - basehead: {hidden: true}
-      - pageToken: {implies: {view: files}}
     views:
       summary:
-        operation: CompareCommits
         hook: true
+        uses: [compare]
         mayUse: [resolving]
-        result: [status, aheadBy, behindBy, mergeBase: mergeBaseCommit.sha, baseSha: baseCommit.sha, headSha: headCommit.sha]
+        result: distance
         example: {with: {base: main, head: search/query}, returns: {aheadBy: 2, behindBy: 0}}
       files:
-        operation: ListComparisonFiles
         hook: true
+        uses: [listComparedFiles]
         mayUse: [resolving]
         params:
           - &patchPath {path: {type: string, description: Only this file's patch., implies: {view: files}}}
           - *startLine
           - *endLine
           - *startByte
+          - pageSize
+          - pageToken: {implies: {view: files}}
         result: patchedFiles
         example: {with: {base: main, head: search/index}, returns: {files: [{path: src/search/index.js}]}}
       commits:
@@ -738,24 +744,23 @@ tools:
       diff:
         hook: true
         uses: [listComparedFiles]
-        mayUse: [resolving, findLines]
+        mayUse: [revising]
         params:
           - &diffIncludes {includes: {type: "string[]", maxItems: 20, implies: {view: diff}, description: Globs; also unfolds lock or generated files.}}
           - &diffExcludes {excludes: {type: "string[]", maxItems: 20, implies: {view: diff}}}
+          - pageToken
         result: diff
         example: {with: {base: main, head: feature/discounts}, returns: {diff: "## src/cart.js (modified ..."}}
 
   - name: sync_mirror
     description: Fetch one ref of a mirrored repository from its source, and wait. Status pending means that the sync is still running. Only for mirrors.
-    operation: SyncMirror
     openWorld: true
     hook: true
+    uses: [syncMirror]
     params:
-      - ref: {minLength: 1, description: "A full ref, such as refs/heads/main."}
-      - sha: {minLength: 1, description: Wait until the ref reaches this full SHA.}
-      - wait: {value: true}
+      - ref: {type: string, required: true, minLength: 1, description: "A full ref, such as refs/heads/main."}
+      - sha: {type: string, minLength: 1, description: Wait until the ref reaches this full SHA.}
     result:
-      - synced: {write: never}
       - status: {type: string}
     example: {with: {name: icons, ref: refs/heads/main}, returns: {status: completed}}
 
@@ -925,7 +930,7 @@ tools:
       - base: {required: false, description: "Default: the default branch."}
       - body: {description: ""}
       - draft: {description: ""}
-      - &parent {parentPullNumber: {to: parentPullRequest.number, min: 1, description: ""}}
+      - parentPullNumber: {to: parentPullRequest.number, min: 1, description: ""}
     result: [number, title, state, draft, ...stacking, url: webUrl]
     example: {with: {title: Add search, head: search/query, base: main, draft: true}, returns: {state: open, draft: true}}
 
@@ -947,17 +952,17 @@ tools:
 
   - name: update_pull_request_base
     description: Change a pull request's base branch or stack parent; give one. A base that is an open pull request's head stacks on it, and any other unstacks. Rebases nothing.
-    operation: UpdatePullRequest
     destructive: false
     confirm: true
     hook: true
+    uses: [setBase]
     mayUse: [getRequirements, getPullRequest, listPullRequests, compare]
     params:
-      - base: {minLength: 1, description: ""}
-      - *parent
-      - unstack: {to: parentPullRequest.clear, hidden: true}
+      - number
+      - base: {type: string, minLength: 1}
+      - parentPullNumber: {type: integer, min: 1}
     exactlyOne: [base, parentPullNumber]
-    result: [number, ...stacking]
+    result: newBase
     example: {with: {number: 4, base: main}, returns: {base: {ref: main}, stackParent: null}}
 
   - name: merge_pull_request

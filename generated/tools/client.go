@@ -52,6 +52,15 @@ type PushingCalls interface {
 	DestinationCaller
 }
 
+// ListingCalls is the group listing.
+type ListingCalls interface {
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
+	GetObjectsCaller
+	GetTreeCaller
+}
+
 // DraftingCalls is the group drafting.
 type DraftingCalls interface {
 	GetRefCaller
@@ -107,6 +116,8 @@ type RevisingCalls interface {
 	GetBlobCaller
 	GetRefCaller
 	ListCommitsCaller
+	GetObjectsCaller
+	GetTreeCaller
 	ListComparedFilesCaller
 	FindLinesCaller
 }
@@ -930,11 +941,11 @@ type CompareRequest struct {
 
 // CompareCaller is the calls of any hook that may use [Client.Compare].
 type CompareCaller interface {
-	Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error)
+	Compare(ctx context.Context, a *CompareRequest) (*Distance, error)
 }
 
 // Compare calls CompareCommits.
-func (c Client) Compare(ctx context.Context, a *CompareRequest) (*CompareReply, error) {
+func (c Client) Compare(ctx context.Context, a *CompareRequest) (*Distance, error) {
 	request := &origin.Request{
 		Operation: &opCompareCommits,
 		Owner:     a.Owner,
@@ -950,37 +961,68 @@ func (c Client) Compare(ctx context.Context, a *CompareRequest) (*CompareReply, 
 		},
 		ByHook: true,
 	}
-	reply := new(CompareReply)
+	reply := new(Distance)
 	if err := c.Session.Do(ctx, request, reply); err != nil {
 		return nil, err
 	}
 	return reply, nil
 }
 
-// CompareReply is a shape in a result.
-type CompareReply struct {
-	AheadBy   int64
-	BehindBy  int64
-	MergeBase string
+// SyncMirrorRequest is what [Client.SyncMirror] sends.
+type SyncMirrorRequest struct {
+	Owner string
+	Name  string
+	Ref   string
+	SHA   *string
+}
+
+// SyncMirrorCaller is the calls of any hook that may use [Client.SyncMirror].
+type SyncMirrorCaller interface {
+	SyncMirror(ctx context.Context, a *SyncMirrorRequest) (*SyncMirrorReply, error)
+}
+
+// SyncMirror calls SyncMirror.
+func (c Client) SyncMirror(ctx context.Context, a *SyncMirrorRequest) (*SyncMirrorReply, error) {
+	request := &origin.Request{
+		Operation: &opSyncMirror,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			w.Key("ref").String(a.Ref)
+			if a.SHA != nil {
+				w.Key("sha").String(*a.SHA)
+			}
+			w.Key("wait").Bool(true)
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewSyncMirrorRequestWithBody(server, a.Owner, a.Name, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(SyncMirrorReply)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// SyncMirrorReply is a shape in a result.
+type SyncMirrorReply struct {
+	Synced bool
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
-func (v *CompareReply) Decode(r *wire.Reader) {
+func (v *SyncMirrorReply) Decode(r *wire.Reader) {
 	for m := r.Object(); m.Next(); {
 		switch string(m.Key()) {
-		case "aheadBy":
-			v.AheadBy = r.Int()
-		case "behindBy":
-			v.BehindBy = r.Int()
-		case "mergeBaseCommit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "sha":
-					v.MergeBase = r.String()
-				default:
-					r.Skip()
-				}
-			}
+		case "synced":
+			v.Synced = r.Bool()
 		default:
 			r.Skip()
 		}
@@ -988,14 +1030,64 @@ func (v *CompareReply) Decode(r *wire.Reader) {
 }
 
 // Encode writes v as callers see it.
-func (v *CompareReply) Encode(w *wire.Writer) {
+func (v *SyncMirrorReply) Encode(w *wire.Writer) {
 	w.BeginObject()
-	w.Key("aheadBy").Int(v.AheadBy)
-	w.Key("behindBy").Int(v.BehindBy)
-	if v.MergeBase != "" {
-		w.Key("mergeBase").String(v.MergeBase)
-	}
+	w.Key("synced").Bool(v.Synced)
 	w.EndObject()
+}
+
+// SetBaseRequest is what [Client.SetBase] sends.
+type SetBaseRequest struct {
+	Owner   string
+	Name    string
+	Number  int64
+	Base    *string
+	Parent  *int64
+	Unstack *bool
+}
+
+// SetBaseCaller is the calls of any hook that may use [Client.SetBase].
+type SetBaseCaller interface {
+	SetBase(ctx context.Context, a *SetBaseRequest) (*NewBase, error)
+}
+
+// SetBase calls UpdatePullRequest.
+func (c Client) SetBase(ctx context.Context, a *SetBaseRequest) (*NewBase, error) {
+	request := &origin.Request{
+		Operation: &opUpdatePullRequest,
+		Owner:     a.Owner,
+		Name:      a.Name,
+		Path: []origin.PathValue{
+			{Param: "owner", Value: a.Owner},
+			{Param: "name", Value: a.Name},
+		},
+		Body: func(w *wire.Writer) {
+			w.BeginObject()
+			if a.Base != nil {
+				w.Key("base").String(*a.Base)
+			}
+			if a.Parent != nil || a.Unstack != nil {
+				w.Key("parentPullRequest").BeginObject()
+				if a.Parent != nil {
+					w.Key("number").QuotedInt(*a.Parent)
+				}
+				if a.Unstack != nil {
+					w.Key("clear").Bool(*a.Unstack)
+				}
+				w.EndObject()
+			}
+			w.EndObject()
+		},
+		Build: func(server string, body io.Reader) (*http.Request, error) {
+			return rest.NewUpdatePullRequestRequestWithBody(server, a.Owner, a.Name, a.Number, "application/json", body)
+		},
+		ByHook: true,
+	}
+	reply := new(NewBase)
+	if err := c.Session.Do(ctx, request, reply); err != nil {
+		return nil, err
+	}
+	return reply, nil
 }
 
 // ListPullFilesRequest is what [Client.ListPullFiles] sends.

@@ -318,15 +318,11 @@ func (c clientOfCommitReadFiles) Pages(ctx context.Context, a *CommitReadArgs) f
 type CommitReadPatchCalls interface {
 	ListCommitFilesCaller
 	ListHistoryCaller
-	GetRefCaller
-	ListCommitsCaller
 	GetContentsCaller
 	ListDirectoryCaller
 	GetBlobCaller
 	GetObjectsCaller
 	GetTreeCaller
-	FindMatchesCaller
-	GetSuggestionCaller
 }
 
 type clientOfCommitReadPatch struct{ Client }

@@ -5,12 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
-	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
@@ -57,7 +52,6 @@ func newCompareCommits(hooks Hooks) tool.Tool {
 type CompareCommitsArgs struct {
 	Owner     string
 	Name      string
-	Basehead  string // Set by the hook.
 	View      string
 	Base      string
 	Head      string
@@ -67,8 +61,8 @@ type CompareCommitsArgs struct {
 	StartByte int64
 	Includes  []string
 	Excludes  []string
-	PageToken string
 	PageSize  int64
+	PageToken string
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -88,9 +82,9 @@ func (a *CompareCommitsArgs) Read(in *input.Object) {
 	a.StartByte = input.Optional(in, "startByte", input.Integer{Min: new(int64(0))})
 	a.Includes = input.Optional(in, "includes", input.List[string]{Of: input.String{}, MaxItems: 20})
 	a.Excludes = input.Optional(in, "excludes", input.List[string]{Of: input.String{}, MaxItems: 20})
-	a.PageToken = input.Optional(in, "pageToken", input.String{})
 	a.PageSize = input.Optional(in, "pageSize", input.Integer{Min: new(int64(0)), Max: new(int64(100)), Clamp: true})
-	in.RefuseOthers("owner", "name", "view", "base", "head", "path", "startLine", "endLine", "startByte", "includes", "excludes", "pageToken", "pageSize")
+	a.PageToken = input.Optional(in, "pageToken", input.String{})
+	in.RefuseOthers("owner", "name", "view", "base", "head", "path", "startLine", "endLine", "startByte", "includes", "excludes", "pageSize", "pageToken")
 	if in.Has("path") && !in.Has("view") {
 		a.View = "files"
 	}
@@ -109,180 +103,32 @@ func (a *CompareCommitsArgs) Read(in *input.Object) {
 	in.OnlyIn("startByte", a.View, "files")
 	in.OnlyIn("includes", a.View, "diff")
 	in.OnlyIn("excludes", a.View, "diff")
-	in.OnlyIn("pageToken", a.View, "files", "commits", "diff")
 	in.OnlyIn("pageSize", a.View, "files")
+	in.OnlyIn("pageToken", a.View, "files", "diff")
 }
 
 // NamedRepository returns the repository that the arguments name.
 func (a *CompareCommitsArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendCompareCommitsSummary(ctx context.Context, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
-	request := &origin.Request{
-		Operation: &opCompareCommits,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Revision:  a.Basehead,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-			{Param: "basehead", Value: a.Basehead},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewCompareCommitsRequest(server, a.Owner, a.Name, a.Basehead)
-		},
-	}
-	reply := new(CompareCommitsSummaryResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // CompareCommitsSummaryCalls is all that the hook for view summary of
 // compare_commits can ask of Origin.
 type CompareCommitsSummaryCalls interface {
-	// Send calls CompareCommits, as the tool would without a hook.
-	Send(ctx context.Context, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error)
+	CompareCaller
 	GetRefCaller
 	ListCommitsCaller
 }
 
 type clientOfCompareCommitsSummary struct{ Client }
 
-func (c clientOfCompareCommitsSummary) Send(ctx context.Context, a *CompareCommitsArgs) (*CompareCommitsSummaryResult, error) {
-	return c.sendCompareCommitsSummary(ctx, a)
-}
-
-// CompareCommitsSummaryResult is a shape in a result.
-type CompareCommitsSummaryResult struct {
-	Status    string
-	AheadBy   int64
-	BehindBy  int64
-	MergeBase string
-	BaseSHA   string
-	HeadSHA   string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *CompareCommitsSummaryResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "status":
-			v.Status = wire.Enum(r.String())
-		case "aheadBy":
-			v.AheadBy = r.Int()
-		case "behindBy":
-			v.BehindBy = r.Int()
-		case "mergeBaseCommit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "sha":
-					v.MergeBase = r.String()
-				default:
-					r.Skip()
-				}
-			}
-		case "baseCommit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "sha":
-					v.BaseSHA = r.String()
-				default:
-					r.Skip()
-				}
-			}
-		case "headCommit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "sha":
-					v.HeadSHA = r.String()
-				default:
-					r.Skip()
-				}
-			}
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *CompareCommitsSummaryResult) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.Status != "" {
-		w.Key("status").String(v.Status)
-	}
-	w.Key("aheadBy").Int(v.AheadBy)
-	w.Key("behindBy").Int(v.BehindBy)
-	if v.MergeBase != "" {
-		w.Key("mergeBase").String(v.MergeBase)
-	}
-	if v.BaseSHA != "" {
-		w.Key("baseSha").String(v.BaseSHA)
-	}
-	if v.HeadSHA != "" {
-		w.Key("headSha").String(v.HeadSHA)
-	}
-	w.EndObject()
-}
-
-func (c Client) sendCompareCommitsFiles(ctx context.Context, a *CompareCommitsArgs) (*PatchedFiles, error) {
-	request := &origin.Request{
-		Operation: &opListComparisonFiles,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Revision:  a.Basehead,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-			{Param: "basehead", Value: a.Basehead},
-		},
-		Build: func(server string, _ io.Reader) (*http.Request, error) {
-			return rest.NewListComparisonFilesRequest(server, a.Owner, a.Name, a.Basehead, &rest.ListComparisonFilesParams{
-				PageToken: wire.NonZero(a.PageToken),
-				PageSize:  wire.NonZero(a.PageSize),
-			})
-		},
-	}
-	reply := new(PatchedFiles)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	if reply.NextPageToken != "" && reply.NextPageToken == a.PageToken {
-		return nil, origin.PageLoop()
-	}
-	return reply, nil
-}
-
 // CompareCommitsFilesCalls is all that the hook for view files of
 // compare_commits can ask of Origin.
 type CompareCommitsFilesCalls interface {
-	// Send calls ListComparisonFiles, as the tool would without a hook.
-	Send(ctx context.Context, a *CompareCommitsArgs) (*PatchedFiles, error)
-	Pages(ctx context.Context, a *CompareCommitsArgs) fanout.Pager[PatchedFiles, PatchedFile]
+	ListComparedFilesCaller
 	GetRefCaller
 	ListCommitsCaller
 }
 
 type clientOfCompareCommitsFiles struct{ Client }
-
-func (c clientOfCompareCommitsFiles) Send(ctx context.Context, a *CompareCommitsArgs) (*PatchedFiles, error) {
-	return c.sendCompareCommitsFiles(ctx, a)
-}
-
-// Pages reads the list that Send gives a page of.
-func (c clientOfCompareCommitsFiles) Pages(ctx context.Context, a *CompareCommitsArgs) fanout.Pager[PatchedFiles, PatchedFile] {
-	read := func(size int64, token string) (*PatchedFiles, []PatchedFile, string, error) {
-		a := *a
-		a.PageSize, a.PageToken = size, token
-		page, err := c.Send(ctx, &a)
-		if err != nil {
-			return nil, nil, "", err
-		}
-		return page, page.Files, page.NextPageToken, nil
-	}
-	return fanout.Pager[PatchedFiles, PatchedFile]{Size: a.PageSize, Token: a.PageToken, Read: read}
-}
 
 // CompareCommitsCommitsCalls is all that the hook for view commits of
 // compare_commits can ask of Origin.
@@ -327,8 +173,15 @@ func (v *CompareCommitsCommitsResult) Encode(w *wire.Writer) {
 // can ask of Origin.
 type CompareCommitsDiffCalls interface {
 	ListComparedFilesCaller
+	CompareCaller
+	BatchGetContentsCaller
+	GetContentsCaller
+	ListDirectoryCaller
+	GetBlobCaller
 	GetRefCaller
 	ListCommitsCaller
+	GetObjectsCaller
+	GetTreeCaller
 	FindLinesCaller
 }
 

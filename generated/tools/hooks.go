@@ -41,7 +41,7 @@ type Hooks interface {
 	// CommitReadPatch serves view patch of commit_read.
 	CommitReadPatch(ctx context.Context, origin CommitReadPatchCalls, args *CommitReadArgs) (*CommitReadPatchResult, error)
 	// CompareCommitsSummary serves view summary of compare_commits.
-	CompareCommitsSummary(ctx context.Context, origin CompareCommitsSummaryCalls, args *CompareCommitsArgs) (*CompareCommitsSummaryResult, error)
+	CompareCommitsSummary(ctx context.Context, origin CompareCommitsSummaryCalls, args *CompareCommitsArgs) (*Distance, error)
 	// CompareCommitsFiles serves view files of compare_commits.
 	CompareCommitsFiles(ctx context.Context, origin CompareCommitsFilesCalls, args *CompareCommitsArgs) (*PatchedFiles, error)
 	// CompareCommitsCommits serves view commits of compare_commits.
@@ -77,7 +77,7 @@ type Hooks interface {
 	// UpdatePullRequest serves update_pull_request.
 	UpdatePullRequest(ctx context.Context, origin UpdatePullRequestCalls, args *UpdatePullRequestArgs) (*UpdatePullRequestResult, error)
 	// UpdatePullRequestBase serves update_pull_request_base.
-	UpdatePullRequestBase(ctx context.Context, origin UpdatePullRequestBaseCalls, args *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error)
+	UpdatePullRequestBase(ctx context.Context, origin UpdatePullRequestBaseCalls, args *UpdatePullRequestBaseArgs) (*NewBase, error)
 	// CreatePullRequestReview serves create_pull_request_review.
 	CreatePullRequestReview(ctx context.Context, origin CreatePullRequestReviewCalls, args *CreatePullRequestReviewArgs) (*SubmittedReview, error)
 	// CreatePullRequestInlineComment serves create_pull_request_inline_comment.

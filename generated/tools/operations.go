@@ -93,6 +93,21 @@ var opCompareCommits = origin.Operation{
 	Safe:   true,
 }
 
+// opSyncMirror is POST /v1/origin/repos/{ownerSlug}/{repoName}:syncMirror.
+var opSyncMirror = origin.Operation{
+	ID:     "SyncMirror",
+	Points: 5,
+	Scopes: []string{"repository:mirror:sync"},
+}
+
+// opUpdatePullRequest is PATCH
+// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}.
+var opUpdatePullRequest = origin.Operation{
+	ID:     "UpdatePullRequest",
+	Points: 5,
+	Scopes: []string{"repository:pull_requests:write"},
+}
+
 // opListPullRequestFiles is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/files.
 var opListPullRequestFiles = origin.Operation{
@@ -391,13 +406,6 @@ var opGetCommit = origin.Operation{
 	Safe:   true,
 }
 
-// opSyncMirror is POST /v1/origin/repos/{ownerSlug}/{repoName}:syncMirror.
-var opSyncMirror = origin.Operation{
-	ID:     "SyncMirror",
-	Points: 5,
-	Scopes: []string{"repository:mirror:sync"},
-}
-
 // opListPullRequestCommits is GET
 // /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}/commits.
 var opListPullRequestCommits = origin.Operation{
@@ -410,14 +418,6 @@ var opListPullRequestCommits = origin.Operation{
 // opCreatePullRequest is POST /v1/origin/repos/{ownerSlug}/{repoName}/pulls.
 var opCreatePullRequest = origin.Operation{
 	ID:     "CreatePullRequest",
-	Points: 5,
-	Scopes: []string{"repository:pull_requests:write"},
-}
-
-// opUpdatePullRequest is PATCH
-// /v1/origin/repos/{ownerSlug}/{repoName}/pulls/{pullNumber}.
-var opUpdatePullRequest = origin.Operation{
-	ID:     "UpdatePullRequest",
 	Points: 5,
 	Scopes: []string{"repository:pull_requests:write"},
 }

@@ -154,7 +154,7 @@ type PostCheckRunRun struct {
 	StartedAt         string
 	CompletedAt       string
 	IsRerequestable   bool
-	BaseSHA           string // Not shown to callers.
+	BaseSHA           string
 	Summary           string
 	Text              string
 	Key               string
@@ -260,6 +260,9 @@ func (v *PostCheckRunRun) Encode(w *wire.Writer) {
 	}
 	if v.IsRerequestable {
 		w.Key("isRerequestable").Bool(v.IsRerequestable)
+	}
+	if v.BaseSHA != "" {
+		w.Key("baseSha").String(v.BaseSHA)
 	}
 	if v.Summary != "" {
 		w.Key("summary").String(v.Summary)

@@ -587,6 +587,8 @@ type PullRequestReadDiffCalls interface {
 	GetBlobCaller
 	GetRefCaller
 	ListCommitsCaller
+	GetObjectsCaller
+	GetTreeCaller
 	FindLinesCaller
 	ListReviewedVersionsCaller
 	ListCommentsCaller

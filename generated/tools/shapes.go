@@ -301,6 +301,169 @@ func (v *Repositories) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
+// Distance is a shape in a result.
+type Distance struct {
+	Status    string
+	AheadBy   int64
+	BehindBy  int64
+	MergeBase string
+	BaseSHA   string
+	HeadSHA   string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *Distance) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "status":
+			v.Status = wire.Enum(r.String())
+		case "aheadBy":
+			v.AheadBy = r.Int()
+		case "behindBy":
+			v.BehindBy = r.Int()
+		case "mergeBaseCommit":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "sha":
+					v.MergeBase = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		case "baseCommit":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "sha":
+					v.BaseSHA = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		case "headCommit":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "sha":
+					v.HeadSHA = r.String()
+				default:
+					r.Skip()
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *Distance) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Status != "" {
+		w.Key("status").String(v.Status)
+	}
+	w.Key("aheadBy").Int(v.AheadBy)
+	w.Key("behindBy").Int(v.BehindBy)
+	if v.MergeBase != "" {
+		w.Key("mergeBase").String(v.MergeBase)
+	}
+	if v.BaseSHA != "" {
+		w.Key("baseSha").String(v.BaseSHA)
+	}
+	if v.HeadSHA != "" {
+		w.Key("headSha").String(v.HeadSHA)
+	}
+	w.EndObject()
+}
+
+// NewBase is a shape in a result.
+type NewBase struct {
+	Number       int64
+	Head         BranchTip
+	Base         BranchTip
+	StackParent  int64
+	NeedsRestack bool   // Not read from Origin.
+	Note         string // Not read from Origin.
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *NewBase) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "number":
+			v.Number = r.Int()
+		case "head":
+			v.Head.Decode(r)
+		case "base":
+			v.Base.Decode(r)
+		case "stack":
+			for m := r.Object(); m.Next(); {
+				switch string(m.Key()) {
+				case "parentPullRequest":
+					for m := r.Object(); m.Next(); {
+						switch string(m.Key()) {
+						case "number":
+							v.StackParent = r.Int()
+						default:
+							r.Skip()
+						}
+					}
+				default:
+					r.Skip()
+				}
+			}
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *NewBase) Encode(w *wire.Writer) {
+	w.BeginObject()
+	w.Key("number").Int(v.Number)
+	v.Head.Encode(w.Key("head"))
+	v.Base.Encode(w.Key("base"))
+	if v.StackParent != 0 {
+		w.Key("stackParent").Int(v.StackParent)
+	}
+	w.Key("needsRestack").Bool(v.NeedsRestack)
+	if v.Note != "" {
+		w.Key("note").String(v.Note)
+	}
+	w.EndObject()
+}
+
+// BranchTip is a shape in a result.
+type BranchTip struct {
+	Ref string
+	SHA string
+}
+
+// Decode reads the members that v needs from a reply, and skips the rest.
+func (v *BranchTip) Decode(r *wire.Reader) {
+	for m := r.Object(); m.Next(); {
+		switch string(m.Key()) {
+		case "ref":
+			v.Ref = strings.TrimPrefix(r.String(), "refs/heads/")
+		case "sha":
+			v.SHA = r.String()
+		default:
+			r.Skip()
+		}
+	}
+}
+
+// Encode writes v as callers see it.
+func (v *BranchTip) Encode(w *wire.Writer) {
+	w.BeginObject()
+	if v.Ref != "" {
+		w.Key("ref").String(v.Ref)
+	}
+	if v.SHA != "" {
+		w.Key("sha").String(v.SHA)
+	}
+	w.EndObject()
+}
+
 // PatchedFiles is a shape in a result.
 type PatchedFiles struct {
 	Files         []PatchedFile
@@ -1016,38 +1179,6 @@ func (v *Actor) Encode(w *wire.Writer) {
 	w.EndObject()
 }
 
-// BranchTip is a shape in a result.
-type BranchTip struct {
-	Ref string
-	SHA string
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *BranchTip) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "ref":
-			v.Ref = strings.TrimPrefix(r.String(), "refs/heads/")
-		case "sha":
-			v.SHA = r.String()
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *BranchTip) Encode(w *wire.Writer) {
-	w.BeginObject()
-	if v.Ref != "" {
-		w.Key("ref").String(v.Ref)
-	}
-	if v.SHA != "" {
-		w.Key("sha").String(v.SHA)
-	}
-	w.EndObject()
-}
-
 // StackPlace is a shape in a result.
 type StackPlace struct {
 	ID     string
@@ -1183,8 +1314,8 @@ type SearchHit struct {
 	MergedAt       string
 	MergeCommitSHA string
 	Stack          *SearchHitStack
-	WebURL         string               // Not shown to callers.
-	Conflicted     bool                 // Not shown to callers.
+	URL            string
+	Conflicted     bool
 	Repository     *SearchHitRepository // Not read from Origin.
 }
 
@@ -1225,7 +1356,7 @@ func (v *SearchHit) Decode(r *wire.Reader) {
 				wire.Fresh(&v.Stack).Decode(r)
 			}
 		case "webUrl":
-			v.WebURL = r.String()
+			v.URL = r.String()
 		case "version":
 			for m := r.Object(); m.Next(); {
 				switch string(m.Key()) {
@@ -1282,6 +1413,12 @@ func (v *SearchHit) Encode(w *wire.Writer) {
 	}
 	if v.Stack != nil {
 		v.Stack.Encode(w.Key("stack"))
+	}
+	if v.URL != "" {
+		w.Key("url").String(v.URL)
+	}
+	if v.Conflicted {
+		w.Key("conflicted").Bool(v.Conflicted)
 	}
 	if v.Repository != nil {
 		v.Repository.Encode(w.Key("repository"))
@@ -2552,7 +2689,7 @@ type CheckRun struct {
 	StartedAt       string
 	CompletedAt     string
 	IsRerequestable bool
-	BaseSHA         string // Not shown to callers.
+	BaseSHA         string
 	Summary         string
 	Text            string
 }
@@ -2647,6 +2784,9 @@ func (v *CheckRun) Encode(w *wire.Writer) {
 	if v.IsRerequestable {
 		w.Key("isRerequestable").Bool(v.IsRerequestable)
 	}
+	if v.BaseSHA != "" {
+		w.Key("baseSha").String(v.BaseSHA)
+	}
 	if v.Summary != "" {
 		w.Key("summary").String(v.Summary)
 	}
@@ -2665,7 +2805,7 @@ type CheckSuite struct {
 	ActorID    string
 	GroupKey   string
 	SHA        string // Not shown to callers.
-	BaseSHA    string // Not shown to callers.
+	BaseSHA    string
 }
 
 // Decode reads the members that v needs from a reply, and skips the rest.
@@ -2753,6 +2893,9 @@ func (v *CheckSuite) Encode(w *wire.Writer) {
 	}
 	if v.GroupKey != "" {
 		w.Key("groupKey").String(v.GroupKey)
+	}
+	if v.BaseSHA != "" {
+		w.Key("baseSha").String(v.BaseSHA)
 	}
 	w.EndObject()
 }

@@ -5,11 +5,7 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
@@ -66,63 +62,16 @@ func (a *SyncMirrorArgs) Read(in *input.Object) {
 // NamedRepository returns the repository that the arguments name.
 func (a *SyncMirrorArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendSyncMirror(ctx context.Context, a *SyncMirrorArgs) (*SyncMirrorResult, error) {
-	request := &origin.Request{
-		Operation: &opSyncMirror,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Body: func(w *wire.Writer) {
-			w.BeginObject()
-			w.Key("ref").String(a.Ref)
-			if a.SHA != "" {
-				w.Key("sha").String(a.SHA)
-			}
-			w.Key("wait").Bool(true)
-			w.EndObject()
-		},
-		Build: func(server string, body io.Reader) (*http.Request, error) {
-			return rest.NewSyncMirrorRequestWithBody(server, a.Owner, a.Name, "application/json", body)
-		},
-	}
-	reply := new(SyncMirrorResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // SyncMirrorCalls is all that the hook for sync_mirror can ask of Origin.
 type SyncMirrorCalls interface {
-	// Send calls SyncMirror, as the tool would without a hook.
-	Send(ctx context.Context, a *SyncMirrorArgs) (*SyncMirrorResult, error)
+	SyncMirrorCaller
 }
 
 type clientOfSyncMirror struct{ Client }
 
-func (c clientOfSyncMirror) Send(ctx context.Context, a *SyncMirrorArgs) (*SyncMirrorResult, error) {
-	return c.sendSyncMirror(ctx, a)
-}
-
 // SyncMirrorResult is a shape in a result.
 type SyncMirrorResult struct {
-	Synced bool   // Not shown to callers.
 	Status string // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *SyncMirrorResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "synced":
-			v.Synced = r.Bool()
-		default:
-			r.Skip()
-		}
-	}
 }
 
 // Encode writes v as callers see it.

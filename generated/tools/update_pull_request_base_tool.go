@@ -5,15 +5,10 @@ package tools
 import (
 	"context"
 	_ "embed"
-	"io"
-	"net/http"
 
-	"origin-mcp/generated/rest"
-	"origin-mcp/internal/origin"
 	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/tool"
 	"origin-mcp/internal/tool/input"
-	"origin-mcp/internal/wire"
 )
 
 //go:embed definitions/update_pull_request_base.json
@@ -48,7 +43,6 @@ type UpdatePullRequestBaseArgs struct {
 	Number           int64
 	Base             string
 	ParentPullNumber int64
-	Unstack          *bool // Set by the hook.
 }
 
 // Read fills a from what the caller gave, and records every problem with it.
@@ -70,48 +64,10 @@ func (a *UpdatePullRequestBaseArgs) Read(in *input.Object) {
 // NamedRepository returns the repository that the arguments name.
 func (a *UpdatePullRequestBaseArgs) NamedRepository() (owner, name string) { return a.Owner, a.Name }
 
-func (c Client) sendUpdatePullRequestBase(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
-	request := &origin.Request{
-		Operation: &opUpdatePullRequest,
-		Owner:     a.Owner,
-		Name:      a.Name,
-		Path: []origin.PathValue{
-			{Param: "owner", Value: a.Owner},
-			{Param: "name", Value: a.Name},
-		},
-		Body: func(w *wire.Writer) {
-			w.BeginObject()
-			if a.Base != "" {
-				w.Key("base").String(a.Base)
-			}
-			if a.ParentPullNumber != 0 || a.Unstack != nil {
-				w.Key("parentPullRequest").BeginObject()
-				if a.ParentPullNumber != 0 {
-					w.Key("number").QuotedInt(a.ParentPullNumber)
-				}
-				if a.Unstack != nil {
-					w.Key("clear").Bool(*a.Unstack)
-				}
-				w.EndObject()
-			}
-			w.EndObject()
-		},
-		Build: func(server string, body io.Reader) (*http.Request, error) {
-			return rest.NewUpdatePullRequestRequestWithBody(server, a.Owner, a.Name, a.Number, "application/json", body)
-		},
-	}
-	reply := new(UpdatePullRequestBaseResult)
-	if err := c.Session.Do(ctx, request, reply); err != nil {
-		return nil, err
-	}
-	return reply, nil
-}
-
 // UpdatePullRequestBaseCalls is all that the hook for update_pull_request_base
 // can ask of Origin.
 type UpdatePullRequestBaseCalls interface {
-	// Send calls UpdatePullRequest, as the tool would without a hook.
-	Send(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error)
+	SetBaseCaller
 	GetRequirementsCaller
 	GetPullRequestCaller
 	ListPullRequestsCaller
@@ -119,65 +75,3 @@ type UpdatePullRequestBaseCalls interface {
 }
 
 type clientOfUpdatePullRequestBase struct{ Client }
-
-func (c clientOfUpdatePullRequestBase) Send(ctx context.Context, a *UpdatePullRequestBaseArgs) (*UpdatePullRequestBaseResult, error) {
-	return c.sendUpdatePullRequestBase(ctx, a)
-}
-
-// UpdatePullRequestBaseResult is a shape in a result.
-type UpdatePullRequestBaseResult struct {
-	Number       int64
-	Head         BranchTip
-	Base         BranchTip
-	StackParent  int64
-	NeedsRestack bool   // Not read from Origin.
-	Note         string // Not read from Origin.
-}
-
-// Decode reads the members that v needs from a reply, and skips the rest.
-func (v *UpdatePullRequestBaseResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
-		case "number":
-			v.Number = r.Int()
-		case "head":
-			v.Head.Decode(r)
-		case "base":
-			v.Base.Decode(r)
-		case "stack":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
-				case "parentPullRequest":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
-						case "number":
-							v.StackParent = r.Int()
-						default:
-							r.Skip()
-						}
-					}
-				default:
-					r.Skip()
-				}
-			}
-		default:
-			r.Skip()
-		}
-	}
-}
-
-// Encode writes v as callers see it.
-func (v *UpdatePullRequestBaseResult) Encode(w *wire.Writer) {
-	w.BeginObject()
-	w.Key("number").Int(v.Number)
-	v.Head.Encode(w.Key("head"))
-	v.Base.Encode(w.Key("base"))
-	if v.StackParent != 0 {
-		w.Key("stackParent").Int(v.StackParent)
-	}
-	w.Key("needsRestack").Bool(v.NeedsRestack)
-	if v.Note != "" {
-		w.Key("note").String(v.Note)
-	}
-	w.EndObject()
-}

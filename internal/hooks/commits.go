@@ -43,8 +43,8 @@ func (*Hooks) CommitReadFiles(ctx context.Context, origin tools.CommitReadFilesC
 	return page, nil
 }
 
-// resolveComparison puts base and head in the one path segment that Origin takes.
-func resolveComparison(ctx context.Context, origin tools.ResolvingCalls, args *tools.CompareCommitsArgs) error {
+// resolveComparison returns base and head in forms that fit one segment of a path.
+func resolveComparison(ctx context.Context, origin tools.ResolvingCalls, args *tools.CompareCommitsArgs) (repo.Comparison, error) {
 	sides := []struct{ param, ref string }{{"base", args.Base}, {"head", args.Head}}
 	var problems fault.Arguments
 	var slashed []int
@@ -58,29 +58,32 @@ func resolveComparison(ctx context.Context, origin tools.ResolvingCalls, args *t
 		}
 	}
 	if problems != nil {
-		return problems
+		return repo.Comparison{}, problems
 	}
 	err := fanout.Each(len(slashed), func(i int) (err error) {
 		side := &sides[slashed[i]]
 		side.ref, err = repo.Of(args).Revision(ctx, origin, side.ref)
 		return err
 	})
-	args.Basehead = repo.Span(sides[0].ref, sides[1].ref)
-	return err
+	return repo.Comparison{Base: sides[0].ref, Head: sides[1].ref}, err
 }
 
 // CompareCommitsSummary takes refs with slashes too.
-func (*Hooks) CompareCommitsSummary(ctx context.Context, origin tools.CompareCommitsSummaryCalls, args *tools.CompareCommitsArgs) (*tools.CompareCommitsSummaryResult, error) {
-	if err := resolveComparison(ctx, origin, args); err != nil {
+func (*Hooks) CompareCommitsSummary(ctx context.Context, origin tools.CompareCommitsSummaryCalls, args *tools.CompareCommitsArgs) (*tools.Distance, error) {
+	sides, err := resolveComparison(ctx, origin, args)
+	if err != nil {
 		return nil, err
 	}
-	return origin.Send(ctx, args)
+	return repo.Of(args).Compare(ctx, origin, sides)
 }
 
 // CompareCommitsFiles returns the changed files with bounded patches.
 func (*Hooks) CompareCommitsFiles(ctx context.Context, origin tools.CompareCommitsFilesCalls, args *tools.CompareCommitsArgs) (*tools.PatchedFiles, error) {
-	if err := resolveComparison(ctx, origin, args); err != nil {
+	sides, err := resolveComparison(ctx, origin, args)
+	if err != nil {
 		return nil, err
 	}
-	return patches(ctx, origin.Pages(ctx, args), args.Path, args.StartLine, args.EndLine, args.StartByte)
+	diff := repo.Of(args).Diff(ctx, origin, sides, args.PageToken)
+	diff.Size = args.PageSize
+	return patches(ctx, diff, args.Path, args.StartLine, args.EndLine, args.StartByte)
 }

@@ -43,12 +43,12 @@ type diffRequest struct {
 	repo.Repo
 	at     diffPlace
 	filter diffview.Filter
-	// narrowed says that there are includes, which must match something.
+	// narrowed says that there are globs, which must leave something.
 	narrowed bool
 }
 
 func newDiffRequest(r repo.Repo, includes, excludes []string, token string) (d diffRequest, err error) {
-	d = diffRequest{Repo: r, narrowed: len(includes) > 0}
+	d = diffRequest{Repo: r, narrowed: len(includes)+len(excludes) > 0}
 	if d.filter, err = diffview.NewFilter(includes, excludes); err != nil {
 		return d, fault.Argument("includes, excludes: %v", err)
 	}
@@ -117,19 +117,37 @@ func (*Hooks) PullRequestReadDiff(ctx context.Context, origin tools.PullRequestR
 	return d.since(ctx, origin, then)
 }
 
-func (d diffRequest) whole(ctx context.Context, origin tools.FindLinesCaller, diff repo.Diff) (*tools.Diff, error) {
-	next := d.at
+// whole shows a stretch of a diff. One who may read only the pull request still gets
+// it, without modes.
+func (d diffRequest) whole(ctx context.Context, origin tools.RevisingCalls, diff repo.Diff) (*tools.Diff, error) {
+	var (
+		next   = d.at
+		unread error
+	)
 	result, err := d.show(ctx, origin, diffview.View{}, func() (files []diffview.File, err error) {
-		files, next.token, err = repo.Changes(diff, d.filter)
+		step := repo.Step{SHA: d.at.Head}
+		err = fanout.Together(
+			func() (err error) { files, next.token, err = repo.Changes(diff, d.filter); return err },
+			func() error { step.Parent, unread = d.MergeBase(ctx, origin, d.at.Comparison); return nil },
+		)
 		if err == nil && d.narrowed && files == nil && d.at.token == "" && next.token == "" {
 			err = errNothingIncluded()
 		}
+		if err == nil && unread == nil {
+			unread = d.FillModes(ctx, origin, step, files)
+		}
 		return files, err
 	})
-	if err == nil && next.token != "" {
+	if err != nil {
+		return nil, err
+	}
+	if unread != nil {
+		result.Note = sentences(result.Note, "Modes could not be read, so a file made executable would not show: "+brief(unread.Error(), 100))
+	}
+	if next.token != "" {
 		result.NextPageToken = next.String()
 	}
-	return result, err
+	return result, nil
 }
 
 func (d diffRequest) since(ctx context.Context, origin tools.RevisingCalls, then repo.Comparison) (*tools.Diff, error) {
@@ -141,7 +159,7 @@ func (d diffRequest) since(ctx context.Context, origin tools.RevisingCalls, then
 		return files, err
 	})
 	if err == nil && result.Diff == "" {
-		result.Note = "The author has changed none of these files' lines since then."
+		result.Note = "The author has changed none of these files since then."
 	}
 	return result, err
 }
@@ -160,18 +178,15 @@ func (d diffRequest) show(ctx context.Context, origin tools.FindLinesCaller, vie
 	)
 	err := fanout.Together(
 		func() (err error) { files, err = read(); return err },
-		func() error { attributes, unread = d.Attributes(ctx, origin, d.at.Head); return nil },
+		func() error { attributes, unread = d.Attributes(ctx, origin, d.at.Base); return nil },
 	)
 	if err != nil {
 		return nil, err
 	}
-	view.Folds, unmarked = d.Folds(ctx, origin, d.at.Head, attributes, files)
+	view.Folds, unmarked = d.Folds(ctx, origin, d.at.Base, attributes, files)
 	d.filter.Unfold(files, view.Folds)
 
-	result := &tools.Diff{HeadSHA: d.at.Head, VersionNumber: d.at.version, Diff: view.Render(files)}
-	if len(view.Folds) > 0 {
-		result.Note = "Name a folded file in includes to read it."
-	}
+	result := &tools.Diff{HeadSHA: d.at.Head, VersionNumber: d.at.version, Diff: view.Render(files), Note: view.FoldNote(files)}
 	if unread != nil || unmarked != nil {
 		result.Note = sentences(result.Note, "Origin's search failed, so .gitattributes and generators' marks may not have counted.")
 	}

@@ -7,6 +7,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/wire"
 )
 
 const maxNamespacePages = 10
@@ -53,18 +54,15 @@ func personalNamespace(ctx context.Context, origin tools.ListNamespacesCaller) (
 
 // SyncMirror reports a sync that outlasts the wait as pending.
 func (*Hooks) SyncMirror(ctx context.Context, origin tools.SyncMirrorCalls, args *tools.SyncMirrorArgs) (*tools.SyncMirrorResult, error) {
-	result, err := origin.Send(ctx, args)
+	reply, err := origin.SyncMirror(ctx, &tools.SyncMirrorRequest{Owner: args.Owner, Name: args.Name, Ref: args.Ref, SHA: wire.NonZero(args.SHA)})
 	failure, failed := errors.AsType[*fault.Failure](err)
 	switch {
 	case failed && failure.MayHaveApplied && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		// Origin may wait longer than we can, and the sync goes on without us.
-		return &tools.SyncMirrorResult{Status: "pending"}, nil
 	case err != nil:
 		return nil, err
-	case result.Synced:
-		result.Status = "completed"
-	default:
-		result.Status = "pending"
+	case reply.Synced:
+		return &tools.SyncMirrorResult{Status: "completed"}, nil
 	}
-	return result, nil
+	return &tools.SyncMirrorResult{Status: "pending"}, nil
 }

@@ -95,7 +95,7 @@ func search(ctx context.Context, origin searcher, args *tools.SearchPullRequests
 
 	for i := range result.PullRequests {
 		hit := &result.PullRequests[i]
-		if r, ok := locate(hit.WebURL, request); ok {
+		if r, ok := locate(hit.URL, request); ok {
 			hit.Repository = &tools.SearchHitRepository{Owner: r.Owner, Name: r.Name, FullName: r.FullName()}
 		}
 	}

@@ -37,7 +37,7 @@ func checkAncestry(ctx context.Context, origin tools.CompareCaller, r repo.Repo,
 	if err == nil && shared.BehindBy == 0 {
 		return false, nil
 	}
-	var beyondBase *tools.CompareReply
+	var beyondBase *tools.Distance
 	if err == nil {
 		beyondBase, err = r.Compare(ctx, origin, repo.Comparison{Base: parent.Base.SHA, Head: shared.MergeBase})
 	}

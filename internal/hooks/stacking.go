@@ -101,7 +101,7 @@ func (p pull) restacking(ctx context.Context, origin tools.GetRequirementsCaller
 // UpdatePullRequestBase changes base and stack parent together, so that the two
 // never disagree. Origin changes the base first, so all that could make it refuse
 // the parent is checked beforehand.
-func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, args *tools.UpdatePullRequestBaseArgs) (*tools.UpdatePullRequestBaseResult, error) {
+func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePullRequestBaseCalls, args *tools.UpdatePullRequestBaseArgs) (*tools.NewBase, error) {
 	var (
 		r             = repo.Of(args)
 		child, parent *tools.PullRequestSummary
@@ -117,8 +117,7 @@ func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePull
 	case isClosed(*child):
 		return nil, fault.New(fault.FailedPrecondition, "#%d is merged or closed, so its base cannot change", child.Number)
 	case parent == nil:
-		args.Unstack = new(true)
-		updated, err := origin.Send(ctx, args)
+		updated, err := origin.SetBase(ctx, &tools.SetBaseRequest{Owner: r.Owner, Name: r.Name, Number: args.Number, Base: &args.Base, Unstack: new(true)})
 		if err == nil && onMerged {
 			updated.NeedsRestack, updated.Note = pull{r, child.Number}.restacking(ctx, origin)
 		}
@@ -131,12 +130,11 @@ func (*Hooks) UpdatePullRequestBase(ctx context.Context, origin tools.UpdatePull
 	if err != nil {
 		return nil, err
 	}
-	args.Base, args.ParentPullNumber = parent.Head.Ref, parent.Number
-	updated, err := origin.Send(ctx, args)
+	updated, err := origin.SetBase(ctx, &tools.SetBaseRequest{Owner: r.Owner, Name: r.Name, Number: args.Number, Base: &parent.Head.Ref, Parent: &parent.Number})
 	switch {
 	case err == nil:
 		updated.NeedsRestack = behind
-	case child.Base.Ref != args.Base:
+	case child.Base.Ref != parent.Head.Ref:
 		err = inSteps(err, "the base before the parent")
 	}
 	return updated, err

@@ -33,7 +33,7 @@ func (r Repo) Diff(ctx context.Context, origin tools.ListComparedFilesCaller, c 
 }
 
 // Compare returns how far a comparison's sides are apart, and their merge base.
-func (r Repo) Compare(ctx context.Context, origin tools.CompareCaller, c Comparison) (*tools.CompareReply, error) {
+func (r Repo) Compare(ctx context.Context, origin tools.CompareCaller, c Comparison) (*tools.Distance, error) {
 	return origin.Compare(ctx, &tools.CompareRequest{Owner: r.Owner, Name: r.Name, Basehead: Span(c.Base, c.Head)})
 }
 
@@ -68,14 +68,19 @@ func (r Repo) ChangesSince(ctx context.Context, origin tools.RevisingCalls, then
 	err = fanout.Together(
 		func() (err error) { before, err = r.allChanges(ctx, origin, then); return err },
 		func() (err error) { after, err = r.allChanges(ctx, origin, now); return err },
-		func() (err error) { commits.OldBase, err = r.mergeBase(ctx, origin, then); return err },
-		func() (err error) { commits.NewBase, err = r.mergeBase(ctx, origin, now); return err },
+		func() (err error) { commits.OldBase, err = r.MergeBase(ctx, origin, then); return err },
+		func() (err error) { commits.NewBase, err = r.MergeBase(ctx, origin, now); return err },
 	)
 	if err != nil {
 		return nil, false, err
 	}
 	pairs := slices.DeleteFunc(diffview.Pairs(before, after), func(p diffview.Pair) bool { return !filter.Keeps(*cmp.Or(p.Now, p.Then)) })
-	if changed, err = r.changesIn(ctx, origin, commits, pairs); err != nil {
+	var modes modeChanges
+	err = fanout.Together(
+		func() (err error) { changed, err = r.changesIn(ctx, origin, commits, pairs); return err },
+		func() (err error) { modes, err = r.modesSince(ctx, origin, commits, pairs); return err },
+	)
+	if err != nil {
 		return nil, false, err
 	}
 	// Only now is it known which files the base may have renamed.
@@ -87,7 +92,7 @@ func (r Repo) ChangesSince(ctx context.Context, origin tools.RevisingCalls, then
 	for _, move := range moves {
 		changed = slices.DeleteFunc(changed, move.Covers)
 	}
-	changed = append(changed, moved...)
+	changed = withModes(append(changed, moved...), modes)
 	slices.SortStableFunc(changed, func(a, b diffview.File) int { return cmp.Compare(a.Path, b.Path) })
 	return changed, len(pairs) > 0, nil
 }
@@ -124,7 +129,8 @@ func (r Repo) allChanges(ctx context.Context, origin tools.ListComparedFilesCall
 	return files, err
 }
 
-func (r Repo) mergeBase(ctx context.Context, origin tools.CompareCaller, c Comparison) (string, error) {
+// MergeBase returns the commit that a comparison's diff starts from.
+func (r Repo) MergeBase(ctx context.Context, origin tools.CompareCaller, c Comparison) (string, error) {
 	reply, err := r.Compare(ctx, origin, c)
 	if err != nil {
 		return "", err

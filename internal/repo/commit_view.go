@@ -29,7 +29,7 @@ const (
 // round trip for each level. One batch read gives the SHAs of all the levels.
 type treeView struct {
 	Repo
-	origin tools.DraftingCalls
+	origin tools.ListingCalls
 	commit string
 
 	mu   sync.Mutex
@@ -40,7 +40,7 @@ type treeView struct {
 	blobs map[string]string
 }
 
-func newTreeView(r Repo, origin tools.DraftingCalls) *treeView {
+func newTreeView(r Repo, origin tools.ListingCalls) *treeView {
 	return &treeView{Repo: r, origin: origin, tree: edit.Tree{}, located: map[string]map[string]string{}, blobs: map[string]string{}}
 }
 

@@ -24,22 +24,22 @@ func (r Repo) Attributes(ctx context.Context, origin tools.FindLinesCaller, sha 
 	return diffview.ParseAttributes(found), err
 }
 
-// Folds returns, by path, why files of a diff up to a commit need not be read. With
+// Folds returns, by path, why files of a diff from a base need not be read. With
 // an error, it still returns what could be told without Origin.
-func (r Repo) Folds(ctx context.Context, origin tools.FindLinesCaller, sha string, attributes diffview.Attributes, files []diffview.File) (folds map[string]string, err error) {
+func (r Repo) Folds(ctx context.Context, origin tools.FindLinesCaller, base string, attributes diffview.Attributes, files []diffview.File) (folds map[string]string, err error) {
 	evidence := diffview.Evidence{Attributes: attributes}
 	// A generator's mark is at the top of a file, which a patch seldom shows.
 	unknown := slices.DeleteFunc(slices.Clone(files), func(f diffview.File) bool {
 		whole := f.Status == diffview.Added || f.Status == diffview.Removed
-		return whole || len(f.Patch) < worthFolding || strings.ContainsAny(f.Path, `\*?[]{}!`) || evidence.Fold(f) != ""
+		return whole || len(f.Patch) < worthFolding || strings.ContainsAny(f.OldPath(), `\*?[]{}!`) || evidence.Fold(f) != ""
 	})
 	slices.SortStableFunc(unknown, func(a, b diffview.File) int { return cmp.Compare(len(b.Patch), len(a.Patch)) })
 	var largest []string
 	for _, file := range unknown[:min(len(unknown), maxIncludes)] {
-		largest = append(largest, file.Path)
+		largest = append(largest, file.OldPath())
 	}
 	if largest != nil {
-		evidence.Marks, err = r.findLines(ctx, origin, sha, diffview.MarkLines, largest...)
+		evidence.Marks, err = r.findLines(ctx, origin, base, diffview.MarkLines, largest...)
 	}
 
 	folds = map[string]string{}

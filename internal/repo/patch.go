@@ -31,7 +31,7 @@ func (r Repo) StepTo(ctx context.Context, origin tools.ListHistoryCaller, ref st
 
 // GitPatch returns some of a commit's changed files as git apply takes them. The
 // modes come from the trees, since Origin's diffs have none.
-func (r Repo) GitPatch(ctx context.Context, origin tools.DraftingCalls, step Step, changed []tools.PatchedFile) (string, error) {
+func (r Repo) GitPatch(ctx context.Context, origin tools.ListingCalls, step Step, changed []tools.PatchedFile) (string, error) {
 	var (
 		oldPaths, newPaths []string
 		before, after      edit.Tree
@@ -67,7 +67,7 @@ func (r Repo) GitPatch(ctx context.Context, origin tools.DraftingCalls, step Ste
 }
 
 // entries returns as much of a commit's tree as holds some paths.
-func (r Repo) entries(ctx context.Context, origin tools.DraftingCalls, commit string, paths []string) (edit.Tree, error) {
+func (r Repo) entries(ctx context.Context, origin tools.ListingCalls, commit string, paths []string) (edit.Tree, error) {
 	if commit == "" || paths == nil {
 		return nil, nil
 	}

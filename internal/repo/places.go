@@ -84,7 +84,7 @@ func (r Repo) leftSides(ctx context.Context, origin tools.CompareCaller, latest 
 	}
 	versions, found := slices.Collect(maps.Keys(bases)), make([]string, len(bases))
 	err := fanout.Each(len(versions), func(i int) (err error) {
-		found[i], err = r.mergeBase(ctx, origin, versions[i])
+		found[i], err = r.MergeBase(ctx, origin, versions[i])
 		return err
 	})
 	for i, version := range versions {

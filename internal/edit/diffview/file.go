@@ -32,6 +32,9 @@ type File struct {
 	Patch string
 	// Note says why there is no patch, where the status does not.
 	Note string
+	// OldMode and Mode are git's, such as 100644. Each is empty if the file is not
+	// on that side, or if it is unknown, since Origin's diffs have none.
+	OldMode, Mode string
 }
 
 // OldPath returns the file's path before the change.

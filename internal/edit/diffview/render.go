@@ -1,7 +1,9 @@
 package diffview
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -36,6 +38,19 @@ func (v View) Render(files []File) string {
 	return string(out)
 }
 
+// FoldNote says how to read what is folded, and warns of what nothing but the
+// change itself vouches for.
+func (v View) FoldNote(files []File) string {
+	if len(v.Folds) == 0 {
+		return ""
+	}
+	note := "Name a folded file in includes to read it."
+	if slices.ContainsFunc(files, func(f File) bool { return f.Status == Added && v.Folds[f.Path] != "" }) {
+		note += " An added file is folded only for the name or mark that its author gave it, and may hold anything."
+	}
+	return note
+}
+
 func (v View) describe(file File) string {
 	text := file.Status
 	if file.PreviousPath != "" {
@@ -44,6 +59,7 @@ func (v View) describe(file File) string {
 	if file.Additions+file.Deletions > 0 {
 		text += fmt.Sprintf(" +%d -%d", file.Additions, file.Deletions)
 	}
+	text += file.describeMode()
 	switch {
 	case v.Folds[file.Path] != "":
 		return text + "; folded: " + v.Folds[file.Path]
@@ -55,10 +71,30 @@ func (v View) describe(file File) string {
 		return text
 	case file.Status == Added || file.Status == Removed:
 		return text + "; binary or empty"
-	case file.Status == Modified:
+	case file.Status == Modified && file.Mode == "":
 		return text + "; binary, or only its mode"
+	case file.Status == Modified && file.Mode == file.OldMode:
+		return text + "; binary"
 	}
 	return text + "; same text, or binary"
+}
+
+const executable = "100755"
+
+var modeNames = map[string]string{executable: "executable", "120000": "a symbolic link", "160000": "a submodule"}
+
+// describeMode tells what the lines do not show: that the mode has changed, that a
+// new file can be run, or that the text is only a link's target.
+func (f File) describeMode() string {
+	name := func(mode string) string { return cmp.Or(modeNames[mode], "a plain file") }
+	switch mode := cmp.Or(f.Mode, f.OldMode); {
+	case f.OldMode != "" && name(f.OldMode) != name(mode):
+		return "; was " + name(f.OldMode) + ", now " + name(mode)
+	case modeNames[mode] == "", mode == executable && f.Status != Added:
+		return ""
+	default:
+		return "; " + name(mode)
+	}
 }
 
 func (v View) appendPatch(out []byte, patch string) []byte {

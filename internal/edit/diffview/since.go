@@ -90,16 +90,17 @@ type Sides[T any] struct{ OldBase, OldHead, NewBase, NewHead T }
 // Paths returns where the file is in each commit, or "" where it is known not to be.
 // The pair must have a Then; without one, its Now is all that has changed.
 func (p Pair) Paths() (paths Sides[string]) {
-	paths.OldBase, paths.OldHead = p.Then.paths()
+	paths.OldBase, paths.OldHead = p.Then.Paths()
 	if p.Now == nil {
 		paths.NewBase, paths.NewHead = p.Then.OldPath(), p.Then.OldPath()
 	} else {
-		paths.NewBase, paths.NewHead = p.Now.paths()
+		paths.NewBase, paths.NewHead = p.Now.Paths()
 	}
 	return paths
 }
 
-func (f File) paths() (before, after string) {
+// Paths returns where a file was and is, or "" for a side that lacks it.
+func (f File) Paths() (before, after string) {
 	switch f.Status {
 	case Added:
 		return "", f.Path

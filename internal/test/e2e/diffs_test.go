@@ -55,20 +55,64 @@ func TestADiffFoldsWhatNobodyReads(t *testing.T) {
 	w.commit("feature/x", files{
 		"table.go": mark + numbered(900), "api/spec.json": "spec\n", "src/go.sum": "sum\n", "vendor/a/b.c": "vendored\n",
 		"yarn.lock": "yarn\n", "src/new.txt": "new\n", ".github/workflows/ci.yml": "ci\n",
+		"src/.gitattributes": "* linguist-generated\n", // A change has no say in its own folding.
 	})
 	w.open("feature/x")
 	equal(t, "the diff", w.wholeDiff(), "## .github/workflows/ci.yml (added +1 -0)\n1+ci\n## api/spec.json (added +1 -0; folded: generated)\n"+
+		"## src/.gitattributes (added +1 -0)\n1+* linguist-generated\n"+
 		"## src/go.sum (added +1 -0; folded: lock file)\n## src/new.txt (added +1 -0)\n1+new\n## table.go (modified +880 -0; folded: generated)\n"+
 		"## vendor/a/b.c (added +1 -0; folded: vendored)\n## yarn.lock (added +1 -0)\n1+yarn\n")
-	w.call("pull_request_read", args{"number": 1, "includes": []string{"src", "vendor/", "*.yml"}, "excludes": []string{".github"}}).Has(`{"note":"~includes","diff":%v}`,
+	w.call("pull_request_read", args{"number": 1, "includes": []string{"src", "vendor/", "*.yml"}, "excludes": []string{".git*"}}).Has(`{"note":"~may hold anything","diff":%v}`,
 		"## src/go.sum (added +1 -0; folded: lock file)\n## src/new.txt (added +1 -0)\n1+new\n## vendor/a/b.c (added +1 -0)\n1+vendored\n")
 
 	w.view(1, "diff", args{"includes": []string{"*.rs"}}).Fails("not_found", "includes")
+	w.view(1, "diff", args{"excludes": []string{"*"}}).Fails("not_found", "excludes")
 	w.invalid("pull_request_read", args{"number": 1, "excludes": []string{"[a"}}, "[a", "glob")
 	w.invalid("pull_request_read", args{"number": 1, "view": "files", "includes": []string{"a"}}, "includes")
 
 	w.proxy.On(":grep$", harness.Refuse(500, 13, "broken"))
 	w.reviewer().view(1, "diff").Has(`{"note":"~.gitattributes","diff":"~1+spec"}`)
+}
+
+func TestADiffShowsModes(t *testing.T) {
+	// Past a few folders, the trees are read in another way.
+	for _, folders := range []int{0, 9} {
+		t.Run(fmt.Sprint(folders, " more folders"), func(t *testing.T) {
+			w := newWorld(t)
+			chmod := func(mode os.FileMode, name string) {
+				harness.Must(t, os.Chmod(filepath.Join(w.git.Dir, "bin", name), mode))
+			}
+			ours := files{"bin/a": "A\n", "bin/b": "B\n", "bin/c": "C\n", "bin/new": "new\n"}
+			w.git.Write(files{"bin/a": "a\n", "bin/b": "b\n", "bin/c": "c\n"})
+			chmod(0o755, "b")
+			w.commit("main", nil)
+			for _, name := range series(folders, "bin/z%d/f") {
+				ours[name] = name
+			}
+			w.git.Write(ours)
+			chmod(0o755, "a")
+			chmod(0o644, "b")
+			chmod(0o755, "new")
+			harness.Must(t, os.Symlink("a", filepath.Join(w.git.Dir, "bin/link")))
+			first := w.commit("feature/x", nil)
+			w.open("feature/x")
+			contains(t, w.wholeDiff(), "## bin/a (modified +1 -1; was a plain file, now executable)\n", "## bin/b (modified +1 -1; was executable, now a plain file)\n",
+				"## bin/c (modified +1 -1)\n", "## bin/link (added +1 -0; a symbolic link)\n", "## bin/new (added +1 -0; executable)\n")
+
+			// The base changes one mode, and the author another.
+			w.git.Git("switch", "--quiet", "main")
+			chmod(0o755, "c")
+			w.commit("main", nil)
+			w.git.Git("switch", "--quiet", "feature/x")
+			w.git.Git("merge", "--quiet", "--no-edit", "main")
+			chmod(0o755, "b")
+			w.commit("feature/x", nil)
+			w.view(1, "diff", args{"sinceSha": first}).Has(`{"diff":%v}`, "## bin/b (modified; was a plain file, now executable; same text, or binary)\n")
+
+			w.proxy.On("/git/trees/", harness.Refuse(500, 13, "broken"))
+			w.reviewer().view(1, "diff").Has(`{"note":"~Modes could not be read","diff":"~1+new"}`)
+		})
+	}
 }
 
 func TestALongDiffIsFetchedOnceAndStaysOnItsVersion(t *testing.T) {
@@ -95,7 +139,7 @@ func TestALongDiffIsFetchedOnceAndStaysOnItsVersion(t *testing.T) {
 		}
 	})
 	equal(t, "the diff", got.String(), want)
-	equal(t, "requests: the pull request, a search and nine pages", len(fetched), 11)
+	equal(t, "requests: the pull request, a search, the merge base, a tree and nine pages", len(fetched), 13)
 	w.view(1, "diff", args{"pageToken": "x"}).Fails("validation_error", "pageToken")
 
 	w.view(1, "files", args{"path": "f828"}).Has(`{"files":[{"path":"f828"}]}`)
