@@ -52,6 +52,7 @@ func (c *callCommand) Run(ctx context.Context, system System) error {
 	if err != nil {
 		return err
 	}
+	system.interruptIfKilled(s)
 	t, err := s.Catalog.Find(c.Tool)
 	if err != nil {
 		return usageError{err}

@@ -28,8 +28,8 @@ type System struct {
 	BeforeKill func(func())
 }
 
-// logWritesIfKilled keeps a write that a signal interrupts from going unlogged.
-func (system System) logWritesIfKilled(s *server.Server) {
+// interruptIfKilled lets a server log its writes and remove its files before a signal ends it.
+func (system System) interruptIfKilled(s *server.Server) {
 	if system.BeforeKill != nil {
 		system.BeforeKill(s.Interrupt)
 	}

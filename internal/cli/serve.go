@@ -44,7 +44,7 @@ func (c *serveCommand) Run(ctx context.Context, system System) error {
 	if err != nil {
 		return err
 	}
-	system.logWritesIfKilled(s)
+	system.interruptIfKilled(s)
 	return s.ListenAndServe(ctx, c.ListenFlags)
 }
 
@@ -71,6 +71,6 @@ func (c *stdioCommand) Run(ctx context.Context, system System) error {
 	if err != nil {
 		return err
 	}
-	system.logWritesIfKilled(s)
+	system.interruptIfKilled(s)
 	return s.ServeStdio(ctx, source, system.Stdin, system.Stdout)
 }

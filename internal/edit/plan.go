@@ -154,7 +154,7 @@ func (f *plannedFile) add(label string, apply func(string) (string, error)) {
 func labelled(part, path string) string { return fmt.Sprintf("%s (%.200s)", part, path) }
 
 // Unsearched tells the caller of a replacement everywhere what it leaves out.
-const Unsearched = "As in git grep, symbolic links and binary or UTF-16 files were not searched. Give replacements for a link or UTF-16."
+const Unsearched = "replaceEverywhere did not search symbolic links, or binary or UTF-16 files; for a link or UTF-16, give replacements"
 
 // binaryProbe is how far into a file git looks for a NUL, to call it binary.
 const binaryProbe = 8000

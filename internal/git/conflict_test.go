@@ -19,6 +19,7 @@ func wantError(t *testing.T, err error, phrase string) {
 }
 
 func TestResolutions(t *testing.T) {
+	t.Parallel()
 	gitlink := func(digit string) string { return "160000 " + strings.Repeat(digit, 40) }
 	for name, c := range map[string]struct {
 		base, ours, theirs, want files
@@ -100,6 +101,7 @@ func TestResolutions(t *testing.T) {
 }
 
 func TestHunksAreLabelled(t *testing.T) {
+	t.Parallel()
 	o := newOrigin(t, dialect{})
 	o.fork(files{"f": filler + "a\n" + filler}, files{"f": filler + "b\n" + filler}, files{"f": filler + "c\n" + filler})
 	want := []Hunk{{7, "7\n8\n9\n<<<<<<< ours: feature\nb\n||||||| base\na\n=======\nc\n>>>>>>> theirs: main\n1\n2\n3\n"}}
@@ -109,6 +111,7 @@ func TestHunksAreLabelled(t *testing.T) {
 }
 
 func TestAResolutionFitsOnlyItsConflict(t *testing.T) {
+	t.Parallel()
 	o := newOrigin(t, dialect{})
 	o.fork(files{"f": "a\n"}, files{"f": "b\n"}, files{"f": "c\n"})
 	good := Resolution{Path: "f", ID: must(o.merge()).Stop.Conflicts[0].ID, Content: new("bc\n")}
@@ -162,6 +165,7 @@ func FuzzParsers(f *testing.F) {
 }
 
 func TestContentMustBeTheWholeMergedFile(t *testing.T) {
+	t.Parallel()
 	file := func(middle, last string) string {
 		return "first\n" + filler + middle + "\n" + strings.ReplaceAll(filler, "\n", "0\n") + last + "\n"
 	}

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAMergeFetchesTwiceAndOnlyWhatItReads(t *testing.T) {
+	t.Parallel()
 	noise := func(seed int) string {
 		var text strings.Builder
 		for i := range 3000 {
@@ -28,6 +29,7 @@ func TestAMergeFetchesTwiceAndOnlyWhatItReads(t *testing.T) {
 }
 
 func TestALongRebaseFetchesTwice(t *testing.T) {
+	t.Parallel()
 	o := newOrigin(t, dialect{})
 	state := func(ours int, theirs string) files {
 		all := files{}
@@ -52,6 +54,7 @@ func TestALongRebaseFetchesTwice(t *testing.T) {
 }
 
 func TestRebaseAfterASquash(t *testing.T) {
+	t.Parallel()
 	o := newOrigin(t, dialect{})
 	o.commit(
 		snapshot{"main", files{"f": "0\n"}, nil},
@@ -72,6 +75,7 @@ func TestRebaseAfterASquash(t *testing.T) {
 }
 
 func TestFollowCrossesRenames(t *testing.T) {
+	t.Parallel()
 	for _, depth := range []int{2, fileDepth} {
 		o := newOrigin(t, dialect{})
 		o.program.fileDepth = depth
@@ -99,6 +103,7 @@ func TestFollowCrossesRenames(t *testing.T) {
 }
 
 func TestBlameRefuses(t *testing.T) {
+	t.Parallel()
 	o := newOrigin(t, dialect{})
 	o.commit(snapshot{"main", files{"d/f": "a\n", "binary": "\x00"}, nil})
 	w, head := o.open(), o.side("main").SHA
@@ -111,6 +116,7 @@ func TestBlameRefuses(t *testing.T) {
 }
 
 func TestFirstCommitAndTags(t *testing.T) {
+	t.Parallel()
 	o := newOrigin(t, dialect{})
 	for _, bad := range [][]File{{{Path: ".git/config"}}, {{Path: "a"}, {Path: "a/b"}}, {{Path: "../a"}}, {{Path: "a"}, {Path: "a"}}} {
 		_, err := o.open().FirstCommit(t.Context(), "main", aMerge, bad)
@@ -141,6 +147,7 @@ func TestFirstCommitAndTags(t *testing.T) {
 }
 
 func TestFollowListsACommitThatAMergeLeftOut(t *testing.T) {
+	t.Parallel()
 	o := newOrigin(t, dialect{})
 	o.fork(files{"f": "a\n"}, files{"f": "b\n"}, files{"f": "c\n"})
 	o.commit(snapshot{"main", files{"f": "c\n"}, []string{"main", "feature"}})

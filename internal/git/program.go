@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"origin-mcp/internal/git/remote"
@@ -61,6 +62,8 @@ type Program struct {
 
 	path  string
 	turns *turns
+	// inUse has, as its keys, the directories of the scratch repositories.
+	inUse *sync.Map
 	// Tests lower these.
 	maxFetched           int64
 	forkDepth, fileDepth int
@@ -92,7 +95,7 @@ func Find() (*Program, error) {
 		return nil, fmt.Errorf("%s is git %s; install 2.38 or later, which can merge with no checkout", path, version)
 	}
 	return &Program{
-		Version: version, Transport: http.DefaultTransport, path: path, turns: newTurns(MaxScratches, maxShare),
+		Version: version, Transport: http.DefaultTransport, path: path, turns: newTurns(MaxScratches, maxShare), inUse: new(sync.Map),
 		maxFetched: MaxFetched, forkDepth: forkDepth, fileDepth: fileDepth,
 	}, nil
 }
@@ -107,6 +110,19 @@ func (p *Program) remote(source Source) *remote.Remote {
 	// Some servers speak the smart protocol only to an agent that starts so.
 	agent := "git/" + p.Version + " (origin-mcp)"
 	return &remote.Remote{URL: strings.TrimSuffix(source.URL(), "/"), Token: source.Token(), UserAgent: agent, Transport: p.Transport}
+}
+
+// Abandon removes the scratch repositories in use, for a process that is about
+// to end without waiting for their calls.
+func (p *Program) Abandon() {
+	for dir := range p.inUse.Range {
+		p.remove(dir.(string))
+	}
+}
+
+func (p *Program) remove(dir string) {
+	_ = os.RemoveAll(dir) // Sweep gets what this cannot
+	p.inUse.Delete(dir)
 }
 
 // Sweep removes the scratch repositories of servers that were killed mid-call.

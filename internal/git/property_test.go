@@ -229,6 +229,7 @@ func sameAsGit(t *testing.T, o *origin, branch string, command []string, operati
 }
 
 func TestMergeIsGits(t *testing.T) {
+	t.Parallel()
 	eachHistory(t, func(t *testing.T, o *origin, _ *rand.Rand) {
 		sameAsGit(t, o, "feature", []string{"merge", "-m", "Merge", "main"}, func(w *Writer, r []Resolution) (*Outcome, error) {
 			return w.Merge(t.Context(), o.side("feature"), o.side("main"), aMerge, r)
@@ -237,6 +238,7 @@ func TestMergeIsGits(t *testing.T) {
 }
 
 func TestRebaseIsGits(t *testing.T) {
+	t.Parallel()
 	eachHistory(t, func(t *testing.T, o *origin, _ *rand.Rand) {
 		sameAsGit(t, o, "child", []string{"rebase", "main"}, func(w *Writer, r []Resolution) (*Outcome, error) {
 			stack := []Branch{{Side: o.side("feature")}, {Side: o.side("child"), Parent: "feature"}}
@@ -256,6 +258,7 @@ func somePicks(o *origin, random *rand.Rand, branch string) (shas []string, pick
 }
 
 func TestCherryPickIsGits(t *testing.T) {
+	t.Parallel()
 	eachHistory(t, func(t *testing.T, o *origin, random *rand.Rand) {
 		shas, picks := somePicks(o, random, "child")
 		slices.Reverse(shas)
@@ -267,6 +270,7 @@ func TestCherryPickIsGits(t *testing.T) {
 }
 
 func TestRevertIsGits(t *testing.T) {
+	t.Parallel()
 	eachHistory(t, func(t *testing.T, o *origin, random *rand.Rand) {
 		shas, picks := somePicks(o, random, "main~")
 		sameAsGit(t, o, "main", append([]string{"revert", "--no-edit", "-m1"}, shas...), func(w *Writer, r []Resolution) (*Outcome, error) {
@@ -276,6 +280,7 @@ func TestRevertIsGits(t *testing.T) {
 }
 
 func TestReadingIsGits(t *testing.T) {
+	t.Parallel()
 	eachHistory(t, func(t *testing.T, o *origin, random *rand.Rand) {
 		head := o.side("child").SHA
 		var ahead []string

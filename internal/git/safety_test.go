@@ -21,6 +21,7 @@ func forked(t *testing.T) *origin {
 }
 
 func TestAPushIsLeasedAndAtomic(t *testing.T) {
+	t.Parallel()
 	o := forked(t)
 	o.commit(snapshot{"child", files{"f": "a\n", "h": ""}, []string{"feature"}})
 	w, feature, child := o.open(), o.side("feature"), o.side("child")
@@ -34,6 +35,7 @@ func TestAPushIsLeasedAndAtomic(t *testing.T) {
 }
 
 func TestAFailedPushSaysWhatHappened(t *testing.T) {
+	t.Parallel()
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))
 	defer elsewhere.Close()
 	o := forked(t)
@@ -106,7 +108,11 @@ func TestScratchRepositoriesAreLimitedAndRemoved(t *testing.T) {
 	wantError(t, err, "cancelled")
 	s.Close()
 
-	abandoned, fresh := must(os.MkdirTemp(temporary, scratchPattern)), must(os.MkdirTemp(temporary, scratchPattern))
+	o.open()
+	o.program.Abandon()
+
+	abandoned, fresh := temporary+"/origin-mcp-git-1", temporary+"/origin-mcp-git-2"
+	must(0, errors.Join(os.Mkdir(abandoned, 0o700), os.Mkdir(fresh, 0o700)))
 	must(0, os.Chtimes(abandoned, time.Time{}, time.Now().AddDate(0, 0, -2)))
 	Sweep()
 	if left := must(filepath.Glob(temporary + "/*")); len(left) != 1 || left[0] != fresh {

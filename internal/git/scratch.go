@@ -84,6 +84,7 @@ func (s *Scratch) create() (err error) {
 	if s.dir, err = os.MkdirTemp("", scratchPattern); err != nil {
 		return err
 	}
+	s.program.inUse.Store(s.dir, nil)
 	for _, dir := range []string{"objects", "refs/heads"} {
 		err = errors.Join(err, os.MkdirAll(filepath.Join(s.dir, dir), 0o700))
 	}
@@ -96,7 +97,7 @@ func (s *Scratch) create() (err error) {
 // Close removes the repository.
 func (s *Scratch) Close() {
 	s.cancel()
-	_ = os.RemoveAll(s.dir) // Sweep gets what this cannot
+	s.program.remove(s.dir)
 	s.endTurn()
 }
 

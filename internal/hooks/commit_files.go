@@ -40,11 +40,14 @@ func (h *Hooks) CommitFiles(ctx context.Context, origin tools.CommitFilesCalls, 
 	case args.DryRun:
 		result.Diff = draft.Diff()
 	case draft.Parent == "":
-		made, err := h.firstCommit(ctx, origin, r, draft, args.Message, *author)
+		made, defaultBranch, err := h.firstCommit(ctx, origin, r, draft, args.Message, *author)
 		if err != nil {
 			return nil, err
 		}
 		result.SHA, result.TreeSHA = made.SHA, made.Tree
+		if defaultBranch != "" && defaultBranch != draft.Branch {
+			result.Note = fmt.Sprintf("The default branch, %s, does not exist yet; make it with create_branch, from this commit.", defaultBranch)
+		}
 	default:
 		made, err := r.Commit(ctx, origin, draft, args.Message, *author)
 		if err != nil {
@@ -87,10 +90,10 @@ func (h *Hooks) draft(ctx context.Context, origin tools.CommitFilesCalls, r repo
 }
 
 // firstCommit goes through git, since REST cannot commit to an empty repository.
-func (h *Hooks) firstCommit(ctx context.Context, origin tools.PushingCalls, r repo.Repo, draft *repo.Draft, message string, author tool.Identity) (*git.Commit, error) {
+func (h *Hooks) firstCommit(ctx context.Context, origin tools.PushingCalls, r repo.Repo, draft *repo.Draft, message string, author tool.Identity) (made *git.Commit, defaultBranch string, err error) {
 	push, err := h.beginPush(ctx, origin, r)
 	if err != nil {
-		return nil, fault.Prefix(err, "the first commit of an empty repository is a push")
+		return nil, "", fault.Prefix(err, "the first commit of an empty repository is a push")
 	}
 	defer push.Close()
 	var files []git.File
@@ -98,7 +101,8 @@ func (h *Hooks) firstCommit(ctx context.Context, origin tools.PushingCalls, r re
 		files = append(files, git.File{Path: write.Path, Mode: fmt.Sprintf("%o", uint32(write.Mode)), Content: write.Content})
 	}
 	person := git.Person{Name: author.Name, Email: author.Email}
-	return push.FirstCommit(ctx, draft.Branch, git.Draft{Message: message, Author: person, Committer: person}, files)
+	made, err = push.FirstCommit(ctx, draft.Branch, git.Draft{Message: message, Author: person, Committer: person}, files)
+	return made, repo.BranchName(push.repository.DefaultBranch), err
 }
 
 func changedFiles(stats []edit.Stat) []tools.CommitFilesFile {

@@ -45,6 +45,7 @@ type Server struct {
 	config     Config
 	protocol   *mcp.Server
 	dispatcher *chain.Dispatcher
+	git        *git.Program // nil without git
 	issuers    credential.Issuers
 	shared     *store.Redis
 	oauth      *oauth.Server
@@ -124,7 +125,7 @@ func (s *Server) buildCatalog(transport http.RoundTripper) (err error) {
 	}
 	program, noGit := findGit()
 	if noGit == nil {
-		program.Transport = transport
+		program.Transport, s.git = transport, program
 	}
 	go git.Sweep()
 	tools := config.Catalog
@@ -200,8 +201,14 @@ func (s *Server) Close() {
 	s.dispatcher.Origin.Close()
 }
 
-// Interrupt logs the writes in flight, for a process that will not wait for them.
-func (s *Server) Interrupt() { s.dispatcher.Log.Interrupt() }
+// Interrupt logs the writes in flight and removes git's scratch repositories,
+// for a process that will not wait for their calls.
+func (s *Server) Interrupt() {
+	s.dispatcher.Log.Interrupt()
+	if s.git != nil {
+		s.git.Abandon()
+	}
+}
 
 // Credential returns the first credential among the variables that getenv reads.
 func (s *Server) Credential(getenv func(string) string) (*credential.Source, error) {

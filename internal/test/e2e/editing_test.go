@@ -224,7 +224,7 @@ func TestReplacingEverywhereGetsPastTheSearchsLimit(t *testing.T) {
 	w.unwritten(func() { w.serving().change(rename).Fails("upstream_failure", "could not find them all", "includes") })
 	remove()
 
-	w.change(rename).Has(`{"note":"~UTF-16 files were not searched"}`)
+	w.change(rename).Has(`{"note":"~did not search symbolic links, or binary or UTF-16"}`)
 	made := w.fetched("work")
 	equal(t, "what is left", w.git.Git("grep", "-lw", "Old", made), made+":note.txt\n"+made+":skip/[id].go")
 	equal(t, "the change", w.git.Git("diff", "--shortstat", "work", made), "181 files changed, 1621 insertions(+), 1621 deletions(-)")
@@ -321,9 +321,10 @@ func TestTheFirstCommitOfAnEmptyRepository(t *testing.T) {
 	harness.Must(t, os.Chmod(w.onDisk("bin/run"), 0o755))
 	w.git.Commit("Edit", nil)
 	made := w.fetched("main")
-	result.Has(`{"sha":%v,"treeSha":%v,"previousHeadSha":null}`, made, w.git.SHA("HEAD^{tree}"))
+	result.Has(`{"sha":%v,"treeSha":%v,"previousHeadSha":null,"note":null}`, made, w.git.SHA("HEAD^{tree}"))
 	equal(t, "history", w.git.Git("log", "--format=%an <%ae> %s", made), "Build Bot <bot@example.com> Edit")
 	w.change(first, args{"files": []args{{"path": "second", "content": ""}}}).Fails("forbidden", "default branch")
+	w.withNewRepository().change(first, args{"branch": "work"}).Has(`{"note":"~main, does not exist yet"}`)
 }
 
 func TestALocalCommitIsByGitsUser(t *testing.T) {
