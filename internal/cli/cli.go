@@ -47,7 +47,7 @@ func commands(word string) (options []kong.Option) {
 		command any
 		help    string
 	}{
-		{"serve", new(serveCommand), "Serve MCP over HTTP, to callers who bring their own tokens."},
+		{"serve", new(serveCommand), "Serve MCP over HTTP, to callers who bring a token or sign in."},
 		{"stdio", new(stdioCommand), "Serve MCP on stdin and stdout, as whoever runs it."},
 		{"config", new(configCommand), "Print the settings for an MCP client, or write them to its file."},
 		{"doctor", new(doctorCommand), "Check the credential and the setup, and say which tools are hidden and why."},

@@ -153,7 +153,7 @@ func TestStdio(t *testing.T) {
 
 func TestDoctor(t *testing.T) {
 	useOrigin(t)
-	run(t, "doctor", "", 1, "no credential", "Fix: ")
+	run(t, "doctor", "", 1, "no credential", "Fix: export the variable")
 
 	der, _ := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)))
 	t.Setenv("ORIGIN_APP_PRIVATE_KEY", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})))

@@ -81,9 +81,12 @@ func (r *report) examine(ctx context.Context, s *server.Server, flags *localFlag
 	source, err := flags.source(s)
 	if err != nil {
 		fix := "correct that variable, or unset it to use another credential"
-		if errors.Is(err, credential.ErrNone) {
+		switch none := errors.Is(err, credential.ErrNone); {
+		case none && flags.Credential == "auto" && flags.defaultsToLogin():
 			fix = "sign in to Origin's CLI, or export the variable in this shell; an API key comes from Cursor's dashboard"
-		} else if errors.Is(err, credential.ErrNoCLI) {
+		case none:
+			fix = "export the variable in this shell; an API key comes from Cursor's dashboard"
+		case errors.Is(err, credential.ErrNoCLI):
 			fix = "install it and sign in, or choose another --credential"
 		}
 		r.fail("credential", err, fix)

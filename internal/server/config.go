@@ -56,7 +56,7 @@ type ToolFlags struct {
 	Repos                 []string      `placeholder:"OWNER/NAME" help:"Refuse every repository but these. * stands for any characters."`
 	Scopes                []string      `placeholder:"SCOPE" help:"The scopes that callers have. Tools that need another are not listed."`
 	CommitAuthor          string        `placeholder:"\"NAME <EMAIL>\"" help:"The author of a commit that names none."`
-	CommitToDefaultBranch bool          `help:"Let commit_files commit to a repository's default branch."`
+	CommitToDefaultBranch bool          `help:"Let tools commit to a repository's default branch."`
 	AttachmentHosts       []string      `default:"cursor.com" placeholder:"HOST" help:"The hosts that attachments may be fetched from (default: ${default})."`
 	MaxResult             int           `placeholder:"BYTES" help:"The most text in one result; a larger one comes in pieces (default: 36000, and no limit for call)."`
 	Timeout               time.Duration `default:"50s" help:"The deadline for a request's tool calls."`

@@ -94,7 +94,7 @@ func TestAQuestionHidesNothing(t *testing.T) {
 		{"delete_branch", `"owner":"acme","branch":"main","branch":""`, "\nbranch: \"main\""},
 		{"delete_branch", `"owner":"acme","branch":"\u00e9\u202ex"`, deletion + `branch: "é\u202ex"`},
 		{"create_tag", `"owner":"acme","tag":"v1"`, "Tag a commit.\n\nref: the default branch\ntag: \"v1\""},
-		{"create_tag", `"owner":"acme","tag":"v1","ref":"old"`, "Tag a commit.\n\nref: \"old\"\ntag: \"v1\""},
+		{"create_tag", `"owner":"acme","tag":"v1","sha":"old"`, "Tag a commit.\n\nsha: \"old\"\ntag: \"v1\""},
 		{"create_repository", `"defaultBranch":"trunk"`, "\n\ndefaultBranch: \"trunk\"\nowner: your personal namespace"},
 	} {
 		questions, _ := agree(t, c.tool, `{"name":"web",`+c.arguments+`}`, 0)

@@ -2,6 +2,7 @@ package chain
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -26,7 +27,7 @@ func (c *call) question(ctx context.Context) (string, error) {
 	effect := strings.TrimRight(firstClause.FindString(gjson.Get(c.Tool.Definition, "description").Str), ".; ")
 	lines := []string{fmt.Sprintf("Run %s on %s?", c.Tool.Name, strings.Trim(owner+"/"+name, "/")), effect + "."}
 
-	if number := lastMember(c.JSON, "number").Int(); number > 0 {
+	if number := c.parsed("number").Int(); number > 0 {
 		described, err := c.request.Dispatcher.DescribePull(ctx, c.Origin, owner, name, number)
 		if err != nil {
 			return "", err
@@ -40,14 +41,16 @@ func (c *call) question(ctx context.Context) (string, error) {
 	return strings.Join(lines, "\n"), nil
 }
 
-// lastMember returns the member that the tool takes, if the name is given twice.
-func lastMember(object []byte, name string) (last gjson.Result) {
-	for key, value := range gjson.ParseBytes(object).ForEach {
-		if key.Str == name && value.Type != gjson.Null {
-			last = value
+// parsed returns a parameter's value as the tool will see it, under whichever
+// alias and in whichever form it was given.
+func (c *call) parsed(param string) gjson.Result {
+	fields, _ := json.Marshal(c.Arguments) // They are plain data.
+	for field, value := range gjson.ParseBytes(fields).ForEach {
+		if strings.EqualFold(field.Str, param) {
+			return value
 		}
 	}
-	return last
+	return gjson.Result{}
 }
 
 // argumentLines gives all but the repository, and the defaults of those left out.
@@ -64,7 +67,10 @@ func (c *call) argumentLines(owner, name string) (lines []string) {
 	}
 	for key, schema := range gjson.Get(c.Tool.Definition, "inputSchema.properties").ForEach {
 		stated := statedDefault.FindStringSubmatch(schema.Get("description").Str)
-		if stated != nil && lastMember(c.JSON, key.Str).String() == "" && (key.Str != "owner" || owner == "") {
+		if stated == nil {
+			continue
+		}
+		if value := c.parsed(key.Str); value.Exists() && value.String() == "" {
 			lines = append(lines, key.Str+": "+stated[1])
 		}
 	}

@@ -157,7 +157,7 @@ func TestReplicasShareAQuestionAboutAStack(t *testing.T) {
 	replica, user := w.serving(flags...), w.box.Tokens.User
 	w.call("commit_files", args{"branch": "top", "base": "feature/x", "message": "Add b", "files": []args{{"path": "b", "content": "b"}}}).OK()
 	w.call("create_pull_request", args{"head": "top", "parentPullNumber": 1, "title": "On\u202etop"}).OK()
-	merge := args{"number": 2, "expectedHeadSha": strings.Repeat("0", 40)}
+	merge := args{"pull_number": "2", "expectedHeadSha": strings.Repeat("0", 40)}
 
 	asked := w.answer(user, "merge_pull_request", merge, "", nil)
 	question := asked.InputRequests["confirm"].(*mcp.ElicitParams).Message
