@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/kong"
 
+	"origin-mcp/internal/git"
 	"origin-mcp/internal/origin"
 	"origin-mcp/internal/server"
 )
@@ -26,6 +28,8 @@ type System struct {
 	Stdout, Stderr io.Writer
 	// BeforeKill, unless nil, takes what must run if a signal ends the process at once.
 	BeforeKill func(func())
+
+	findGit func() (*git.Program, error)
 }
 
 // interruptIfKilled lets a server log its writes and remove its files before a signal ends it.
@@ -83,6 +87,11 @@ type usageError struct{ error }
 func Run(ctx context.Context, args []string, system System) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
+	}
+	system.findGit = sync.OnceValues(git.Find)
+	if args[0] == "stdio" {
+		// Running git is the slowest part of the start, so the rest goes on meanwhile.
+		go func() { _, _ = system.findGit() }()
 	}
 	line, completing := unfinishedLine()
 	// --help and --version do their work while parsing, and ask to exit.

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"sync"
 
 	"origin-mcp/internal/cli/checkout"
-	"origin-mcp/internal/git"
 	"origin-mcp/internal/server"
 )
 
@@ -17,11 +15,7 @@ type localFlags struct {
 
 // open also tells the Server of the checkout that the working directory is in.
 func (f *localFlags) open(adjust func(*server.Config)) (*server.Server, error) {
-	// Running git is the slowest part of a start, so nothing waits for it in turn.
-	findGit := sync.OnceValues(git.Find)
-	go func() { _, _ = findGit() }()
 	return f.serverFlags.open(func(config *server.Config) {
-		config.FindGit = findGit
 		if found, ok := checkout.Find(context.Background(), ".", f.GitServerURL()); ok {
 			config.Checkout = new(server.Checkout(found))
 		}

@@ -63,7 +63,9 @@ Examples:
 }
 
 func (c *stdioCommand) Run(ctx context.Context, system System) error {
-	s, err := c.Server.open(func(config *server.Config) { config.LogFlags, config.LogTo = c.LogFlags, system.Stderr })
+	s, err := c.Server.open(func(config *server.Config) {
+		config.LogFlags, config.LogTo, config.FindGit = c.LogFlags, system.Stderr, system.findGit
+	})
 	if err != nil {
 		return err
 	}
