@@ -7,6 +7,7 @@ import (
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
+	"origin-mcp/internal/fault"
 	"origin-mcp/internal/wire"
 )
 
@@ -38,10 +39,15 @@ func (h *Hooks) history(ctx context.Context, origin tools.ListCommitsFullCalls, 
 	if args.Follow {
 		return h.follow(ctx, origin, args)
 	}
-	return origin.ListHistory(ctx, &tools.ListHistoryRequest{
+	page, err := origin.ListHistory(ctx, &tools.ListHistoryRequest{
 		Owner: args.Owner, Name: args.Name, SHA: args.Ref, Path: args.Path, AuthorEmails: args.AuthorEmails, CommitterEmails: args.CommitterEmails,
 		Since: args.Since, Until: args.Until, PageSize: args.PageSize, PageToken: args.PageToken,
 	})
+	onlyPath := args.Path != "" && len(args.AuthorEmails)+len(args.CommitterEmails) == 0 && args.Since+args.Until+args.PageToken == ""
+	if err == nil && onlyPath && len(page.Commits) == 0 && page.NextPageToken == "" {
+		return nil, fault.New(fault.NotFound, "no commit of this history has ever had the path %.200q; find_files looks one up", args.Path)
+	}
+	return page, err
 }
 
 // oneline writes "SHA day author: subject" for each commit.

@@ -52,6 +52,7 @@ func TestListingCommits(t *testing.T) {
 	request := w.sentOne(func() { w.call("list_commits", args{"authorEmails": emails}).Has(`{"commits":[]}`) })
 	equal(t, "emails as sent", request.Query["authorEmails"], emails)
 	w.call("list_commits", args{"path": "docs/../src"}).Fails("validation_error", "..")
+	w.call("list_commits", args{"path": "scr/app.txt"}).Fails("not_found", "scr/app.txt")
 	w.call("list_commits", args{"since": "yesterday"}).Fails("validation_error", "since")
 }
 
