@@ -3,7 +3,6 @@ package hooks
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
@@ -87,10 +86,6 @@ func planReruns(runs []tools.CheckRun) (reruns []tools.Rerun) {
 		reruns = append(reruns, rerun)
 	}
 	return reruns
-}
-
-func failed(run tools.CheckRun) bool {
-	return run.Status == completed && !slices.Contains([]string{"success", "neutral", "skipped"}, run.Conclusion)
 }
 
 // runsToJudge returns the current runs of the target, and whether they are all.

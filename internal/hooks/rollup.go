@@ -42,10 +42,10 @@ type checks struct {
 	next  string
 	// superseded says that a later commit has been pushed.
 	superseded bool
-	// atTip says that none has, and byBase that some run counts only against one base.
-	// With the first and without the second, the pull request cannot have changed in a
-	// way that matters.
-	atTip, byBase bool
+	// atTip says that the branch was seen to have no later commit.
+	atTip bool
+	// byBase says that some run counts only against one base.
+	byBase bool
 	notes
 }
 
@@ -94,6 +94,14 @@ func runsAgainst(baseSHA string, runs []tools.CheckRun) []tools.CheckRun {
 }
 
 func otherBase(tested, base string) bool { return tested != "" && !strings.EqualFold(tested, base) }
+
+func failed(run tools.CheckRun) bool {
+	return run.Status == completed && !slices.Contains([]string{"success", "neutral", "skipped"}, run.Conclusion)
+}
+
+// current reports whether the next look can go by the same version: the branch has
+// not moved, and a move of the base would not matter.
+func (c *checks) current() bool { return c.atTip && !c.byBase }
 
 // unfinished returns how many runs have not ended.
 func (c *checks) unfinished() (n int) {

@@ -78,16 +78,16 @@ func runAround(text []byte, at int) (start, end int, hides bool) {
 	return start, end, !ordinary(base, text[start:end])
 }
 
-// leads start the encodings of the tags, overrides, zero-width characters and
-// selectors. The other invisible characters count when they are next to these.
-var leads = [...]byte{0xE2, 0xEF, 0xF3}
+// leads start the encodings of all the invisible characters. Where a first byte is
+// common in some script, its lead is longer.
+var leads = bytes.Fields([]byte("\xE2 \xEF \xF3 \u00AD \u034F \u061C \u3164 \xE1\x85 \xE1\xA0"))
 
-// In reports whether UTF-8 text hides anything. Searching for single bytes passes
-// over other scripts at the speed of memory.
+// In reports whether UTF-8 text hides anything. Searching for the leads passes over
+// other text many times faster than decoding it.
 func In(text []byte) bool {
 	for _, lead := range leads {
 		for at := 0; ; {
-			skipped := bytes.IndexByte(text[at:], lead)
+			skipped := bytes.Index(text[at:], lead)
 			if skipped < 0 {
 				break
 			}

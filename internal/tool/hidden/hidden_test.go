@@ -49,6 +49,17 @@ func TestWhatHidesIsSpelled(t *testing.T) {
 	}
 }
 
+func TestWhateverWouldBeSpelledIsFound(t *testing.T) {
+	for r := range rune(0xE1000) {
+		if r < 0x10000 || r >= 0xE0000 {
+			text := []byte(strings.Repeat(string(r), 3))
+			if spelled := string(hidden.Spell(text)) != string(text); hidden.In(text) != spelled {
+				t.Errorf("a run of %U: spelled is %t, and found is not", r, spelled)
+			}
+		}
+	}
+}
+
 func TestProseIsSpelledAndTheRestIsLocated(t *testing.T) {
 	const exact = " They are left as they are in "
 	// In each, ¤ stands for an override.
