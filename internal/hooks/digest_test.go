@@ -25,13 +25,13 @@ func TestAnOverviewKeepsTheEndsOfTheEarliestOpenThreads(t *testing.T) {
 		t.Fatalf("%d threads of %d comments are kept, with the notes %q", len(threads), len(open.kept), d.notes)
 	}
 	for i, want := range []string{"0 +0", "01 +0", "02 +1", "03 +2", "03 +2"} {
-		got := ""
+		var ids []string
 		for _, comment := range threads[i].Comments {
-			if got += comment.ID; comment.Body != strings.Repeat("é", overviewRemark/2)+"…" {
+			if ids = append(ids, comment.ID); comment.Body != strings.Repeat("é", overviewRemark/2)+"…" {
 				t.Errorf("a body has %d bytes", len(comment.Body))
 			}
 		}
-		if got += fmt.Sprintf(" +%d", threads[i].OmittedComments); got != want {
+		if got := fmt.Sprintf("%s +%d", strings.Join(ids, ""), threads[i].OmittedComments); got != want {
 			t.Errorf("thread %d: got %s, want %s", i, got, want)
 		}
 	}

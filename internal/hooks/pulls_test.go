@@ -61,14 +61,14 @@ func TestALineageEndsEvenInACycle(t *testing.T) {
 		return tools.PullRequestSummary{Number: number, Stack: &tools.StackPlace{Parent: parent}}
 	}
 	for want, members := range map[string][]tools.PullRequestSummary{
-		"321": {on(3, 2), on(1, 0), on(2, 1), on(4, 2)},
-		"12":  {on(1, 2), on(2, 1)},
+		"[3 2 1]": {on(3, 2), on(1, 0), on(2, 1), on(4, 2)},
+		"[1 2]":   {on(1, 2), on(2, 1)},
 	} {
-		got := ""
+		var numbers []int64
 		for _, p := range lineages(members)(&members[0]) {
-			got += fmt.Sprint(p.Number)
+			numbers = append(numbers, p.Number)
 		}
-		if got != want {
+		if got := fmt.Sprint(numbers); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
