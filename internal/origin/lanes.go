@@ -10,8 +10,9 @@ const (
 	laneCount = 32
 	// A reply over largeReply takes a place in its caller's lane while it is read.
 	// One over hugeReply takes a place for its whole call, which may keep what it read.
+	// Each size is just under that of a pooled buffer.
 	largeReply, largePlaces = 63 << 10, 8
-	hugeReply, hugePlaces   = 1 << 20, 2
+	hugeReply, hugePlaces   = 1023 << 10, 2
 )
 
 // A lane lets a few large replies be read at once; the others wait their turn,

@@ -168,7 +168,7 @@ type stalledReplies struct {
 }
 
 func (s stalledReplies) RoundTrip(*http.Request) (*http.Response, error) {
-	return &http.Response{StatusCode: http.StatusOK, ContentLength: 1 << 20, Body: io.NopCloser(s)}, nil
+	return &http.Response{StatusCode: http.StatusOK, ContentLength: 1023 << 10, Body: io.NopCloser(s)}, nil
 }
 
 func (s stalledReplies) Read(p []byte) (int, error) {
