@@ -19,8 +19,8 @@ func waitForChecks(ctx context.Context, wait time.Duration, look func() (*checks
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = min(wait, deadline.Sub(start)*4/5) // The rest is for the last look, and the reports.
 	}
-	// A look costs two to four points, and these pauses leave about eight in 40 seconds.
-	pauses := backoff.ExponentialBackOff{InitialInterval: 2 * time.Second, Multiplier: 1.5, MaxInterval: 8 * time.Second, RandomizationFactor: 0.1}
+	// A look costs two to four points, and these pauses leave about seven in 40 seconds.
+	pauses := backoff.ExponentialBackOff{InitialInterval: 3 * time.Second, Multiplier: 1.5, MaxInterval: 8 * time.Second, RandomizationFactor: 0.1}
 	found, err := look()
 	for err == nil && wait > 0 && !found.settled() {
 		left := wait - time.Since(start)

@@ -47,11 +47,11 @@ type editor struct {
 
 func (e *editor) newPath() string {
 	e.names++
-	folder := ""
+	var folder strings.Builder
 	for range e.IntN(4) {
-		folder += []string{"a/", "b c/", "é/", "[id]/"}[e.IntN(4)]
+		folder.WriteString([]string{"a/", "b c/", "é/", "[id]/"}[e.IntN(4)])
 	}
-	return fmt.Sprint(folder, "f", e.names)
+	return fmt.Sprint(folder.String(), "f", e.names)
 }
 
 func (e *editor) add(name string) {

@@ -31,7 +31,6 @@ func (b *Bench) Setup() error {
 	b.Text("# origin-mcp benchmark, %s", time.Now().UTC().Format(time.DateOnly))
 	b.Text("%s. %s. Seed %d, scale %g. A figure in brackets is the range over the rounds; a KB is 1,000 bytes.", machine, programs, b.Lab.Seed, b.Lab.Scale)
 
-	b.Text("The product spaces out garbage collections by itself. `--peer-env GOGC=400` does about as much for the peers.")
 	if len(b.Lab.ProductEnv)+len(b.Lab.PeerEnv) > 0 {
 		b.Text("The product runs with the variables %v, and the peers with %v.", b.Lab.ProductEnv, b.Lab.PeerEnv)
 	}
