@@ -55,6 +55,9 @@ var texts = map[string]func(*builder) string{
 	"CheckRun.baseSha":                    always(""),
 	"CheckSuite.baseSha":                  always(""),
 	"number":                              always("1"),
+	"queuedPullNumbers":                   always("8"),
+	"PullRequestVersionReference.headSha": always(reviewedHead),
+	"PullRequestVersionReference.baseSha": always(reviewedBase),
 	"mergedPullNumbers":                   always("7"),
 
 	"PullRequest.number":          (*builder).number,
@@ -99,6 +102,10 @@ var texts = map[string]func(*builder) string{
 const FirstLine = "package web\n"
 
 const (
+	// Comments are all on one version, as most are, which is not the latest.
+	reviewedHead = "1111111111111111111111111111111111111111"
+	reviewedBase = "2222222222222222222222222222222222222222"
+
 	firstPull         = 7
 	commentsPerThread = 5
 )

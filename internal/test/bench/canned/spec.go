@@ -3,15 +3,19 @@
 package canned
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	origin "origin-mcp/spec"
 )
 
 // A Spec is as much of Origin's OpenAPI document as replies need.
@@ -83,8 +87,9 @@ func (p *properties) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-// LoadSpec reads an OpenAPI document.
-func LoadSpec(file string) (*Spec, error) {
+// LoadSpec reads the OpenAPI document in dir, with the members that its overlay adds.
+func LoadSpec(dir string) (*Spec, error) {
+	file := filepath.Join(dir, origin.Document)
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -100,6 +105,9 @@ func LoadSpec(file string) (*Spec, error) {
 	}
 	if err := yaml.Unmarshal(data, &document); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if err := addCorrections(dir, document.Components.Schemas); err != nil {
+		return nil, err
 	}
 	spec := &Spec{operations: []*Operation{attachment}, schemas: document.Components.Schemas}
 	for template, methods := range document.Paths {
@@ -146,4 +154,32 @@ func (s *Spec) resolve(of *schema) (resolved *schema, name string) {
 			return of, name
 		}
 	}
+}
+
+// addCorrections adds to the published schemas, since the corrected document has
+// lost the order of members.
+func addCorrections(dir string, published map[string]*schema) error {
+	document, err := origin.Load(dir)
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(document.Components.Schemas)
+	if err != nil {
+		return err
+	}
+	var corrected map[string]*schema
+	if err := yaml.Unmarshal(text, &corrected); err != nil {
+		return err
+	}
+	for name, s := range corrected {
+		if published[name] == nil {
+			published[name] = s
+		}
+		for _, added := range s.Properties {
+			if !slices.ContainsFunc(published[name].Properties, func(p property) bool { return p.name == added.name }) {
+				published[name].Properties = append(published[name].Properties, added)
+			}
+		}
+	}
+	return nil
 }

@@ -59,7 +59,7 @@ func jwt(claims string) string {
 
 // Open builds the programs and starts the canned Origin.
 func Open(ctx context.Context, flags Flags) (*Lab, error) {
-	spec, err := canned.LoadSpec(filepath.Join(flags.Root, "spec", "origin.openapi.yaml"))
+	spec, err := canned.LoadSpec(filepath.Join(flags.Root, "spec"))
 	if err != nil {
 		return nil, err
 	}

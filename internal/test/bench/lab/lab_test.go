@@ -27,10 +27,16 @@ func TestEveryCaseSucceeds(t *testing.T) {
 	}
 	defer server.Stop()
 	for _, c := range slices.Concat(l.Book.Workloads, l.Book.Review, l.Book.Cases) {
+		var moved []int
 		for _, size := range []scenario.Size{scenario.Small, scenario.Large} {
-			if _, err := l.Prepare(t.Context(), server, c, size, sample.ASCII); err != nil {
+			if trial, err := l.Prepare(t.Context(), server, c, size, sample.ASCII); err != nil {
 				t.Errorf("%.500v", err)
+			} else {
+				moved = append(moved, trial.Moved())
 			}
+		}
+		if len(c.Grow) > 0 && len(moved) == 2 && moved[1] < 2*moved[0] {
+			t.Errorf("%s hardly grows, from %d to %d bytes: check its paths under grow", c.Name(), moved[0], moved[1])
 		}
 	}
 	t.Logf("not measured: %q", l.Book.Unmeasured(l.Tools))

@@ -102,7 +102,8 @@ cases:
   - {tool: search_pull_requests, args: {owner: acme}, grow: {SearchPullRequests.pullRequests: 100}}
   - {tool: pull_request_read, view: summary, grow: {GetPullRequest.body: 60000}}
   - {tool: pull_request_read, view: files, grow: {ListPullRequestFiles.files: 100}}
-  - {tool: pull_request_read, view: diff, grow: {ListPullRequestFiles.files: 100}}
+  - {tool: pull_request_read, view: diff, grow: {ListComparisonFiles.files: 100}}
+  - {tool: compare_commits, view: diff, grow: {ListComparisonFiles.files: 100}}
   - {tool: pull_request_read, view: commits, grow: {ListPullRequestCommits.commits: 100}}
   - {tool: pull_request_read, view: reviews, grow: {ListPullRequestReviews.reviews: 100}}
   - {tool: pull_request_read, view: comments, grow: {ListPullRequestComments.comments: 100}}
