@@ -31,6 +31,7 @@ var byName = map[string]func(*sections.Bench, context.Context) error{
 	"jobs":     (*sections.Bench).Jobs,
 	"peers":    (*sections.Bench).Peers,
 	"tools":    (*sections.Bench).Tools,
+	"git":      (*sections.Bench).Git,
 	"trips":    (*sections.Bench).Trips,
 	"review":   (*sections.Bench).Review,
 	"memory":   (*sections.Bench).Memory,
@@ -50,7 +51,7 @@ type command struct {
 func main() {
 	var c command
 	parsed := kong.Parse(&c, kong.Name("bench"), kong.Description(description),
-		kong.Vars{"sections": "jobs,peers,tools,trips,review,memory,crowd,start,generate"})
+		kong.Vars{"sections": "jobs,peers,tools,git,trips,review,memory,crowd,start,generate"})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := c.run(ctx)
 	stop()

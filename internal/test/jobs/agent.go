@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
@@ -14,15 +15,30 @@ import (
 type agent struct {
 	rig                  *Rig
 	session              *mcp.ClientSession
+	stop                 func()
 	calls, read, written int
+	// waited is the time spent on each tool.
+	waited map[string]time.Duration
+	// image is the last that a tool returned.
+	image []byte
 }
 
-func (r *Rig) newAgent() *agent {
-	server := r.command(r.Server, "stdio", "--origin-url", r.proxy.URL, "--auth-url", r.proxy.URL, "--commit-author", "Author <author@acme.example>")
-	server.Env = append(server.Env, "CURSOR_AUTH_TOKEN="+r.origin.Tokens.User)
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "jobs", Version: "1"}, nil).Connect(r.ctx, &mcp.CommandTransport{Command: server}, nil))
-	must(session.ListTools(r.ctx, nil)) // As every client does before any job.
-	return &agent{rig: r, session: session}
+func (r *Rig) newAgent(over Transport, flags ...string) *agent {
+	transport, stop := over(r, flags)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "jobs", Version: "1"}, nil).Connect(r.ctx, transport, nil)
+	if err == nil {
+		_, err = session.ListTools(r.ctx, nil) // As every client does before any job.
+	}
+	if err != nil {
+		stop()
+		failf("connecting to the server: %w", err)
+	}
+	return &agent{rig: r, session: session, stop: stop, waited: map[string]time.Duration{}}
+}
+
+func (a *agent) close() {
+	_ = a.session.Close() // The job's outcome is known by now.
+	a.stop()
 }
 
 // call calls a tool on the jobs' repository, unless the arguments name another.
@@ -36,14 +52,19 @@ func (a *agent) call(tool string, args object) answer {
 // callWith calls a tool with just these arguments. It must succeed.
 func (a *agent) callWith(tool string, args object) answer {
 	arguments := must(json.Marshal(args))
+	start := time.Now()
 	result, err := a.session.CallTool(a.rig.ctx, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	a.waited[tool] += time.Since(start)
 	if err != nil {
 		failf("%s %s: %w", tool, arguments, err)
 	}
 	var text strings.Builder
 	for _, block := range result.Content {
-		if block, ok := block.(*mcp.TextContent); ok {
+		switch block := block.(type) {
+		case *mcp.TextContent:
 			text.WriteString(block.Text)
+		case *mcp.ImageContent:
+			a.image = block.Data
 		}
 	}
 	a.calls, a.read, a.written = a.calls+1, a.read+text.Len(), a.written+len(arguments)

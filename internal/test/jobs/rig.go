@@ -80,10 +80,7 @@ func (r *Rig) Close() {
 	if r.proxy != nil {
 		r.proxy.Close()
 	}
-	if r.sandbox != nil && r.sandbox.Process != nil {
-		_ = r.sandbox.Process.Kill() // It fails if the sandbox has ended already.
-		_ = r.sandbox.Wait()         // It reports the kill.
-	}
+	kill(r.sandbox)
 	_ = os.RemoveAll(r.temp) // Nothing depends on it.
 }
 
@@ -124,8 +121,8 @@ func (r *Rig) measure(t task, do func()) Cost {
 // WithTools does a job through a new server, with its default tools and nothing cached.
 func (r *Rig) WithTools(job Job) (cost Cost, err error) {
 	defer catch(&err)
-	t, a := r.prepare(job), r.newAgent()
-	defer a.session.Close()
+	t, a := r.prepare(job), r.newAgent(Stdio)
+	defer a.close()
 	cost = r.measure(t, func() { t.withTools(a) })
 	cost.Calls, cost.Read, cost.Written = a.calls, a.read, a.written
 	if r.Transcript != nil {

@@ -3,6 +3,7 @@ package sections
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -43,11 +44,11 @@ func (b *Bench) Jobs(ctx context.Context) error {
 	if len(chosen) == 0 {
 		return nil
 	}
-	if _, err := process.Run(ctx, b.Lab.Root, "go", "build", "-o", b.sandboxBinary(), "./cmd/origin-sandbox"); err != nil {
+	if err := b.buildSandbox(ctx); err != nil {
 		return err
 	}
 	size := source.Size{Commits: b.JobCommits, Files: b.JobFiles}
-	rig, err := b.startRig(ctx, size)
+	rig, err := b.startRig(ctx, b.JobRepo, size, jobNetwork)
 	if err != nil {
 		return err
 	}
@@ -68,15 +69,22 @@ func (b *Bench) chosenJobs() []jobs.Job {
 
 func (b *Bench) sandboxBinary() string { return filepath.Join(b.Lab.Temp, "origin-sandbox") }
 
-func (b *Bench) startRig(ctx context.Context, size source.Size) (_ *jobs.Rig, err error) {
-	config := jobs.Config{Sandbox: b.sandboxBinary(), Server: b.Lab.Binary(lab.Product), Source: source.Repo(b.JobRepo), Speed: jobNetwork}
-	if b.JobRepo == "" {
-		dir := filepath.Join(b.Lab.Temp, fmt.Sprintf("%d-commits-%d-files", size.Commits, size.Files))
-		if config.Source, err = source.Generate(ctx, dir, size, b.Lab.Seed); err != nil {
-			return nil, err
+func (b *Bench) buildSandbox(ctx context.Context) error {
+	_, err := process.Run(ctx, b.Lab.Root, "go", "build", "-o", b.sandboxBinary(), "./cmd/origin-sandbox")
+	return err
+}
+
+// startRig starts a rig on the repository in dir, or without one on a generated one, which later rigs share.
+func (b *Bench) startRig(ctx context.Context, dir string, size source.Size, speed network.Speed) (*jobs.Rig, error) {
+	if dir == "" {
+		dir = filepath.Join(b.Lab.Temp, fmt.Sprintf("%d-commits-%d-files", size.Commits, size.Files))
+		if _, err := os.Stat(dir); err != nil {
+			if _, err := source.Generate(ctx, dir, size, b.Lab.Seed); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return jobs.Start(ctx, config)
+	return jobs.Start(ctx, jobs.Config{Sandbox: b.sandboxBinary(), Server: b.Lab.Binary(lab.Product), Source: source.Repo(dir), Speed: speed})
 }
 
 func (b *Bench) timeJobs(rig *jobs.Rig, chosen []jobs.Job) (map[string]timing, error) {
@@ -166,7 +174,7 @@ func (b *Bench) growRepository(ctx context.Context, size source.Size, chosen []j
 		{"history", source.Size{Commits: size.Commits * jobGrowth, Files: size.Files}},
 		{"files", source.Size{Commits: size.Commits, Files: size.Files * jobGrowth}},
 	} {
-		rig, err := b.startRig(ctx, larger.size)
+		rig, err := b.startRig(ctx, "", larger.size, jobNetwork)
 		if err != nil {
 			return err
 		}

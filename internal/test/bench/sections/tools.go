@@ -33,7 +33,11 @@ func (b *Bench) Tools(ctx context.Context) error {
 		"Large is a full page, 1,000 entries of a list without pages, a text of 60 KB or a file of 200 KB; a reply that cannot grow has no such case. "+
 		"The median for a cell's size is that of the %d small, or large, cells on its transport that are nearest to it in KB, in either script.",
 		b.Callers, b.ToolRounds, b.ToolDuration, neighbours)
-	if names := b.Lab.Book.Unmeasured(b.Lab.Tools); names != nil {
+	caseless := b.Lab.Book.Unmeasured(b.Lab.Tools)
+	if names := slices.DeleteFunc(slices.Clone(caseless), func(name string) bool { return !needsRepository(name) }); len(names) > 0 {
+		b.Text("The section `git` times those that need a real repository: %s.", strings.Join(names, ", "))
+	}
+	if names := slices.DeleteFunc(caseless, needsRepository); len(names) > 0 {
 		b.Text("Not measured, for want of a case or of an example that works on made-up replies: %s.", strings.Join(names, ", "))
 	}
 
