@@ -45,7 +45,7 @@ func LoadRoutes(dir string) (*Routes, error) {
 				return nil, err
 			}
 			for _, p := range op.Parameters {
-				if p.Value.Extensions["x-path-value"] == "segments" {
+				if kind := p.Value.Extensions["x-path-value"]; kind == "segments" || kind == "prefix" {
 					path = strings.Replace(path, "{"+p.Value.Name+"}", "{"+p.Value.Name+":.+}", 1)
 				}
 			}
