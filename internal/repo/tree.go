@@ -77,7 +77,7 @@ func (r Repo) listTree(ctx context.Context, calls tools.GetTreeCaller, sha strin
 	return tree.Entries, whole, nil
 }
 
-// Modes maps paths to git's modes.
+// Modes maps the paths of executables, links and submodules to git's modes.
 type Modes map[string]string
 
 // ModesOf returns the modes that [Repo.Read] leaves out: those of each directory's
@@ -117,7 +117,9 @@ func (r Repo) ModesOf(ctx context.Context, calls tools.BrowsingCalls, ref string
 	modes := Modes{}
 	for i, tree := range trees {
 		for _, entry := range tree.Entries {
-			modes[path.Join(folders[i], entry.Path)] = entry.Mode
+			if entry.Mode == ModeExecutable || entry.Mode == ModeSymlink || entry.Mode == ModeSubmodule {
+				modes[path.Join(folders[i], entry.Path)] = entry.Mode
+			}
 		}
 	}
 	return modes, nil

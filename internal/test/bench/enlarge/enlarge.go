@@ -31,7 +31,7 @@ type input struct {
 var inputs = []input{
 	{"spec/origin.openapi.yaml", copier.spec, [][]string{{"paths"}, {"components", "schemas"}}},
 	{"spec/overlay.yaml", copier.overlay, [][]string{{"actions"}}},
-	{"tools.yaml", copier.manifest, [][]string{{"safe"}, {"barred"}, {"shapes"}, {"calls"}, {"tools"}}},
+	{"tools.yaml", copier.manifest, [][]string{{"safe"}, {"barred"}, {"shapes"}, {"calls"}, {"groups"}, {"tools"}}},
 }
 
 // Inputs rewrites the inputs under root to hold the given number of copies, at
@@ -113,7 +113,11 @@ func (c copier) overlay(document *yaml.Node) {
 }
 
 func (c copier) manifest(document *yaml.Node) {
-	mark := func(name *yaml.Node) { name.Value = c.mark + name.Value }
+	mark := func(name *yaml.Node) {
+		if !strings.HasPrefix(name.Value, "git.") { // Those calls are built in.
+			name.Value = c.mark + name.Value
+		}
+	}
 	for _, operation := range at(document, "safe").Content {
 		operation.Value = c.upper(operation.Value)
 	}
@@ -121,6 +125,12 @@ func (c copier) manifest(document *yaml.Node) {
 	for _, named := range []string{"shapes", "calls"} {
 		eachPair(at(document, named), func(key, _ *yaml.Node) { mark(key) })
 	}
+	eachPair(at(document, "groups"), func(key, calls *yaml.Node) {
+		mark(key)
+		for _, call := range calls.Content {
+			mark(call)
+		}
+	})
 	for _, tool := range at(document, "tools").Content {
 		mark(at(tool, "name"))
 	}
