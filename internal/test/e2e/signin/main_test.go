@@ -3,6 +3,7 @@
 package signin
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -58,6 +59,15 @@ func startSite(t *testing.T, sandbox *harness.Sandbox, replicas int, flags ...st
 	var turn atomic.Int64
 	balancer := httptest.NewTLSServer(&httputil.ReverseProxy{Director: func(r *http.Request) {
 		r.URL.Scheme, r.URL.Host = "http", s.replicas[int(turn.Add(1))%len(s.replicas)].Address
+		// net/http closes a request's body once the reply begins. A proxy still
+		// reading it then drops its connection, and the rest of the reply.
+		if r.Body != nil {
+			body, err := io.ReadAll(r.Body)
+			if err != nil {
+				t.Error(err)
+			}
+			r.Body = io.NopCloser(bytes.NewReader(body))
+		}
 	}})
 	t.Cleanup(balancer.Close)
 	s.web = balancer.Client()
