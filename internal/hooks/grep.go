@@ -10,11 +10,12 @@ import (
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/repo"
+	"origin-mcp/internal/wire"
 )
 
 const (
-	maxQueryBytes = 4096
-	kindContext   = "context"
+	kindContext = "context"
 	// The most that is shown of one line, in bytes, in view matches and in view lines.
 	maxMatchLine, maxGroupedLine = 2000, 500
 	// matchFrame and submatchFrame bound the JSON around an entry's text.
@@ -79,8 +80,8 @@ func queryOf(args *tools.GrepContentsArgs) (string, error) {
 	if args.CaseInsensitive {
 		query = "(?i)" + query
 	}
-	if len(query) > maxQueryBytes {
-		return "", fault.Argument("query: must have at most %d bytes of UTF-8, counting the (?i) that caseInsensitive adds, and what wholeWord adds", maxQueryBytes)
+	if len(query) > repo.MaxQuery {
+		return "", fault.Argument("query: must have at most %d bytes of UTF-8, counting the (?i) that caseInsensitive adds, and what wholeWord adds", repo.MaxQuery)
 	}
 	return query, nil
 }
@@ -92,10 +93,10 @@ func grep(ctx context.Context, origin grepCalls, args *tools.GrepContentsArgs) (
 		return nil, err
 	}
 	found, err := origin.FindLines(ctx, &tools.FindLinesRequest{
-		Owner: args.Owner, Name: args.Name, Ref: unlessZero(args.Ref), Query: query,
-		Literal: unlessZero(args.Literal), CaseInsensitive: unlessZero(args.CaseInsensitive), WholeWord: unlessZero(args.WholeWord),
-		FilterPath: unlessZero(args.FilterPath), Includes: args.Includes, Excludes: args.Excludes,
-		ContextBefore: unlessZero(args.ContextBefore), ContextAfter: unlessZero(args.ContextAfter), MaxResults: unlessZero(args.MaxResults),
+		Owner: args.Owner, Name: args.Name, Ref: wire.NonZero(args.Ref), Query: query,
+		Literal: wire.NonZero(args.Literal), CaseInsensitive: wire.NonZero(args.CaseInsensitive), WholeWord: wire.NonZero(args.WholeWord),
+		FilterPath: wire.NonZero(args.FilterPath), Includes: args.Includes, Excludes: args.Excludes,
+		ContextBefore: wire.NonZero(args.ContextBefore), ContextAfter: wire.NonZero(args.ContextAfter), MaxResults: wire.NonZero(args.MaxResults),
 	})
 	if err == nil && len(found.Matches) == 0 && args.FilterPath != "" {
 		err = checkFilterPath(ctx, origin, args)
@@ -107,13 +108,6 @@ func grep(ctx context.Context, origin grepCalls, args *tools.GrepContentsArgs) (
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.LineNumber, b.LineNumber))
 	})
 	return found, nil
-}
-
-func unlessZero[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
 }
 
 // checkFilterPath keeps a wrong path from passing for a search that found nothing.

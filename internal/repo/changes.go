@@ -20,7 +20,7 @@ const (
 	// maxVersionPages bounds two versions' diffs to 150 points.
 	maxVersionPages = 15
 	// pairsAtOnce is how many files' texts are held together.
-	pairsAtOnce = 2 * batchSize
+	pairsAtOnce = 2 * batchPaths
 )
 
 // A Comparison is a head against its merge base with a base. If both are full SHAs,

@@ -10,12 +10,8 @@ import (
 	"origin-mcp/internal/origin/fanout"
 )
 
-const (
-	// batchPaths and batchFileBytes are the limits of one batch read, which costs a point.
-	batchPaths, batchFileBytes = 20, 1 << 20
-	// maxReadBytes bounds the old content behind one commit.
-	maxReadBytes = 64 << 20
-)
+// maxReadBytes bounds the old content behind one commit.
+const maxReadBytes = 64 << 20
 
 // read returns the content of listed files by path. It leaves out a useful one
 // that is too large to fetch.

@@ -15,8 +15,8 @@ import (
 	"origin-mcp/internal/wire"
 )
 
-// maxQuery is the longest text that Origin searches for, in bytes.
-const maxQuery = 4096
+// MaxQuery is the longest text that Origin searches for, in bytes.
+const MaxQuery = 4096
 
 // plainWord matches a text whose ends every engine takes for those of a word.
 var plainWord = regexp.MustCompile(`^\w(.*\w)?$`)
@@ -70,7 +70,7 @@ func (r Repo) candidates(ctx context.Context, origin tools.DraftingCalls, commit
 	}
 	// Origin searches line by line.
 	lines := strings.FieldsFunc(replacement.Old, func(r rune) bool { return r == '\n' || r == '\r' })
-	query := chunk.Prefix(slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) }), maxQuery)
+	query := chunk.Prefix(slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) }), MaxQuery)
 	wholeWord := replacement.WholeWord && query == replacement.Old && plainWord.MatchString(query)
 	grep := func(includes []string) (*tools.FindMatchesReply, error) {
 		return origin.FindMatches(ctx, &tools.FindMatchesRequest{

@@ -9,9 +9,6 @@ import (
 	"origin-mcp/internal/origin/fanout"
 )
 
-// batchSize is the most paths in one request for contents.
-const batchSize = 20
-
 // A FileAt is a path in a commit.
 type FileAt struct{ SHA, Path string }
 
@@ -32,7 +29,7 @@ func (r Repo) Texts(ctx context.Context, origin BatchCalls, wanted []FileAt) (ma
 	var batches []batch
 	for sha, all := range paths {
 		slices.Sort(all)
-		for some := range slices.Chunk(slices.Compact(all), batchSize) {
+		for some := range slices.Chunk(slices.Compact(all), batchPaths) {
 			batches = append(batches, batch{sha: sha, paths: some})
 		}
 	}
