@@ -57,7 +57,7 @@ type recording struct {
 	routes *rest.Routes
 	// declared lists the operations that the entry may use.
 	declared []string
-	// replies maps an operation's ID to an Interceptor that gives its reply.
+	// replies maps each request, and each operation's ID, to an Interceptor that gives its reply.
 	replies sync.Map
 	// usual holds each path parameter that was sent, as name=value.
 	usual sync.Map
@@ -87,19 +87,23 @@ func (c *recording) record(w http.ResponseWriter, r *http.Request, origin http.H
 	}
 	reply := httptest.NewRecorder()
 	origin.ServeHTTP(reply, r)
-	c.replies.Store(operation, harness.Reply(reply.Code, reply.Body.String()))
-	c.replay(w, r, origin)
+	answer := harness.Reply(reply.Code, reply.Body.String())
+	c.replies.Store(r.Method+" "+r.RequestURI, answer)
+	c.replies.Store(operation, answer)
+	answer(w, r, origin)
 }
 
 // replay accepts any value, so that a tool goes on to its later requests. It
 // refuses git, whose packets the tests of package git judge.
 func (c *recording) replay(w http.ResponseWriter, r *http.Request, origin http.Handler) {
 	operation, _ := c.find(r.Method, r.RequestURI)
-	answer := harness.Refuse(404, 5, "not recorded")
-	if recorded, ok := c.replies.Load(operation); ok {
-		answer = recorded.(harness.Interceptor)
+	for _, key := range []string{r.Method + " " + r.RequestURI, operation} {
+		if answer, ok := c.replies.Load(key); ok {
+			answer.(harness.Interceptor)(w, r, origin)
+			return
+		}
 	}
-	answer(w, r, origin)
+	harness.Refuse(404, 5, "not recorded")(w, r, origin)
 }
 
 // stray says how a request departs from the recording by more than holding
