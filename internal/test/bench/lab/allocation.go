@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"origin-mcp/internal/test/bench/load"
+	"origin-mcp/internal/test/bench/report"
 )
 
 // WithMetrics is the product's flag that [Trial.Allocation] needs.
@@ -21,7 +22,19 @@ const (
 )
 
 // Allocation returns the bytes of heap that the server allocates for each call.
-func (t *Trial) Allocation(ctx context.Context) (float64, error) {
+// It is the median of three counts, since one may take in what is allocated only
+// once, such as the heap floor or a pool's buffers.
+func (t *Trial) Allocation(ctx context.Context) (bytes float64, err error) {
+	counts := make(report.Series, 3)
+	for i := range counts {
+		if counts[i], err = t.countAllocation(ctx); err != nil {
+			return 0, err
+		}
+	}
+	return counts.Median(), nil
+}
+
+func (t *Trial) countAllocation(ctx context.Context) (float64, error) {
 	// Reading the count allocates too, so two readings go ahead of the calls.
 	idle, err := t.Server.allocated(ctx)
 	if err != nil {
