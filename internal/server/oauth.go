@@ -9,6 +9,7 @@ import (
 
 	"origin-mcp/internal/auth/oauth"
 	"origin-mcp/internal/auth/oauth/client"
+	"origin-mcp/internal/auth/store"
 	"origin-mcp/internal/server/streamable"
 )
 
@@ -51,7 +52,7 @@ func (s *Server) buildOAuth(transport http.RoundTripper) (err error) {
 		ConfirmationURL: strings.TrimRight(config.beside("", cursorWebURL), "/") + confirmationPath,
 		Transport:       transport,
 		Documents:       documents,
-		Store:           s.newStore(),
+		Store:           s.sharedOr(store.NewMemory(maxSignInKeys)),
 		ReadOnly:        config.ReadOnly,
 		AccessLife:      config.AccessTokenLifetime,
 		Timeout:         s.issuers.Timeout,

@@ -76,7 +76,7 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	if config.Confirm == ConfirmServer {
-		s.dispatcher.Questions = s.newStore()
+		s.dispatcher.Questions = s.sharedOr(store.NewEvictingMemory(config.MaxTokens))
 	}
 	transport := origin.NewTransport()
 	if err := s.connect(transport); err != nil {

@@ -9,8 +9,8 @@ import (
 	"origin-mcp/internal/auth/store"
 )
 
-// maxStored bounds the memory that sign-ins take, or questions, to some tens of MiB.
-const maxStored = 100_000
+// maxSignInKeys bounds the memory that sign-ins take to some tens of MiB.
+const maxSignInKeys = 100_000
 
 // openStore leaves s.shared nil unless there is a --redis-url.
 func (s *Server) openStore() (err error) {
@@ -26,12 +26,12 @@ func (s *Server) openStore() (err error) {
 	return nil
 }
 
-// newStore returns the one that replicas share, or else one that no other use can fill.
-func (s *Server) newStore() store.Store {
+// sharedOr returns the store that replicas share, if there is one.
+func (s *Server) sharedOr(own *store.Memory) store.Store {
 	if s.shared != nil {
 		return s.shared
 	}
-	return store.NewMemory(maxStored)
+	return own
 }
 
 // checkStore finds at start-up a wrong address or password, or a store that takes no writes.

@@ -3,24 +3,25 @@ package store
 import (
 	"context"
 	"errors"
-	"maps"
 	"sync"
 	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
 // sweepInterval is how often expired entries are looked for.
 const sweepInterval = time.Minute
 
-// ErrFull means that a [Memory] has no room for another key. It evicts nothing,
-// since to forget that something was used is to let it be used again.
+// ErrFull means that a [Memory] has no room for another key.
 var ErrFull = errors.New("the store in the server's memory is full")
 
 // Memory is a [Store] for one replica.
 type Memory struct {
 	capacity int
+	evicts   bool
 
 	mu      sync.Mutex
-	entries map[string]entry
+	entries *simplelru.LRU[string, entry]
 	swept   time.Time
 }
 
@@ -29,9 +30,19 @@ type entry struct {
 	expires time.Time
 }
 
-// NewMemory returns a store of at most capacity keys.
+// NewMemory returns a store of at most capacity keys. It evicts nothing, since to
+// forget that something was used is to let it be used again.
 func NewMemory(capacity int) *Memory {
-	return &Memory{capacity: capacity, entries: map[string]entry{}}
+	entries, _ := simplelru.NewLRU[string, entry](max(capacity, 1), nil) // Only a size below 1 fails.
+	return &Memory{capacity: capacity, entries: entries}
+}
+
+// NewEvictingMemory returns a store that is never full: the key that was written
+// longest ago makes room. It is for entries whose loss allows nothing.
+func NewEvictingMemory(capacity int) *Memory {
+	m := NewMemory(capacity)
+	m.evicts = true
+	return m
 }
 
 // Get implements [Store].
@@ -42,7 +53,7 @@ func (m *Memory) Get(_ context.Context, key string) (string, error) {
 }
 
 func (m *Memory) get(key string) string {
-	if e := m.entries[key]; time.Now().Before(e.expires) {
+	if e, _ := m.entries.Peek(key); time.Now().Before(e.expires) {
 		return e.value
 	}
 	return ""
@@ -52,25 +63,33 @@ func (m *Memory) get(key string) string {
 func (m *Memory) Swap(_ context.Context, key, old, value string, life time.Duration) (bool, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	now := time.Now()
-	if now.Sub(m.swept) >= sweepInterval {
-		maps.DeleteFunc(m.entries, func(_ string, e entry) bool { return !now.Before(e.expires) })
-		m.swept = now
-	}
+	m.sweep()
 	switch {
 	case m.get(key) != old:
 		return false, nil
-	case old == "" && len(m.entries) >= m.capacity:
+	case old == "" && !m.evicts && m.entries.Len() >= m.capacity:
 		return false, ErrFull
 	}
-	m.entries[key] = entry{value, now.Add(life)}
+	m.entries.Add(key, entry{value, time.Now().Add(life)})
 	return true, nil
+}
+
+func (m *Memory) sweep() {
+	if time.Since(m.swept) < sweepInterval {
+		return
+	}
+	for _, key := range m.entries.Keys() {
+		if m.get(key) == "" {
+			m.entries.Remove(key)
+		}
+	}
+	m.swept = time.Now()
 }
 
 // Delete implements [Store].
 func (m *Memory) Delete(_ context.Context, key string) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	delete(m.entries, key)
+	m.entries.Remove(key)
 	return nil
 }

@@ -13,7 +13,9 @@ import (
 	"origin-mcp/internal/test/e2e/harness"
 )
 
-func TestMemory(t *testing.T) { checkContract(t, store.NewMemory(10)) }
+func TestMemory(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { checkContract(t, store.NewMemory(10)) })
+}
 
 func TestRedis(t *testing.T) {
 	s, err := store.NewRedis(harness.StartRedis(t).URL)
@@ -51,9 +53,27 @@ func checkContract(t *testing.T, s store.Store) {
 	harness.Must(t, s.Delete(t.Context(), "key"))
 	_, err := s.Swap(t.Context(), "brief", "", "a", time.Millisecond)
 	harness.Must(t, err)
-	time.Sleep(5 * time.Millisecond)
+	for end := time.Now().Add(harness.Patience); holds("brief") != "" && time.Now().Before(end); { // Redis has its own clock.
+		time.Sleep(time.Millisecond)
+	}
 	if left := holds("key") + holds("brief"); left != "" {
 		t.Errorf("%q is left of what was deleted or has expired", left)
+	}
+}
+
+func TestAListEditThatLosesARaceIsMadeAgain(t *testing.T) {
+	s := store.NewMemory(1)
+	edit := func(change func([]string) []string) {
+		harness.Must(t, store.EditList(t.Context(), s, "list", time.Hour, change))
+	}
+	edit(func(list []string) []string {
+		if list == nil {
+			edit(func(list []string) []string { return append(list, "winner") })
+		}
+		return append(list, "loser")
+	})
+	if got, _ := s.Get(t.Context(), "list"); got != `["winner","loser"]` {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -4,18 +4,31 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
+	"slices"
+	"strings"
 	"time"
 
+	"origin-mcp/internal/auth/store"
 	"origin-mcp/internal/fault"
 	"origin-mcp/internal/mcp"
 )
 
-// answerLife is how long a person has to answer.
-const answerLife = 10 * time.Minute
+const (
+	// answerLife is how long a person has to answer.
+	answerLife = 10 * time.Minute
+	// maxQuestions is how many of one caller's latest questions can be answered.
+	maxQuestions = 100
+)
 
-// answered takes a question's place in the store once its yes has been used.
-const answered = "answered"
+// A storedQuestion is what is kept of a question, in its caller's list.
+type storedQuestion struct {
+	// ID is the digest of the state that went out with it.
+	ID      string `json:"i"`
+	Expires int64  `json:"e"` // in Unix milliseconds
+	// Used says that its yes has run a call.
+	Used bool `json:"u,omitempty"`
+}
 
 // confirm has the client ask the person before a tool marked confirm runs. The
 // call ends with the question, and is made again with the answer.
@@ -51,43 +64,65 @@ func (c *call) getConsent(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	asked := digest(c.request.Credential.Fingerprint() + "\n" + question)
+	// A state starts with the digest of who was asked what.
+	subject := digest(c.request.Credential.Fingerprint() + "\n" + question)
 	if answer != nil {
-		if used, err := c.useAnswer(ctx, answer.State, asked); used || err != nil {
-			return err
+		if answered, _, ok := strings.Cut(answer.State, "."); !ok || answered == subject {
+			if spent, err := c.spendYes(ctx, answer.State); spent || err != nil {
+				return err
+			}
 		}
 	}
 
-	state := rand.Text()
-	if _, err := c.request.Dispatcher.Questions.Swap(ctx, questionKey(state), "", asked, answerLife); err != nil {
-		return c.storeFailure(err)
+	state := subject + "." + rand.Text()
+	err = c.editQuestions(ctx, func(list []storedQuestion) []storedQuestion {
+		list = append(list, storedQuestion{ID: digest(state), Expires: time.Now().Add(answerLife).UnixMilli()})
+		return list[max(len(list)-maxQuestions, 0):]
+	})
+	if err != nil {
+		return err
 	}
 	c.record.Outcome = outcomeAsked
 	c.request.deadline = time.Time{} // The person's time does not count against --timeout.
 	return mcp.Ask(question, state)
 }
 
-// useAnswer spends a yes. It does not if that is spent already, or was to another question.
-func (c *call) useAnswer(ctx context.Context, state, asked string) (used bool, err error) {
-	questions, key := c.request.Dispatcher.Questions, questionKey(state)
-	switch stored, err := questions.Get(ctx, key); {
+// spendYes uses up the yes to the question that had the state. It reports false
+// if that was used before.
+func (c *call) spendYes(ctx context.Context, state string) (spent bool, err error) {
+	id, known := digest(state), false
+	err = c.editQuestions(ctx, func(list []storedQuestion) []storedQuestion {
+		i := slices.IndexFunc(list, func(q storedQuestion) bool { return q.ID == id })
+		if known = i >= 0; known {
+			spent, list[i].Used = !list[i].Used, true
+		}
+		return list
+	})
+	switch {
 	case err != nil:
-		return false, c.storeFailure(err)
-	case stored == "": // To ask again might go on for ever, from replica to replica.
-		return false, fault.New(fault.Aborted, "nothing was done: the answer came after more than %.0f minutes, or this server did not ask the question (it has restarted, or its replicas lack --redis-url). Call again", answerLife.Minutes())
+		return false, err
+	case !known: // To ask again might go on for ever, from replica to replica.
+		return false, fault.New(fault.Aborted, "nothing was done: the answer came after more than %.0f minutes or %d later questions, or this server did not ask the question (it has restarted, or its replicas lack --redis-url). Call again", answerLife.Minutes(), maxQuestions)
 	}
-	if used, err = questions.Swap(ctx, key, asked, answered, answerLife); err != nil {
-		return false, c.storeFailure(err)
-	}
-	return used, nil
+	return spent, nil
 }
 
-// storeFailure keeps the cause, which may name the store's address, for the log.
-func (c *call) storeFailure(err error) error {
+// editQuestions changes the list of the caller's questions that have not expired.
+func (c *call) editQuestions(ctx context.Context, change func([]storedQuestion) []storedQuestion) error {
+	key := "questions:" + digest(c.request.Credential.Fingerprint())
+	err := store.EditList(ctx, c.request.Dispatcher.Questions, key, answerLife, func(list []storedQuestion) []storedQuestion {
+		now := time.Now().UnixMilli()
+		return change(slices.DeleteFunc(list, func(q storedQuestion) bool { return now >= q.Expires }))
+	})
+	if err == nil {
+		return nil
+	}
+	// The cause may name the store's address, so only the log gets it.
 	c.request.Dispatcher.Log.Info("confirmation failed", "reason", err.Error())
 	return fault.New(fault.Unavailable, "nothing was done: the server cannot keep track of its questions just now. Its log says why")
 }
 
-func questionKey(state string) string { return "question:" + digest(state) }
-
-func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
+}
