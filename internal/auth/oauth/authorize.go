@@ -49,7 +49,7 @@ func (s *Server) askConsent(c echo.Context) error {
 		return p
 	}
 	id := query.Get("client_id")
-	metadata, err := s.findClient(c.Request().Context(), id)
+	metadata, err := s.findClient(c.Request(), id)
 	if err != nil {
 		return err
 	}

@@ -215,7 +215,7 @@ func TestRegistration(t *testing.T) {
 
 func TestStrangersStoreNothingAndAreLimited(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.config.Store = store.NewMemory(3) // One sign-in's receipt, state and grant.
+		w.config.Store = store.NewMemory(4) // One sign-in's receipt, state and grant, and its person's list.
 		w.restart()
 		for range 50 {
 			w.flow().approve()
@@ -234,5 +234,38 @@ func TestStrangersStoreNothingAndAreLimited(t *testing.T) {
 		f.refresh(refresh).want(200)
 		time.Sleep(time.Second)
 		w.register("Later", redirectURI).want(201)
+	})
+}
+
+func TestOnePersonCannotFillTheStore(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.config.Store = store.NewMemory(320)
+		w.restart()
+		idle, busy, flood := w.flow(), w.flow(), w.flow()
+		_, idleToken := idle.signIn()
+		_, busyToken := busy.signIn()
+		for range 250 {
+			time.Sleep(10 * time.Second)
+			flood.signIn()
+			_, busyToken = busy.refresh(busyToken).tokens()
+		}
+		idle.refresh(idleToken).want(400, "invalid_grant")
+
+		other := w.flow()
+		receipt := w.origin.receipt(other.approve(), func(r *receipt) { r.claims["sub"] = "user_2" })
+		other.redeem(other.callBack(receipt).redirected(redirectURI).Get("code")).want(200)
+	})
+}
+
+func TestOnePersonsSignInsAreLimited(t *testing.T) {
+	inWorld(t, func(w *world) {
+		f := w.flow()
+		for range 100 {
+			f.code()
+			time.Sleep(75 * time.Millisecond) // The address stays within its own limit.
+		}
+		state := f.approve()
+		f.callBack(w.origin.receipt(state)).want(429)
+		f.callBack(w.origin.receipt(state, func(r *receipt) { r.claims["sub"] = "user_2" })).redirected(redirectURI)
 	})
 }

@@ -28,6 +28,9 @@ func (s *Server) finishSignIn(c echo.Context) error {
 		return refuse("invalid_request", "Origin confirmed another sign-in than the one last started in this browser.")
 	}
 
+	if err := s.signIns.charge(receipt.Subject); err != nil {
+		return err
+	}
 	if err := s.useOnce(ctx, "receipt:"+digest(receipt.ID), "state:"+digest(r.Nonce)); err != nil {
 		return err
 	}

@@ -3,8 +3,12 @@ package oauth
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
+
+	"origin-mcp/internal/auth/store"
 )
 
 const (
@@ -16,6 +20,8 @@ const (
 	grace = time.Minute
 	// maxSpent is how many of a grant's tokens can be in their grace at once.
 	maxSpent = 8
+	// maxGrants is how many one person can have, so that nobody can fill the store.
+	maxGrants = 100
 )
 
 // A grant is what one person has allowed one client.
@@ -64,6 +70,26 @@ var errEnded = refuse("invalid_grant", "The sign-in has expired or was revoked. 
 // begin records a grant, for as long as its code lasts.
 func (s *Server) begin(ctx context.Context, g grant) error {
 	_, err := s.config.Store.Swap(ctx, g.key(), "", record{}.String(), codeLife)
+	return err
+}
+
+// keepAmongLatest puts a grant last in its person's list, and ends the first if
+// that makes too many.
+func (s *Server) keepAmongLatest(ctx context.Context, g grant) error {
+	var oldest string
+	err := store.EditList(ctx, s.config.Store, "grants:"+digest(g.User), idleLife, func(ids []string) []string {
+		ids, oldest = append(slices.DeleteFunc(ids, func(id string) bool { return id == g.ID }), g.ID), ""
+		if len(ids) > maxGrants {
+			oldest, ids = ids[0], ids[1:]
+		}
+		return ids
+	})
+	if err == nil && oldest != "" {
+		err = s.end(ctx, grant{ID: oldest, User: g.User}, "the person has too many newer sign-ins")
+	}
+	if errors.Is(err, errEnded) {
+		return nil
+	}
 	return err
 }
 

@@ -72,7 +72,8 @@ type Server struct {
 	sealer  sealer
 	keys    *keySet
 	members *members
-	limits  *limits
+	// requests is for each address and each grant, and signIns for each person.
+	requests, signIns rateLimit
 }
 
 // New returns a Server.
@@ -82,7 +83,9 @@ func New(config Config) *Server {
 		sealer:  newSealer(config.App.Secret("oauth " + config.PublicURL)),
 		keys:    &keySet{url: config.ReceiptIssuer + "/keys", transport: config.Transport, timeout: config.Timeout},
 		members: newMembers(config),
-		limits:  newLimits(),
+
+		requests: newRateLimit(requestInterval, requestBurst),
+		signIns:  newRateLimit(signInInterval, signInBurst),
 	}
 }
 

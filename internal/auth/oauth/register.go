@@ -1,7 +1,6 @@
 package oauth
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"time"
@@ -55,9 +54,9 @@ func (s *Server) register(c echo.Context) error {
 }
 
 // findClient returns the metadata of a registered client, or of one with a document.
-func (s *Server) findClient(ctx context.Context, id string) (client.Metadata, error) {
+func (s *Server) findClient(r *http.Request, id string) (client.Metadata, error) {
 	if s.config.Documents != nil && client.HasDocument(id) {
-		metadata, err := s.config.Documents.Get(ctx, id)
+		metadata, err := s.config.Documents.Get(r.Context(), id, r.RemoteAddr)
 		if err != nil {
 			return metadata, refuse("invalid_client", "The client's metadata document cannot be used: %v.", err)
 		}

@@ -19,7 +19,7 @@ const minVerifier = 43
 func (s *Server) issueTokens(c echo.Context) error {
 	ctx, form := c.Request().Context(), c.Request().PostForm
 	t, err := s.presented(form)
-	if err := cmp.Or(s.limits.charge(c, t.ID), s.checkClient(c.Request(), t), err); err != nil {
+	if err := cmp.Or(s.chargeRequest(c, t.ID), s.checkClient(c.Request(), t), err); err != nil {
 		return err
 	}
 	endpoint, readOnly, p := s.resourceEndpoint(form.Get("resource"))
@@ -31,6 +31,9 @@ func (s *Server) issueTokens(c echo.Context) error {
 	}
 	// Before the ticket is spent, so that it survives an outage at Origin.
 	if _, err := s.admit(ctx, t.grant); err != nil {
+		return err
+	}
+	if err := s.keepAmongLatest(ctx, t.grant); err != nil {
 		return err
 	}
 	serial, err := s.spend(ctx, t)
@@ -103,7 +106,7 @@ func (s *Server) revoke(c echo.Context) error {
 	if !ok {
 		t, ok = accessToken.open(s.sealer, token)
 	}
-	switch err := s.limits.charge(c, t.ID); {
+	switch err := s.chargeRequest(c, t.ID); {
 	case err != nil:
 		return err
 	case token == "":

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"code.dny.dev/ssrf"
 )
@@ -84,7 +86,7 @@ func TestDocuments(t *testing.T) {
 	} {
 		requests.Store(0)
 		for range 2 {
-			metadata, err := documents.Get(t.Context(), id)
+			metadata, err := documents.Get(t.Context(), id, "")
 			if got := cmp.Or(metadata.Name, fmt.Sprint(err)); !strings.Contains(got, want.outcome) {
 				t.Errorf("%s: got %q, want %q", id, got, want.outcome)
 			}
@@ -95,6 +97,36 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
+// silence is a network on which nothing answers. It dials nothing.
+type silence struct{}
+
+func (silence) RoundTrip(r *http.Request) (*http.Response, error) {
+	<-r.Context().Done()
+	return nil, r.Context().Err()
+}
+
+func TestOneAddressCannotHoldUpAnothersFetch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const flooder, other = "192.0.2.1:1", "192.0.2.2:1"
+		documents := NewDocuments(silence{})
+		get := func(host int, from string) error {
+			_, err := documents.Get(t.Context(), fmt.Sprintf("https://%d.example/c.json", host), from)
+			return err
+		}
+		for i := range 300 { // Its burst, and five seconds more.
+			go get(i/maxFetchesPerRoute, flooder) //nolint:errcheck // They only take up room.
+		}
+		synctest.Wait()
+		if err := get(0, flooder); errors.Is(err, errUnreachable) {
+			t.Error("the flood has no limit")
+		}
+		if err := get(0, other); !errors.Is(err, errUnreachable) {
+			t.Errorf("another's fetch was not tried: %v", err)
+		}
+		time.Sleep(fetchTimeout)
+	})
+}
+
 func TestDocumentOnAPrivateAddressIsNotDialled(t *testing.T) {
 	var connections atomic.Int32
 	site := httptest.NewUnstartedServer(http.NotFoundHandler())
@@ -103,7 +135,7 @@ func TestDocumentOnAPrivateAddressIsNotDialled(t *testing.T) {
 	defer site.Close()
 	for _, host := range []string{"127.0.0.1", "localhost", "[::ffff:127.0.0.1]"} {
 		id := strings.Replace(site.URL, "127.0.0.1", host, 1) + "/c.json"
-		if _, err := NewDocuments(PublicTransport()).Get(t.Context(), id); !errors.Is(err, errUnreachable) || connections.Load() != 0 {
+		if _, err := NewDocuments(PublicTransport()).Get(t.Context(), id, ""); !errors.Is(err, errUnreachable) || connections.Load() != 0 {
 			t.Errorf("%s: got %v, after %d connections", id, err, connections.Load())
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/netip"
 	"path"
 	"strings"
 	"time"
@@ -23,8 +24,9 @@ const (
 	documentLife = 5 * time.Minute
 	maxDocuments = 1000
 	fetchTimeout = 5 * time.Second
-	// A host that is slow to answer can hold up only its own clients.
-	maxFetches, maxFetchesPerHost = 256, 16
+	// maxFetches is more than one address can start within fetchTimeout, at the
+	// rate that it is allowed.
+	maxFetches, maxFetchesPerRoute = 512, 16
 )
 
 // HasDocument reports whether a client's ID is meant as the URL of its metadata.
@@ -34,7 +36,14 @@ func HasDocument(id string) bool { return strings.Contains(id, "://") }
 type Documents struct {
 	transport http.RoundTripper
 	cache     *lru.Cache[string, document]
-	fetches   *limit.Limiter[string]
+	fetches   *limit.Limiter[route]
+}
+
+// A route is who asks, and at which host. Neither a flood nor a slow host then
+// holds up the others.
+type route struct {
+	caller netip.Addr
+	host   string
 }
 
 type document struct {
@@ -47,7 +56,7 @@ type document struct {
 // no redirect. Anyone can name a URL: outside tests, use [PublicTransport].
 func NewDocuments(transport http.RoundTripper) *Documents {
 	cache, _ := lru.New[string, document](maxDocuments) // Only a size below 1 fails.
-	return &Documents{transport, cache, limit.New[string](maxFetches, maxFetchesPerHost)}
+	return &Documents{transport, cache, limit.New[route](maxFetches, maxFetchesPerRoute)}
 }
 
 // publicOnly judges the address that is about to be dialled, so no answer from
@@ -65,8 +74,9 @@ func PublicTransport() http.RoundTripper {
 	}
 }
 
-// Get returns the metadata at a client's ID. Its error is fit to show anyone.
-func (d *Documents) Get(ctx context.Context, id string) (Metadata, error) {
+// Get returns the metadata at a client's ID, for a request from the given
+// host:port. Its error is fit to show anyone.
+func (d *Documents) Get(ctx context.Context, id, remoteAddress string) (Metadata, error) {
 	if known, ok := d.cache.Get(id); ok && time.Now().Before(known.expires) {
 		return known.Metadata, nil
 	}
@@ -74,7 +84,7 @@ func (d *Documents) Get(ctx context.Context, id string) (Metadata, error) {
 	if err != nil || u.Scheme != "https" || u.Hostname() == "" || len(u.Path) < 2 || path.Clean(u.Path) != strings.TrimSuffix(u.Path, "/") {
 		return Metadata{}, errors.New("its address must be https and have a path, with no dot segments, user or fragment")
 	}
-	ticket := d.fetches.Ticket(strings.ToLower(u.Hostname()))
+	ticket := d.fetches.Ticket(route{limit.Network(remoteAddress), strings.ToLower(u.Hostname())})
 	defer ticket.Release()
 	if ticket.Cover(0) != nil {
 		return Metadata{}, errors.New("too many are being fetched just now")
