@@ -48,6 +48,13 @@ func codexHome() (string, error) {
 
 // Write merges the settings into the file, wholly or not at all.
 func (c Client) Write(file File, setup Setup) error {
+	if err := c.write(file, setup); err != nil {
+		return fmt.Errorf("%s is left as it was: %w", file.Path, err)
+	}
+	return nil
+}
+
+func (c Client) write(file File, setup Setup) error {
 	path, mode, old := file.Path, fs.FileMode(0o600), []byte(nil)
 	if file.Shared {
 		mode = 0o644
@@ -67,11 +74,8 @@ func (c Client) Write(file File, setup Setup) error {
 		return err
 	}
 	text, err := c.Merge(old, setup)
-	switch {
-	case err != nil:
-		return fmt.Errorf("%s is left as it was: %w", file.Path, err)
-	case bytes.Equal(text, old):
-		return nil
+	if err != nil || bytes.Equal(text, old) {
+		return err
 	}
 	return atomicwriter.WriteFile(path, text, mode)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -97,7 +98,10 @@ func mergePrompts(theirs, ours []any) []any {
 // mergeEntry keeps what the person added to the entry: a timeout, a list of
 // disabled tools, a proxy, a header, a secret in the placeholder's place.
 func mergeEntry(theirs, ours table, setup Setup) table {
-	entry := without(theirs, "type", "command", "args", "url", "httpUrl", "bearer_token_env_var", "env", "env_vars", "headers", "http_headers", "env_http_headers")
+	if !slices.Equal(addresses(theirs), addresses(ours)) {
+		theirs = withoutSecrets(theirs)
+	}
+	entry := without(theirs, slices.Concat(headerKeys, []string{"type", "command", "args", "url", "httpUrl", "bearer_token_env_var", "env", "env_vars"})...)
 	maps.Copy(entry, ours)
 	keep := func(key string, dropped ...string) {
 		merged := without(asTable(ours[key]))
@@ -107,26 +111,44 @@ func mergeEntry(theirs, ours table, setup Setup) table {
 		}
 	}
 
-	switch {
-	case ours["command"] != nil:
-		stale := slices.DeleteFunc(append(slices.Clone(credential.Variables), bridgeVariable), func(name string) bool {
-			return slices.Contains(setup.Variables, name) || asTable(ours["env"])[name] != nil
-		})
-		keep("env", stale...)
-		if names, ok := ours["env_vars"].([]any); ok {
-			old, _ := theirs["env_vars"].([]any)
-			entry["env_vars"] = slices.Concat(names, slices.DeleteFunc(slices.Clone(old), func(item any) bool {
-				name, _ := item.(string)
-				return slices.Contains(stale, name) || slices.Contains(names, any(name))
-			}))
-		}
-	case theirs["url"] == setup.URL || theirs["httpUrl"] == setup.URL:
-		// Headers may hold secrets, so none moves to another address.
-		for _, key := range []string{"headers", "http_headers", "env_http_headers"} {
+	if ours["command"] == nil {
+		for _, key := range headerKeys {
 			keep(key, "Authorization", "authorization")
 		}
+		return entry
+	}
+	stale := slices.DeleteFunc(slices.Clone(secretVariables), func(name string) bool {
+		return slices.Contains(setup.Variables, name) || asTable(ours["env"])[name] != nil
+	})
+	keep("env", stale...)
+	if names, ok := ours["env_vars"].([]any); ok {
+		old, _ := theirs["env_vars"].([]any)
+		entry["env_vars"] = slices.Concat(names, slices.DeleteFunc(slices.Clone(old), func(item any) bool {
+			name, _ := item.(string)
+			return slices.Contains(stale, name) || slices.Contains(names, any(name))
+		}))
 	}
 	return entry
+}
+
+var (
+	headerKeys      = []string{"headers", "http_headers", "env_http_headers"}
+	secretVariables = append(slices.Clone(credential.Variables), bridgeVariable)
+	address         = regexp.MustCompile(`https?://\S+`)
+)
+
+// addresses returns where an entry sends its secrets: its URL, the bridge's, or
+// those that its flags give for Origin.
+func addresses(entry table) []string {
+	args, _ := entry["args"].([]any)
+	return address.FindAllString(fmt.Sprintln(append([]any{entry["url"], entry["httpUrl"]}, args...)...), -1)
+}
+
+// withoutSecrets leaves out all that could take a secret to another address.
+func withoutSecrets(entry table) table {
+	rest := without(entry, slices.Concat(headerKeys, []string{"headersHelper", "auth", "oauth"})...)
+	rest["env"] = without(asTable(entry["env"]), secretVariables...)
+	return rest
 }
 
 // asTable returns nil for any other value.

@@ -55,8 +55,26 @@ var merges = []struct {
 		`{"mcpServers": {"origin": {"url": "https://mcp.example.com/mcp", "headers": {"X-MCP-Readonly": "true", "Authorization": "Bearer x"}}}}`,
 		`{"mcpServers": {"origin": {"url": "https://mcp.example.com/mcp", "headers": {"X-MCP-Readonly": "true"}}}}`},
 	{"no header moves to another address", "cursor", remote,
-		`{"mcpServers": {"origin": {"url": "https://old.example.com/mcp", "headers": {"X-Key": "k"}}}}`,
+		`{"mcpServers": {"origin": {"url": "https://old.example.com/mcp", "headers": {"X-Key": "k"}, "headersHelper": "keys"}}}`,
 		`{"mcpServers": {"origin": {"url": "https://mcp.example.com/mcp"}}}`},
+	{"nor does the bridge's secret", "claude-desktop", Setup{URL: remote.URL, Variables: keyed.Variables},
+		`{"mcpServers": {"origin": {"command": "npx", "args": ["mcp-remote", "https://old.example.com/mcp"],
+    "env": {"AUTH": "Bearer crsr_1"}}}}`,
+		`{"mcpServers": {"origin": {"command": "npx", "args": [
+        "-y",
+        "mcp-remote",
+        "https://mcp.example.com/mcp",
+        "--header",
+        "Authorization:${AUTH}"
+      ],
+    "env": {"AUTH": "Bearer <your CURSOR_API_KEY>"}}}}`},
+	{"nor does the key of another Origin", "claude-desktop", keyed,
+		`{"mcpServers": {"origin": {"command": "origin-mcp", "args": ["stdio", "--origin-url=https://old.example.com"],
+    "env": {"CURSOR_API_KEY": "crsr_1", "NO_PROXY": "x"}}}}`,
+		`{"mcpServers": {"origin": {"command": "origin-mcp", "args": [
+        "stdio"
+      ],
+    "env": {"CURSOR_API_KEY": "<your CURSOR_API_KEY>", "NO_PROXY": "x"}}}}`},
 	{"other prompts stay", "vscode", Setup{URL: remote.URL, Variables: keyed.Variables}, `{
   "servers": {"origin": {"type": "http", "url": "https://mcp.example.com/mcp", "headers": {"Authorization": "x"}}},
   "inputs": [
@@ -161,6 +179,17 @@ func TestWriteKeepsALinkAndItsTargetsMode(t *testing.T) {
 	text, _ := os.ReadFile(target)
 	if info, _ := os.Stat(target); !bytes.Contains(text, []byte("stdio")) || info.Mode() != 0o400 {
 		t.Errorf("the target is %v and holds %s", info.Mode(), text)
+	}
+}
+
+func TestALinkToNothingIsNamedAndLeftAlone(t *testing.T) {
+	link := filepath.Join(t.TempDir(), "mcp.json")
+	if err := os.Symlink("absent", link); err != nil {
+		t.Skip(err)
+	}
+	err := find(t, "cursor").Write(File{Path: link}, local)
+	if target, _ := os.Readlink(link); err == nil || !strings.Contains(err.Error(), link) || target != "absent" {
+		t.Errorf("got %v, and a link to %q", err, target)
 	}
 }
 
