@@ -59,7 +59,7 @@ type report struct {
 }
 
 func (r *report) line(mark, subject, format string, values ...any) {
-	fmt.Fprintf(r.out, "%-4s  %-10s  %s\n", mark, subject, fmt.Sprintf(format, values...))
+	fmt.Fprintf(r.out, "%-4s  %-10s  %s\n", mark, subject, printable(fmt.Sprintf(format, values...)))
 }
 
 func (r *report) fail(subject string, problem error, fix string) {

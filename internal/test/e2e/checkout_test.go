@@ -59,8 +59,8 @@ func TestDoctorChecksTheAuthorAndGitAccess(t *testing.T) {
 	doctor(0, nil, "warn  author", "Fix: set git's user.name", "git access  not tried")
 	doctor(1, []string{"acme/absent"}, "FAIL  git access", "Fix: check the repository's name")
 
-	w.git.Git("config", "user.name", "Author")
+	w.git.Git("config", "user.name", "Au\x1bthor")
 	w.git.Git("config", "user.email", "author@example.com")
 	w.git.Git("remote", "add", "origin", w.proxy.URL+"/acme/"+w.name+".git")
-	doctor(0, nil, "Author <author@example.com>, from git", "default to acme/"+w.name, "ok    git access")
+	doctor(0, nil, `Au\u001bthor <author@example.com>, from git`, "default to acme/"+w.name, "ok    git access")
 }
