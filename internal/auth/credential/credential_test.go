@@ -7,6 +7,8 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -143,5 +145,33 @@ func TestRenewal(t *testing.T) {
 		wantToken(t, source, "oit_3") // Due for renewal, but still good.
 		time.Sleep(time.Minute)
 		wantToken(t, source, "")
+	})
+}
+
+// An exchange trades any key for a JWT of nine minutes, and counts those.
+type exchange struct{ trades int }
+
+func (e *exchange) RoundTrip(*http.Request) (*http.Response, error) {
+	e.trades++
+	signed, err := jwt.NewWithClaims(jwt.SigningMethodEdDSA, jwt.MapClaims{"exp": time.Now().Add(9 * time.Minute).Unix()}).SignedString(appKey)
+	reply := httptest.NewRecorder()
+	fmt.Fprintf(reply, `{"accessToken":%q}`, signed)
+	return reply.Result(), err
+}
+
+func TestAKeyIsTradedAgainBeforeItsTokenExpires(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e := new(exchange)
+		issuers := credential.Issuers{Exchange: credential.Exchange{URL: "http://127.0.0.1", Transport: e}, Timeout: time.Minute}
+		source, _ := issuers.FromEnvironment(func(name string) string { return map[string]string{"CURSOR_API_KEY": "crsr_key"}[name] })
+		for _, step := range []struct {
+			wait   time.Duration
+			trades int
+		}{{0, 1}, {7*time.Minute - time.Second, 1}, {time.Second, 2}} {
+			time.Sleep(step.wait)
+			if _, err := source.Token(t.Context()); err != nil || e.trades != step.trades {
+				t.Errorf("%+v: got %v, after %d trades", step, err, e.trades)
+			}
+		}
 	})
 }

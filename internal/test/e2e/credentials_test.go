@@ -1,17 +1,17 @@
 package e2e
 
 import (
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 
-	"origin-mcp/internal/origin/token"
 	"origin-mcp/internal/test/e2e/harness"
 )
 
 func TestAnAgentFixesABugOverStdioAcrossATokensExpiry(t *testing.T) {
 	t.Parallel()
-	box := harness.StartSandbox(t, "--token-lifetime=4s")
+	box := harness.SharedSandbox(t)
 	for name, env := range map[string][]string{
 		"API key": {"CURSOR_API_KEY=" + box.APIKey},
 		"app":     {"ORIGIN_APP_ID=" + box.AppID, "ORIGIN_INSTALLATION_ID=" + box.InstallationID, "ORIGIN_APP_PRIVATE_KEY=" + box.AppPrivateKey},
@@ -28,12 +28,18 @@ func TestAnAgentFixesABugOverStdioAcrossATokensExpiry(t *testing.T) {
 			start := w.create("create_branch", args{"branch": "fix/sum"})
 
 			first := requests[len(requests)-1].Token()
-			time.Sleep(time.Until(token.Inspect(first).Expires))
-			if _, err := (harness.Endpoint{URL: w.server.URL, Token: first}).Dial(t); err == nil {
-				t.Fatal("the first token has not expired")
-			}
+			var refused atomic.Bool
+			w.proxy.On("", func(reply http.ResponseWriter, r *http.Request, origin http.Handler) {
+				if r.Header.Get("Authorization") != "Bearer "+first {
+					origin.ServeHTTP(reply, r)
+					return
+				}
+				refused.Store(true)
+				harness.Refuse(http.StatusUnauthorized, 16, "the token has expired")(reply, r, origin)
+			})
 
 			w.call("commit_files", args{"branch": "fix/sum", "expectedHeadSha": start.SHA, "message": "Add", "files": []args{replacing(path, "a - b", "a + b")}}).OK()
+			equal(t, "the first token was refused", refused.Load(), true)
 			pull := args{"number": w.open("fix/sum", args{"draft": true})}
 			blocked := w.call("get_pull_request_requirements", pull).Has(`{"mergeable":false,"blockers":[{"kind":"draft","fix":"~update_pull_request"}]}`)
 			w.call("update_pull_request", pull, args{"draft": false}).OK()

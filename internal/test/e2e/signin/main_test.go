@@ -44,7 +44,14 @@ type site struct {
 	web      *http.Client
 	options  harness.Options
 	replicas []*harness.Server
+	// alwaysRefresh has clients told that a new token is about to expire, so that
+	// they refresh before each request though no token ever does.
+	alwaysRefresh atomic.Bool
 }
+
+// newTransport stands in for net/http's default one, whose connections any
+// parallel test's httptest server closes when it ends.
+func newTransport() *http.Transport { return &http.Transport{DisableKeepAlives: true} }
 
 func appVariables(sandbox *harness.Sandbox) []string {
 	return []string{"ORIGIN_APP_ID=" + sandbox.AppID, "ORIGIN_INSTALLATION_ID=" + sandbox.InstallationID, "ORIGIN_APP_PRIVATE_KEY=" + sandbox.AppPrivateKey}
@@ -57,18 +64,27 @@ func startSite(t *testing.T, sandbox *harness.Sandbox, replicas int, flags ...st
 		s.replicas = append(s.replicas, harness.Serve(t, s.options))
 	}
 	var turn atomic.Int64
-	balancer := httptest.NewTLSServer(&httputil.ReverseProxy{Director: func(r *http.Request) {
-		r.URL.Scheme, r.URL.Host = "http", s.replicas[int(turn.Add(1))%len(s.replicas)].Address
-		// net/http closes a request's body once the reply begins. A proxy still
-		// reading it then drops its connection, and the rest of the reply.
-		if r.Body != nil {
-			body, err := io.ReadAll(r.Body)
-			if err != nil {
-				t.Error(err)
+	balancer := httptest.NewTLSServer(&httputil.ReverseProxy{
+		Transport: newTransport(),
+		Director: func(r *http.Request) {
+			r.URL.Scheme, r.URL.Host = "http", s.replicas[int(turn.Add(1))%len(s.replicas)].Address
+			// net/http closes a request's body once the reply begins. A proxy still
+			// reading it then drops its connection, and the rest of the reply.
+			if r.Body != nil {
+				body, _ := io.ReadAll(r.Body) // A cut body fails its own request.
+				r.Body = io.NopCloser(bytes.NewReader(body))
 			}
-			r.Body = io.NopCloser(bytes.NewReader(body))
-		}
-	}})
+		},
+		ModifyResponse: func(reply *http.Response) error {
+			if !s.alwaysRefresh.Load() || reply.Request.URL.Path != "/oauth/token" {
+				return nil
+			}
+			defer reply.Body.Close()
+			body, err := io.ReadAll(reply.Body)
+			reply.Body = io.NopCloser(bytes.NewReader(bytes.Replace(body, []byte(`"expires_in":3600`), []byte(`"expires_in":   1`), 1)))
+			return err
+		},
+	})
 	t.Cleanup(balancer.Close)
 	s.web = balancer.Client()
 	s.web.Transport.(*http.Transport).DialContext = func(_ context.Context, _, address string) (net.Conn, error) {

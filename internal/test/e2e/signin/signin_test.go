@@ -9,15 +9,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"origin-mcp/internal/test/e2e/harness"
 )
 
 var web = harness.Args{"owner": "acme", "name": "web"}
-
-// The client refreshes a token that has ten seconds left, and so before each request.
-const alwaysRefresh = "--access-token-lifetime=10s"
 
 func (p *person) keepsRefreshing(t *testing.T) {
 	t.Helper()
@@ -51,7 +47,8 @@ func TestSigningIn(t *testing.T) {
 }
 
 func testOneReplica(t *testing.T, sandbox *harness.Sandbox) {
-	s := startSite(t, sandbox, 1, alwaysRefresh, "--metrics-listen=127.0.0.1:0")
+	s := startSite(t, sandbox, 1, "--metrics-listen=127.0.0.1:0")
+	s.alwaysRefresh.Store(true)
 	p := s.signIn(t, reviewer, "write")
 	p.keepsRefreshing(t)
 
@@ -60,7 +57,7 @@ func testOneReplica(t *testing.T, sandbox *harness.Sandbox) {
 	for _, other := range []string{sandbox.Tokens.User, sandbox.Tokens.InstallationUser, sandbox.APIKey} {
 		s.ping(t, other, "HTTP 401", `error="invalid_token"`, "only its own access tokens")
 	}
-	contains(t, send(t, new(http.Client), http.MethodGet, s.replicas[0].MetricsURL, "", ""), `origin_mcp_http_responses_total{code="201"} 1`)
+	contains(t, send(t, &http.Client{Transport: newTransport()}, http.MethodGet, s.replicas[0].MetricsURL, "", ""), `origin_mcp_http_responses_total{code="201"} 1`)
 	access := p.token(t).AccessToken
 	contains(t, send(t, s.web, http.MethodGet, sandbox.URL+harness.APIPrefix+"/rate_limit", access, ""), "HTTP 401")
 
@@ -75,7 +72,8 @@ func testOneReplica(t *testing.T, sandbox *harness.Sandbox) {
 
 func testTwoReplicas(t *testing.T, sandbox *harness.Sandbox) {
 	redis := harness.StartRedis(t)
-	s := startSite(t, sandbox, 2, "--redis-url", redis.URL, alwaysRefresh)
+	s := startSite(t, sandbox, 2, "--redis-url", redis.URL)
+	s.alwaysRefresh.Store(true)
 	p := s.signIn(t, reviewer, "write")
 	p.keepsRefreshing(t)
 
@@ -117,8 +115,11 @@ func testStoreOutageLetsNobodyInAndPasses(t *testing.T, sandbox *harness.Sandbox
 }
 
 func testReadOnly(t *testing.T, sandbox *harness.Sandbox) {
-	s := startSite(t, sandbox, 1, "--redis-url", harness.StartRedis(t).URL)
+	s := startSite(t, sandbox, 1, "--redis-url", harness.StartRedis(t).URL, "--access-token-lifetime=2h")
 	p := s.signIn(t, author, "read")
+	if life := p.token(t).ExpiresIn; life != 7200 {
+		t.Errorf("the token lasts %d s", life)
+	}
 	for _, tool := range p.Tools(t) {
 		if !tool.Annotations.ReadOnlyHint {
 			t.Errorf("%s is listed", tool.Name)
@@ -144,7 +145,7 @@ func testReadOnly(t *testing.T, sandbox *harness.Sandbox) {
 
 func testActingAsThePerson(t *testing.T, sandbox *harness.Sandbox) {
 	// The sandbox's own server has a --commit-author.
-	p := signIn(t, new(http.Client), sandbox.URL+"/mcp", reviewer, "write")
+	p := signIn(t, &http.Client{Transport: newTransport()}, sandbox.URL+"/mcp", reviewer, "write")
 	head := harness.As[struct{ SHA string }](p.Call(t, "create_branch", harness.Args{"owner": "acme", "name": "web", "branch": "mine"})).SHA
 	p.Call(t, "commit_files", harness.Args{
 		"owner": "acme", "name": "web", "branch": "mine", "expectedHeadSha": head,
@@ -167,14 +168,12 @@ func testActingAsThePerson(t *testing.T, sandbox *harness.Sandbox) {
 
 func TestLeavingTheTeam(t *testing.T) {
 	t.Parallel()
-	sandbox := harness.StartSandbox(t, "--oauth", "--token-lifetime=1s")
-	s := startSite(t, sandbox, 1)
+	sandbox := harness.StartSandbox(t, "--oauth")
+	// With room for one token, each person's call takes a new mint after the other's.
+	s := startSite(t, sandbox, 1, "--max-tokens=1")
 	leaver, stayer := s.signIn(t, reviewer, "write"), s.signIn(t, author, "write")
 	contains(t, send(t, s.web, http.MethodDelete, sandbox.URL+"/sandbox/members/"+reviewer, "", ""), "HTTP 204")
-	for end := time.Now().Add(harness.Patience); leaver.prompts.Load() == 1 && time.Now().Before(end); { // Until the next mint.
-		leaver.Call(t, "get_repository", web)
-		time.Sleep(100 * time.Millisecond)
-	}
+	stayer.Call(t, "get_repository", web).OK()
 	contains(t, leaver.Call(t, "get_repository", web).String(), "Only members of the team")
 	s.replicas[0].AwaitLog(t, "signed out")
 	stayer.Call(t, "get_repository", web).OK()
