@@ -89,14 +89,12 @@ func applySplices(lines []string, splices []splice) (string, error) {
 		result, kept = append(append(result, lines[kept:s.start]...), s.lines...), s.end
 	}
 	result = append(result, lines[kept:]...)
-	var out strings.Builder
 	for i, line := range result {
-		out.WriteString(line)
 		if i < len(result)-1 && !strings.HasSuffix(line, "\n") { // It was the last, and is no longer.
-			out.WriteString(endingNear(result, i))
+			result[i] += endingNear(result, i)
 		}
 	}
-	return out.String(), nil
+	return strings.Join(result, ""), nil
 }
 
 // A patchTarget is a file in which hunks are being placed.

@@ -61,6 +61,8 @@ var (
 	hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@`)
 	// instruction is a line that asks for a change, and so must not pass for prose.
 	instruction = regexp.MustCompile(`^((rename|copy) (from|to) |(old|new|new file|deleted file) mode \d|Binary files |\*\*\* (Add|Update|Delete) File)`)
+	// boundary is a line that plainly ends a hunk.
+	boundary = regexp.MustCompile("^(```|~~~|Index: |diff |\\*\\*\\* End )")
 	// libraryPlace is a line of the repaired text, which the caller has not seen.
 	libraryPlace = regexp.MustCompile(`^gitdiff: line -?\d+: `)
 )
@@ -75,10 +77,15 @@ type repairer struct {
 	unprefixed bool
 	// afterHunk is set where a changed line can only be one that fell out of a hunk.
 	afterHunk bool
+	// unfinished is set after a hunk whose counts do not show that it has ended, until a
+	// boundary does. Text there may be lines of the file that lack their + or space.
+	unfinished bool
 }
 
 func repair(text string) (string, error) {
-	if !strings.HasSuffix(text, "\n") {
+	if strings.HasSuffix(text, "\r") {
+		text += "\n"
+	} else if !strings.HasSuffix(text, "\n") {
 		text += endingAt(text, len(text))
 	}
 	if strings.Count(text, "\r\n") == strings.Count(text, "\n") { // Even the headers: it was saved so.
@@ -101,10 +108,12 @@ func repair(text string) (string, error) {
 			r.out.WriteString(line)
 		case strings.HasPrefix(line, "+++ "):
 			return "", fmt.Errorf(`line %d, %.80q, needs a line "--- a/PATH" before it and a hunk after it`, i+1, line)
-		case (r.afterHunk || r.awaitsNames) && (line[0] == '+' || line[0] == '-'):
-			return "", fmt.Errorf("line %d, %.80q, is in no hunk; a hunk starts with @@, and each of its lines with a space, + or -", i+1, line)
 		case !r.awaitsNames && instruction.MatchString(line):
 			return "", fmt.Errorf(`is not a unified diff at line %d, %.80q; git's headers go under a line "diff --git a/OLD b/NEW"`, i+1, line)
+		case boundary.MatchString(line):
+			r.unfinished = false
+		case (r.afterHunk || r.awaitsNames) && (line[0] == '+' || line[0] == '-'), r.afterHunk && r.unfinished && lineBody(line) != "":
+			return "", fmt.Errorf("line %d, %.80q, is in no hunk; a hunk starts with @@, and each of its lines with a space, + or -", i+1, line)
 		case !r.afterHunk:
 			r.out.WriteString(line)
 		}
@@ -141,6 +150,9 @@ func (r *repairer) writeNames(oldLine, newLine string) {
 	old, fresh := name(oldLine), name(newLine)
 	hasPrefix := func(name, prefix string) bool {
 		return name == noFile || strings.HasPrefix(strings.TrimPrefix(name, `"`), prefix)
+	}
+	if fresh == "b/"+old && !r.awaitsNames { // Not a move into a folder b.
+		old = "a/" + old
 	}
 	if !r.awaitsNames {
 		r.unprefixed = !hasPrefix(old, "a/") || !hasPrefix(fresh, "b/")
@@ -206,7 +218,7 @@ func (r *repairer) writeHunk(i int) int {
 	if changed {
 		fmt.Fprintf(&r.out, "@@ -%d,%d +%[1]d,%[3]d @@ %s\n%s", position, old, fresh, comment, body.String())
 	}
-	r.awaitsNames, r.afterHunk = false, true
+	r.awaitsNames, r.afterHunk, r.unfinished = false, true, comment == miscounted
 	return n
 }
 
