@@ -173,8 +173,10 @@ func (p *Plan) planEverywhere(r *Request) error {
 				return data, nil
 			}
 			text, f, err := decode(data)
-			if err != nil {
-				return "", err
+			if err != nil && strings.Contains(toLF(data), toLF(r.Everywhere.Old)) {
+				return "", fmt.Errorf("%w, or leave it out with excludes", err)
+			} else if err != nil {
+				return data, nil //nolint:nilerr // A candidate need not match.
 			}
 			text, found, err := r.Everywhere.apply(text, f)
 			if err != nil || !found {

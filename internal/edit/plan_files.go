@@ -145,7 +145,7 @@ func (p *Plan) planContent(r *Request, e FileEdit, file *plannedFile, label stri
 		return nil
 	case file.source != "" && !r.Pinned:
 		return errors.New("content would overwrite this file, so give expectedHeadSha, the head at which you read it; replacements and patch need none")
-	case content == "" && size > 0 && e.Mode != 0 && e.Mode != was && !e.Overwrite:
+	case content == "" && size > 0 && e.Mode != 0 && (e.Mode != Regular || was != Regular) && !e.Overwrite:
 		return errors.New("content is empty; leave it out to change only the mode, or set overwrite to empty the file")
 	case was == Submodule:
 		file.source = ""

@@ -169,6 +169,7 @@ func TestPlansThatWouldDoDamage(t *testing.T) {
 		"a cut read, added to":  {write("long", strings.Repeat("line\n", 700)), "overwrite"},
 		"unpinned":              {Request{Files: []FileEdit{{Path: "README.md", Content: new("x")}}}, "expectedHeadSha"},
 		"a filler with a mode":  {editing(FileEdit{Path: "README.md", Content: new(""), Mode: Executable}), "content is empty"},
+		"or with the same mode": {editing(FileEdit{Path: "bin/run", Content: new(""), Mode: Executable}), "content is empty"},
 		"a move onto a file":    {editing(FileEdit{Path: "README.md", From: "long"}), "README.md exists"},
 		"a move into a folder":  {editing(FileEdit{Path: "bin", From: "docs"}), `give "bin/docs"`},
 		"moved twice":           {editing(FileEdit{Path: "a", From: "long"}, FileEdit{Path: "b", From: "long"}), "moves it too"},
@@ -192,6 +193,16 @@ func TestSmallEditsCannotFillMemory(t *testing.T) {
 	}
 	_, _, err := tree.commit(r)
 	wantError(t, err, "32 MiB")
+}
+
+func TestABinaryFileStopsAReplacementEverywhereOnlyIfItMatches(t *testing.T) {
+	tree := files{"a": "old", "b.pdf": strings.Repeat("x", binaryProbe) + "\x00"}
+	r := Request{Everywhere: &Replacement{Old: "old", New: "new", All: true}, Candidates: []string{"a", "b.pdf"}}
+	if got, _, err := tree.commit(r); !maps.Equal(got, tree.with(files{"a": "new"})) {
+		t.Errorf("got %.20q, %v", got, err)
+	}
+	_, _, err := tree.with(files{"b.pdf": "old" + tree["b.pdf"]}).commit(r)
+	wantError(t, err, "b.pdf", "binary")
 }
 
 func TestStatsFoldAFolder(t *testing.T) {

@@ -10,9 +10,14 @@ import (
 const (
 	// MaxGlobs is how many globs one of Origin's searches takes.
 	MaxGlobs = 20
-	// Reading so many files, of so many bytes, costs no more than one search.
-	worthReadingFiles = 100
-	worthReadingBytes = 1 << 20
+	// Reading so many files costs no more points than one search.
+	filesForOneSearch = 100
+	// Files that have too many matches take about ten more searches to tell apart.
+	filesForManySearches = 10 * filesForOneSearch
+	// Each file that may be read adds so much to the bytes that may be.
+	usualBytes = 10 << 10
+	// A larger file takes a request of its own, or cannot be read at all.
+	batchedBytes = 1 << 20
 )
 
 // A Search finds every file that may hold a text, when searching all files at
@@ -92,28 +97,42 @@ func (s *Search) note(paths []string) {
 func (s *Search) divide(regions []region) {
 	var open []region
 	for _, r := range regions {
-		if r.files = slices.DeleteFunc(slices.Clone(r.files), func(path string) bool { return s.candidates[path] }); len(r.files) > 0 {
+		r.files = slices.DeleteFunc(slices.Clone(r.files), func(path string) bool { return s.candidates[path] })
+		if len(r.files) == 1 {
+			open = append(open, eachFile(r.files)...) // By its own name, so that no neighbour's matches count.
+		} else if len(r.files) > 1 {
 			open = append(open, r)
 		}
 	}
+	if s.readInstead(open, filesForManySearches) {
+		return
+	}
 	for part := range slices.Chunk(open, max(min((len(open)+1)/2, MaxGlobs), 1)) {
-		var files []string
-		var size int64
-		for _, r := range part {
-			files = append(files, r.files...)
-		}
-		for _, path := range files {
-			size += s.sizes[path]
-		}
 		switch {
-		case len(files) <= worthReadingFiles && size <= worthReadingBytes:
-			s.note(files)
-		case len(regions) == 1: // Asking again would give the same.
+		case s.readInstead(part, filesForOneSearch):
+		case len(regions) == 1 && len(part[0].files) > 1: // Asking again would give the same.
 			s.Record(Query{part}, nil, true)
 		default:
 			s.pending = append(s.pending, Query{part})
 		}
 	}
+}
+
+// readInstead makes candidates of the regions' files, if they are few and small.
+func (s *Search) readInstead(regions []region, maxFiles int) bool {
+	var files []string
+	var total, largest int64
+	for _, r := range regions {
+		files = append(files, r.files...)
+	}
+	for _, path := range files {
+		total, largest = total+s.sizes[path], max(largest, s.sizes[path])
+	}
+	if len(files) > maxFiles || total > int64(maxFiles)*usualBytes || largest > batchedBytes {
+		return false
+	}
+	s.note(files)
+	return true
 }
 
 // regionsOf divides a folder's files, which are in order, into its subfolders and the rest.

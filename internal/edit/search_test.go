@@ -55,3 +55,27 @@ func TestASearchPastTheLimitMissesNoFile(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallRepositoryIsReadWithNoMoreSearches(t *testing.T) {
+	sizes := map[string]int64{}
+	for i := range 900 {
+		sizes[fmt.Sprintf("p%d/f%d", i%30, i)] = 6000
+	}
+	search := NewSearch(sizes, []string{"p0/f0"})
+	if queries, read := len(search.Next()), len(search.Candidates()); queries > 0 || read != len(sizes) {
+		t.Errorf("%d searches, and %d files to read", queries, read)
+	}
+}
+
+// Origin could not return it, and that would fail the commit.
+func TestALargeFileIsNotReadForItsNeighboursMatches(t *testing.T) {
+	search := NewSearch(map[string]int64{"d/many.txt": 9000, "d/video": 5 << 20}, []string{"d/many.txt"})
+	for queries := search.Next(); len(queries) > 0; queries = search.Next() {
+		for _, query := range queries {
+			search.Record(query, nil, !slices.Equal(query.Globs(), []string{"d/video"}))
+		}
+	}
+	if got := search.Candidates(); !slices.Equal(got, []string{"d/many.txt"}) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -216,6 +216,7 @@ func TestReplacingEverywhereGetsPastTheSearchsLimit(t *testing.T) {
 	tree := files{"skip/[id].go": "Old\n", "[id].txt": "Old\n", "note.txt": "Old\n"}
 	for i := range 900 {
 		tree[fmt.Sprintf("p%d/q%d/f%d.go", i%3, i%7, i)] = "Older\n" + strings.Repeat("Old(Old)\r\n", max(i%5-3, 0)*9)
+		tree[fmt.Sprintf("quiet/f%d.go", i)] = "" // Too many to read them all instead.
 	}
 	w.commit("work", tree)
 	rename := everywhere("Old", "New", args{"wholeWord": true, "includes": []string{"*.go", "[id].txt"}, "excludes": []string{"skip"}})
