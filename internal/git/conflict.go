@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -51,6 +52,8 @@ type Conflict struct {
 	Hunks []Hunk
 
 	base, ours, theirs entry
+	// home is the path that git moved the file from, to make room for another kind of thing.
+	home string
 	// merged is what git left at the path, and text is its content if it has hunks.
 	merged entry
 	text   markedText
@@ -97,6 +100,7 @@ func parseMerge(output string, clean bool) (tree string, conflicts []*Conflict, 
 		for _, path := range unique(paths) {
 			if c := byPath[path]; c != nil && kind != "CONFLICT (contents)" {
 				c.Notes = append(c.Notes, message)
+				c.home = cmp.Or(c.home, homeOf(path, paths))
 			}
 		}
 	}
@@ -106,8 +110,34 @@ func parseMerge(output string, clean bool) (tree string, conflicts []*Conflict, 
 	for _, c := range conflicts {
 		digest := sha256.Sum256(fmt.Appendf(nil, "%q %v %v %v", c.Path, c.base, c.ours, c.theirs))
 		c.ID = fmt.Sprintf("%x", digest[:6])
+		c.explain()
 	}
 	return tree, conflicts, nil
+}
+
+// homeOf returns the one of a message's paths for which git made up this one, or "".
+func homeOf(path string, paths []string) string {
+	for _, other := range paths {
+		if path == other+"~"+Ours || path == other+"~"+Theirs {
+			return other
+		}
+	}
+	return ""
+}
+
+// explain adds notes on what git's words leave out, and a resolution may depend on.
+func (c *Conflict) explain() {
+	switch {
+	case c.modesClash():
+		c.Notes = append(c.Notes, fmt.Sprintf("The mode is %s in ours and %s in theirs.", c.ours.mode, c.theirs.mode))
+	case c.ours.exists() && !c.theirs.exists():
+		c.Notes = append(c.Notes, "Taking theirs deletes it.")
+	case c.theirs.exists() && !c.ours.exists():
+		c.Notes = append(c.Notes, "Taking ours deletes it.")
+	}
+	if c.home != "" {
+		c.Notes = append(c.Notes, fmt.Sprintf("If it is kept, it goes back to %s, unless that is taken.", c.home))
+	}
 }
 
 // readConflict fills in what git left of a conflict in the merged tree, and in
@@ -116,9 +146,6 @@ func (s *Scratch) readConflict(ctx context.Context, tree, markedTree string, c *
 	if c.merged, err = s.lookUp(ctx, tree, c.Path); err != nil {
 		return err
 	}
-	if c.modesClash() {
-		c.Notes = append(c.Notes, fmt.Sprintf("The mode is %s in ours and %s in theirs.", c.ours.mode, c.theirs.mode))
-	}
 	marked, err := s.lookUp(ctx, markedTree, c.Path)
 	if err != nil || !c.merged.isFile() || marked.sha == c.merged.sha {
 		return err // the style of markers makes no difference, so it has none
@@ -126,10 +153,7 @@ func (s *Scratch) readConflict(ctx context.Context, tree, markedTree string, c *
 	if !marked.isFile() {
 		marked = c.merged
 	}
-	if err := s.fetchBlobs(ctx, []string{marked.sha, c.merged.sha}); err != nil {
-		return err
-	}
-	content, err := s.read(ctx, "blob", marked.sha, c.merged.sha)
+	content, err := s.readBlobs(ctx, marked.sha, c.merged.sha)
 	if err != nil {
 		return err
 	}

@@ -42,6 +42,19 @@ func TestResolutions(t *testing.T) {
 		"content keeps a byte order mark": {
 			files{"f": "\ufeffa\r\n"}, files{"f": "\ufeffb\r\n"}, files{"f": "\ufeffc\r\n"}, files{"f": "\ufeffbc\r\n"}, Resolution{Content: new("bc\n")}, "",
 		},
+		"replacements keep one byte order mark": {
+			files{"f": "\ufeffa\n"}, files{"f": "\ufeffb\n"}, files{"f": "\ufeffc\n"}, files{"f": "\ufeffb\nc\n"},
+			Resolution{Replacements: []edit.Replacement{{Old: "<<<<<<< ours: feature\n"}, {Old: "||||||| base\na\n=======\n"}, {Old: ">>>>>>> theirs: main\n"}}}, "",
+		},
+		"take keeps a byte order mark": {
+			files{"f": "\ufeffa\n", "g": "a\n"}, files{"f": "\ufeffb\n", "g": "\ufeffb\n"}, files{"f": "\ufeffc\n", "g": "c\n"},
+			files{"f": "\ufeffc\n", "g": "c\n"}, Resolution{Take: Theirs}, "",
+		},
+		"take adds no line ending": {
+			files{"f": "1", "dos": "a\r\n1", "ended": "1", "short": "a\n1"}, files{"f": "2", "dos": "a\r\n2", "ended": "2\n", "short": "a\n"},
+			files{"f": "3\n", "dos": "a\r\n3", "ended": "3", "short": "a\n3"},
+			files{"f": "2", "dos": "a\r\n2", "ended": "2\n", "short": "a\n"}, Resolution{Take: Ours}, "",
+		},
 		"hunks too large to show": {
 			files{"f": "a\n"}, files{"f": strings.Repeat("b", maxShown)}, files{"f": "c\n"}, files{"f": "c\n"}, Resolution{Take: Theirs}, "do not fit",
 		},
@@ -69,6 +82,19 @@ func TestResolutions(t *testing.T) {
 		},
 		"a file and a folder": {
 			files{}, files{"f": "a\n"}, files{"f/g": "b\n"}, files{"f/g": "b\n"}, Resolution{Delete: true}, "file/directory",
+		},
+		"a file that stays beside a folder": {
+			files{}, files{"f": "a\n"}, files{"f/g": "b\n"}, files{"f~ours": "a\n", "f/g": "b\n"}, Resolution{Take: Ours}, "unless that is taken",
+		},
+		"a file and a link": {
+			files{"f": "a\n"}, files{"f": "b\n"}, files{"f": "120000 c"}, files{"f": "b\n"}, Resolution{Take: Ours}, "distinct types",
+		},
+		"a link and a submodule": {
+			files{}, files{"f": "120000 c"}, files{"f": gitlink("1")}, files{"f": gitlink("1")}, Resolution{Take: Theirs}, "distinct types",
+		},
+		"a new file in a renamed folder": {
+			files{"d/a": "a\n"}, files{"d/a": "a\n", "d/b": "b\n"}, files{"x/a": "a\n"}, files{"x/a": "a\n", "x/b": "b\n"},
+			Resolution{Take: Ours}, "Taking theirs deletes it",
 		},
 		"a folder that was split": {
 			files{"d/a": "a\n", "d/b": "b\n"}, files{"d/a": "a\n", "d/b": "b\n", "d/c": "c\n"}, files{"x/a": "a\n", "y/b": "b\n"},
@@ -118,6 +144,7 @@ func TestAResolutionFitsOnlyItsConflict(t *testing.T) {
 	for phrase, bad := range map[string][]Resolution{
 		"line 2 is still a conflict marker": {{Path: "f", ID: good.ID, Content: new("b\n=======\nc\n")}},
 		"line 1 is still a conflict marker": {{Path: "f", ID: good.ID, Replacements: []edit.Replacement{{Old: "||||||| base\na\n", New: ""}}}},
+		"line 1 is still":                   {{Path: "f", ID: good.ID, Content: new("\ufeff<<<<<<< ours\nb\n")}},
 		"exactly one":                       {{Path: "f", ID: good.ID, Take: Ours, Delete: true}},
 		"the second":                        {good, good},
 		`no conflict "x" in "g"`:            {good, {Path: "g", ID: "x", Delete: true}},

@@ -14,8 +14,8 @@ import (
 // Tag pushes a new tag on a commit, and returns the SHA that its ref holds. With
 // a message the tag is annotated. It fetches nothing, and never moves a tag.
 func (w *Writer) Tag(ctx context.Context, name, commit, message string, tagger Person) (string, error) {
-	if !fullSHA.MatchString(commit) {
-		return "", fault.New(fault.InvalidArgument, "%q is not a full commit SHA", commit)
+	if err := checkSHA(commit); err != nil {
+		return "", err
 	}
 	update := remote.Update{Ref: tagPrefix + name, New: commit}
 	if message == "" {

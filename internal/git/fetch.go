@@ -26,11 +26,18 @@ const (
 
 var fullSHA = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
+func checkSHA(sha string) error {
+	if !fullSHA.MatchString(sha) {
+		return fault.New(fault.InvalidArgument, "%q is not a full commit SHA, of 40 digits", sha)
+	}
+	return nil
+}
+
 // fetchCommits brings commits and their trees, without blobs, to a depth.
 func (s *Scratch) fetchCommits(ctx context.Context, depth int, tips ...string) error {
 	for _, tip := range tips {
-		if !fullSHA.MatchString(tip) {
-			return fault.New(fault.InvalidArgument, "%q is not a full commit SHA", tip)
+		if err := checkSHA(tip); err != nil {
+			return err
 		}
 	}
 	tips = unique(slices.Concat(s.tips, tips))
@@ -45,6 +52,24 @@ func (s *Scratch) fetchCommits(ctx context.Context, depth int, tips ...string) e
 	maps.Copy(s.shallow, changed)
 	maps.DeleteFunc(s.shallow, func(_ string, shallow bool) bool { return !shallow })
 	return s.writeFile("shallow", lines(slices.Sorted(maps.Keys(s.shallow))))
+}
+
+// fetchHistories is fetchCommits for SHAs that a caller gave. Origin serves a tree
+// or a file as readily as a commit, and git would take one for an empty history.
+func (s *Scratch) fetchHistories(ctx context.Context, depth int, tips ...string) error {
+	if err := s.fetchCommits(ctx, depth, tips...); err != nil {
+		return err
+	}
+	const peel = "^{commit}" // A tag stands for its commit.
+	var commits []string
+	for _, tip := range tips {
+		commits = append(commits, tip+peel)
+	}
+	others, err := s.missing(ctx, commits)
+	if len(others) > 0 {
+		return fault.New(fault.NotFound, "%s is not a commit of this repository", strings.TrimSuffix(others[0], peel))
+	}
+	return err
 }
 
 // deepenUntil fetches more history until enough says so, or all of it is here.
@@ -78,6 +103,14 @@ func (s *Scratch) fetchBlobs(ctx context.Context, blobs []string) error {
 		s.blobs[sha] = err == nil
 	}
 	return err
+}
+
+// readBlobs returns the content of blobs, which it fetches if need be.
+func (s *Scratch) readBlobs(ctx context.Context, blobs ...string) ([]string, error) {
+	if err := s.fetchBlobs(ctx, blobs); err != nil {
+		return nil, err
+	}
+	return s.read(ctx, "blob", blobs...)
 }
 
 func (s *Scratch) missing(ctx context.Context, objects []string) (missing []string, err error) {

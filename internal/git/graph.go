@@ -63,7 +63,7 @@ func (s *Scratch) mergeBases(ctx context.Context, ours, theirs string) (bases []
 // Range returns the commits that head reaches and the bases do not, as
 // git log --topo-order lists them.
 func (s *Scratch) Range(ctx context.Context, head string, bases ...string) (commits []*Commit, err error) {
-	if err := s.fetchCommits(ctx, s.program.forkDepth, append([]string{head}, bases...)...); err != nil {
+	if err := s.fetchHistories(ctx, s.program.forkDepth, append([]string{head}, bases...)...); err != nil {
 		return nil, err
 	}
 	err = s.deepenUntil(ctx, func() (bool, error) {

@@ -115,6 +115,38 @@ func TestBlameRefuses(t *testing.T) {
 	wantError(t, err, "not a full commit SHA")
 }
 
+func TestOnlyACommitOrItsTagHasAHistory(t *testing.T) {
+	t.Parallel()
+	o := forked(t)
+	o.git("tag", "--message=One", "v1", "feature")
+	main := o.side("main").SHA
+	for _, other := range []string{"main^{tree}", "main:g"} {
+		_, err := o.open().Range(t.Context(), main, o.side(other).SHA)
+		wantError(t, err, "is not a commit")
+	}
+	_, err := o.open().Range(t.Context(), main, strings.Repeat("a", 64))
+	wantError(t, err, "40 digits")
+	if ahead := must(o.open().Range(t.Context(), main, o.side("v1").SHA)); len(ahead) != 1 {
+		t.Errorf("%d commits since the tag", len(ahead))
+	}
+}
+
+func TestAPickKeepsTrailersTogether(t *testing.T) {
+	t.Parallel()
+	o := forked(t)
+	const trailer = "Co-authored-by: B <b@example.com>"
+	for _, message := range []string{"fix: a subject", "Fix\n\nBecause.", "Fix\n\n" + trailer, "Fix\n\n" + trailer + "\n(cherry picked from commit 1234)"} {
+		fix := o.git("commit-tree", "-m", message, "-p", "feature~", "feature^{tree}")
+		o.git("checkout", "--quiet", "--detach", "main")
+		o.git("cherry-pick", "-x", fix)
+		w := o.open()
+		head := must(w.CherryPick(t.Context(), o.side("main"), []Pick{{SHA: fix}}, tester, nil)).Heads[0]
+		if got, want := must(w.commits(t.Context(), head))[0].Message, o.git("log", "-1", "--format=%B"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestFirstCommitAndTags(t *testing.T) {
 	t.Parallel()
 	o := newOrigin(t, dialect{})

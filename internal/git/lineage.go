@@ -64,7 +64,7 @@ func (s *Scratch) openFile(ctx context.Context, sha, path string) (entry, error)
 	if !fs.ValidPath(path) || path == "." || strings.Contains(path, "\x00") {
 		return entry{}, fault.Argument("path must lead from the repository's root to a file, as in src/main.go")
 	}
-	if err := s.fetchCommits(ctx, s.program.fileDepth, sha); err != nil {
+	if err := s.fetchHistories(ctx, s.program.fileDepth, sha); err != nil {
 		return entry{}, err
 	}
 	file, err := s.lookUp(ctx, sha, path)

@@ -12,6 +12,8 @@ const (
 	usualMarker = 7
 	// contextLines is how many lines a hunk shows on either side of a conflict.
 	contextLines = 3
+
+	bom = "\ufeff"
 )
 
 // A Hunk is a piece of a conflicted file, with its markers.
@@ -47,14 +49,30 @@ func parseMarked(content string, markerLength int, stop *Stop) markedText {
 		if continues {
 			within = within[:len(within)-1]
 		}
-		ending := line[len(strings.TrimRight(line, "\r\n")):]
-		text = append(text, markedLine{strings.Repeat(line[:1], usualMarker) + labels[sign] + ending, true, within + line[:1]})
+		text = append(text, markedLine{strings.Repeat(line[:1], usualMarker) + labels[sign] + endingOf(line), true, within + line[:1]})
 		if sign != '>' {
 			within += line[:1]
 		}
 	}
+	text.hoistBOM()
 	return text
 }
+
+// hoistBOM puts a byte order mark that both sides have back at the start of the
+// file. To git it is a part of each version's first line.
+func (t markedText) hoistBOM() {
+	if len(t) == 0 || !t[0].isMarker || !strings.HasPrefix(t.take(Ours), bom) || !strings.HasPrefix(t.take(Theirs), bom) {
+		return
+	}
+	for i := 1; i < len(t) && t[i].within != ""; i++ {
+		if t[i-1].isMarker {
+			t[i].text = strings.TrimPrefix(t[i].text, bom)
+		}
+	}
+	t[0].text = bom + t[0].text
+}
+
+func endingOf(line string) string { return line[len(strings.TrimRight(line, "\r\n")):] }
 
 func (t markedText) isMarked() bool {
 	return slices.ContainsFunc(t, func(line markedLine) bool { return line.isMarker })
@@ -67,7 +85,11 @@ func (t markedText) String() string {
 // take returns the file with one side's lines in every conflict.
 func (t markedText) take(side string) string {
 	section := map[string]string{Ours: "<", Theirs: "="}[side]
-	return t.join(func(line markedLine) bool { return !line.isMarker && strings.Trim(line.within, section) == "" })
+	taken := t.join(func(line markedLine) bool { return !line.isMarker && strings.Trim(line.within, section) == "" })
+	if len(t) > 0 && t[0].isMarker && strings.HasPrefix(t[0].text, bom) {
+		return bom + taken
+	}
+	return taken
 }
 
 func (t markedText) join(keep func(markedLine) bool) string {
@@ -123,6 +145,6 @@ func (t markedText) leftover(content string) int {
 }
 
 func looksLikeMarker(line string) bool {
-	word, _, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
+	word, _, _ := strings.Cut(strings.TrimRight(strings.TrimPrefix(line, bom), "\r\n"), " ")
 	return word == "<<<<<<<" || word == "|||||||" || word == ">>>>>>>" || word == "=======" && strings.TrimSpace(line) == word
 }

@@ -112,6 +112,25 @@ func (s *Scratch) mergeTrees(ctx context.Context, ours, theirs Side, resolver *r
 	if len(stop.Conflicts) > 0 {
 		return "", stop, nil
 	}
-	tree, err = s.editTree(ctx, tree, resolved)
+	if tree, err = s.editTree(ctx, tree, resolved); err == nil {
+		tree, err = s.moveHome(ctx, tree, conflicts, resolved)
+	}
 	return tree, nil, err
+}
+
+// moveHome gives the files that git moved aside their own paths again, where the
+// resolutions have left those free.
+func (s *Scratch) moveHome(ctx context.Context, tree string, conflicts []*Conflict, resolved map[string]entry) (string, error) {
+	moves := map[string]entry{}
+	for _, c := range conflicts {
+		if c.home == "" || !resolved[c.Path].exists() || moves[c.home].exists() {
+			continue
+		}
+		if there, err := s.lookUp(ctx, tree, c.home); err != nil {
+			return "", err
+		} else if !there.exists() {
+			moves[c.home], moves[c.Path] = resolved[c.Path], entry{}
+		}
+	}
+	return s.editTree(ctx, tree, moves)
 }

@@ -81,6 +81,8 @@ func serve(t *testing.T, gitDir string, d dialect) *origin {
 		}
 	}))
 	t.Cleanup(o.server.Close)
+	// Not the default one, whose connections close with any other test's server.
+	program.Transport = o.server.Client().Transport
 	return o
 }
 

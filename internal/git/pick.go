@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,10 +39,17 @@ type replay struct {
 	foreseen []string
 }
 
+// endsInTrailers matches lines such as Co-authored-by, which count only in the last paragraph.
+var endsInTrailers = regexp.MustCompile(`\n\n(([\w-]+:|\(cherry picked from commit) .*\n)+$`)
+
 // CherryPick applies changes to a branch in order, as git cherry-pick -x does.
 func (s *Scratch) CherryPick(ctx context.Context, onto Side, picks []Pick, committer Person, resolutions []Resolution) (*Outcome, error) {
 	return s.pick(ctx, onto, picks, committer, resolutions, func(st *step) {
-		st.like.Message = fmt.Sprintf("%s\n\n(cherry picked from commit %s)\n", strings.TrimRight(st.like.Message, "\n"), st.source.SHA)
+		message := strings.TrimRight(st.like.Message, "\n") + "\n"
+		if !endsInTrailers.MatchString(message) {
+			message += "\n"
+		}
+		st.like.Message = fmt.Sprintf("%s(cherry picked from commit %s)\n", message, st.source.SHA)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"origin-mcp/internal/edit"
 	"origin-mcp/internal/fault"
@@ -100,7 +101,7 @@ func (s *Scratch) resolve(ctx context.Context, c *Conflict, r Resolution) (entry
 	case r.Take != "" && (len(c.Hunks) == 0 || !side.exists()):
 		return side, nil
 	case r.Take != "":
-		content = c.text.take(r.Take)
+		content, err = s.takeHunks(ctx, c.text, r.Take, side)
 	case !c.merged.isFile():
 		err = errors.New("it is not a regular file; use take or delete")
 	default:
@@ -115,14 +116,25 @@ func (s *Scratch) resolve(ctx context.Context, c *Conflict, r Resolution) (entry
 	return resolved, err
 }
 
+// takeHunks returns a file with one side's lines in every conflict. To put a marker
+// after it, git ends a last line that has no ending, and that is undone.
+func (s *Scratch) takeHunks(ctx context.Context, text markedText, side string, version entry) (string, error) {
+	taken, last := text.take(side), text[len(text)-1]
+	if !last.isMarker || !version.isFile() {
+		return taken, nil
+	}
+	original, err := s.readBlobs(ctx, version.sha)
+	if err == nil && !strings.HasSuffix(original[0], "\n") {
+		taken = strings.TrimSuffix(taken, endingOf(last.text))
+	}
+	return taken, err
+}
+
 // rewrite returns a file's content after a resolution's content or replacements.
 func (s *Scratch) rewrite(ctx context.Context, c *Conflict, r Resolution) (content string, err error) {
 	text := c.text
 	if text == nil {
-		if err := s.fetchBlobs(ctx, []string{c.merged.sha}); err != nil {
-			return "", err
-		}
-		blobs, err := s.read(ctx, "blob", c.merged.sha)
+		blobs, err := s.readBlobs(ctx, c.merged.sha)
 		if err != nil {
 			return "", err
 		}

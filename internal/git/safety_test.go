@@ -34,8 +34,9 @@ func TestAPushIsLeasedAndAtomic(t *testing.T) {
 	}
 }
 
+// It is not parallel: a process that another test starts could hold the hook open
+// as it is written, and then it cannot be run.
 func TestAFailedPushSaysWhatHappened(t *testing.T) {
-	t.Parallel()
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))
 	defer elsewhere.Close()
 	o := forked(t)

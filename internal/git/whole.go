@@ -24,10 +24,7 @@ func (s *Scratch) checkWhole(ctx context.Context, c *Conflict, text markedText, 
 	if !text.isMarked() || !c.ours.isFile() || !c.theirs.isFile() {
 		return nil
 	}
-	if err := s.fetchBlobs(ctx, []string{c.ours.sha, c.theirs.sha}); err != nil {
-		return err
-	}
-	versions, err := s.read(ctx, "blob", c.ours.sha, c.theirs.sha)
+	versions, err := s.readBlobs(ctx, c.ours.sha, c.theirs.sha)
 	if err != nil {
 		return err
 	}
@@ -79,7 +76,7 @@ func distance(a, b []string) (lines int) {
 
 // bareLines splits text into lines without their endings.
 func bareLines(text string) (lines []string) {
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(strings.TrimPrefix(text, bom)) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
 	return lines
