@@ -57,7 +57,7 @@ func (*Hooks) DeleteBranch(ctx context.Context, origin tools.DeleteBranchCalls, 
 
 func namedBranch(name string) (string, error) {
 	branch := repo.BranchName(name)
-	if branch == "" || strings.HasPrefix(branch, "refs/") {
+	if branch == "" || strings.HasPrefix(branch, "refs/") || strings.Contains(branch, "..") {
 		return "", fault.Argument("branch: must be a branch's name, such as fix/typo, and no tag or other ref")
 	}
 	return branch, nil

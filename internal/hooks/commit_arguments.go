@@ -47,9 +47,6 @@ func editsOf(args *tools.CommitFilesArgs) (edits repo.Edits, problems fault.Argu
 	if len(args.Files)+len(args.Patch)+len(args.Suggestions) == 0 && edits.Everywhere == nil {
 		refuse("files", errors.New("give at least one of files, replaceEverywhere, patch and suggestions"))
 	}
-	if branch := repo.BranchName(args.Branch); strings.Contains(branch, "..") || strings.HasPrefix(branch, "refs/") {
-		refuse("branch", errors.New("must be a branch's name, such as fix/typo"))
-	}
 	return edits, problems
 }
 

@@ -17,6 +17,10 @@ import (
 // CommitFiles turns edits into the whole files that Origin takes, and keeps
 // commits off the default branch.
 func (h *Hooks) CommitFiles(ctx context.Context, origin tools.CommitFilesCalls, args *tools.CommitFilesArgs) (*tools.CommitFilesResult, error) {
+	branch, err := namedBranch(args.Branch)
+	if err != nil {
+		return nil, err
+	}
 	edits, problems := editsOf(args)
 	edits.ReadLimit = tool.CallerOf(ctx).Room()
 	author := h.authorOf(ctx, args.Author)
@@ -28,7 +32,7 @@ func (h *Hooks) CommitFiles(ctx context.Context, origin tools.CommitFilesCalls, 
 	}
 
 	r := repo.Of(args)
-	draft, err := h.draft(ctx, origin, r, repo.Target{Branch: repo.BranchName(args.Branch), Base: args.Base, Expected: args.ExpectedHeadSHA}, edits)
+	draft, err := h.draft(ctx, origin, r, repo.Target{Branch: branch, Base: args.Base, Expected: args.ExpectedHeadSHA}, edits)
 	if err != nil {
 		return nil, fault.Prefix(err, "nothing was committed")
 	}

@@ -45,9 +45,9 @@ func (v *treeView) read(ctx context.Context, needed, useful []string) (map[strin
 			return v.readBatch(ctx, v.commit, batches[i])
 		}
 		sha := large[i-len(batches)]
-		blob, err := v.origin.GetBlob(ctx, &tools.GetBlobRequest{Owner: v.Owner, Name: v.Name, SHA: sha})
+		content, err := v.Blob(ctx, v.origin, sha)
 		if err == nil {
-			v.noteBlob(sha, blob.Content, blob.Encoding)
+			v.noteBlob(sha, content)
 		}
 		return err
 	})
@@ -90,10 +90,11 @@ func (v *treeView) readBatch(ctx context.Context, ref string, paths []string) er
 		return err
 	}
 	for _, object := range batch.Results {
+		file := tools.Contents{Type: object.Type, Content: &object.Data, Encoding: object.Encoding}
 		if object.Type == TypeDirectory {
 			v.noteFolder(batch.Commit, object.Path, object.SHA)
-		} else if object.SHA != "" {
-			v.noteBlob(object.SHA, object.Data, object.Encoding)
+		} else if object.SHA != "" && Decode(&file) == nil { // Otherwise read finds it missing.
+			v.noteBlob(object.SHA, *file.Content)
 		}
 	}
 	return nil
@@ -108,12 +109,8 @@ func (v *treeView) noteFolder(commit, folder, sha string) {
 	v.located[commit][folder] = sha
 }
 
-// noteBlob keeps nothing of content that does not decode, so read finds it missing.
-func (v *treeView) noteBlob(sha, content, encoding string) {
-	file := tools.Contents{Type: "file", Content: &content, Encoding: encoding}
-	if Decode(&file) == nil {
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		v.blobs[sha] = *file.Content
-	}
+func (v *treeView) noteBlob(sha, content string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.blobs[sha] = content
 }
