@@ -1,9 +1,11 @@
 package harness
 
 import (
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
+	"strconv"
 	"testing"
 )
 
@@ -30,13 +32,24 @@ const RedisPassword = "password-of-the-store"
 func StartRedis(t testing.TB) *Redis {
 	t.Helper()
 	Need(t, "redis-server")
-	free, err := net.Listen("tcp", "127.0.0.1:0") // To Redis, port 0 means none.
-	Must(t, err)
-	Must(t, free.Close())
-	r := &Redis{URL: "redis://:" + RedisPassword + "@" + free.Addr().String()}
-	_, r.port, _ = net.SplitHostPort(free.Addr().String())
+	r := &Redis{port: freePort(t)} // To Redis, port 0 means none.
+	r.URL = "redis://:" + RedisPassword + "@127.0.0.1:" + r.port
 	r.Start(t)
 	return r
+}
+
+// freePort returns one below those that the system hands out, so that no other
+// test's socket gets it while Redis starts or restarts.
+func freePort(t testing.TB) string {
+	for range 100 {
+		port := strconv.Itoa(20000 + rand.IntN(12000))
+		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
+			Must(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
 }
 
 // Start starts the server again, empty, after it was killed.
