@@ -112,3 +112,23 @@ func TestReplicas(t *testing.T) {
 		t.Errorf("a page from each replica gave %v, of %v", got, all)
 	}
 }
+
+func TestNginxStopsAFloodOfOAuthRequests(t *testing.T) {
+	t.Parallel()
+	harness.Need(t, "nginx")
+	sandbox := harness.SharedSandbox(t)
+	server := harness.Serve(t, harness.Options{Origin: sandbox.URL, Flags: []string{"--allow-host", publicName}})
+	nginx := startNginx(t, server, server)
+
+	// This server has no OAuth, so only nginx can answer 429.
+	for sent, status := 0, 0; status != http.StatusTooManyRequests; sent++ {
+		if sent == 1000 {
+			t.Fatalf("the last of the flood got HTTP %d", status)
+		}
+		response, err := (&http.Client{Transport: nginx}).Get("https://" + publicName + "/oauth/authorize")
+		harness.Must(t, err)
+		status = response.StatusCode
+		harness.Must(t, response.Body.Close())
+	}
+	harness.Endpoint{URL: "https://" + publicName + "/mcp", Token: sandbox.Tokens.User, Transport: nginx}.Connect(t).Call(t, "get_repository", web).OK()
+}
