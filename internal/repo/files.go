@@ -28,7 +28,7 @@ const (
 func (r Repo) Read(ctx context.Context, origin tools.ReadingCalls, filePath, ref string) (*tools.Contents, error) {
 	file, err := origin.GetContents(ctx, &tools.GetContentsRequest{Owner: r.Owner, Name: r.Name, Path: filePath, Ref: ref})
 	if fault.Is(err, fault.FailedPrecondition) {
-		file, err = r.readLarge(ctx, origin, filePath, ref, err)
+		return r.readLarge(ctx, origin, filePath, ref, err)
 	}
 	if err == nil {
 		err = Decode(file)
@@ -54,11 +54,11 @@ func (r Repo) readLarge(ctx context.Context, origin tools.ReadingCalls, filePath
 		if size := wire.Value(entry.Size); size > maxBlob {
 			return nil, fault.New(fault.FailedPrecondition, "%s has %d bytes, and Origin's API returns no file over 4 MiB; clone the repository to read it", entry.Path, size)
 		}
-		blob, err := origin.GetBlob(ctx, &tools.GetBlobRequest{Owner: r.Owner, Name: r.Name, SHA: entry.SHA})
+		data, err := r.Blob(ctx, origin, entry.SHA)
 		if err != nil {
 			return nil, err
 		}
-		return &tools.Contents{Type: entry.Type, Name: name, Path: entry.Path, SHA: entry.SHA, Content: &blob.Content, Encoding: blob.Encoding}, nil
+		return &tools.Contents{Type: entry.Type, Name: name, Path: entry.Path, SHA: entry.SHA, Content: &data, Encoding: EncodingBase64}, nil
 	}
 	return nil, refusal
 }
