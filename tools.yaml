@@ -210,6 +210,7 @@ shapes:
     - startLine: {from: thread.startLine, write: nonEmpty}
     - endLine: {from: thread.endLine, write: nonEmpty}
     - versionNumber: {from: thread.version.number, write: nonEmpty}
+    # A part of a reply is decoded into one shape only, so what just a hook needs of it stands here too.
     - headSha: {from: thread.version.headSha, write: never}
     - baseSha: {from: thread.version.baseSha, write: never}
     - ...placement
@@ -553,7 +554,7 @@ tools:
   - name: get_file_contents
     description: >-
       Read a file, or up to 500 lines of it, or list a directory. Binary content comes as
-      base64. If truncated, go on with nextPageToken, or else nextStartLine. For several files use read_files.
+      base64. If truncated, repeat the call with nextPageToken. For several files use read_files.
     readonly: true
     hook: true
     uses: [getContents]
@@ -1219,7 +1220,7 @@ tools:
     example: {with: {pattern: "*.test.js"}, returns: {paths: [test/cart.test.js]}}
 
   - name: read_files
-    description: Read up to 20 files at one ref. For the rest of one that is truncated, use get_file_contents.
+    description: Read up to 20 files at one ref. For the rest of a truncated file, give its nextPageToken to get_file_contents.
     toolset: [default, git]
     readonly: true
     hook: true

@@ -15,9 +15,8 @@ import (
 var definitionOfGetFileContents string
 
 // newGetFileContents returns get_file_contents: Read a file, or up to 500 lines
-// of it, or list a directory. Binary content comes as base64. If truncated, go
-// on with nextPageToken, or else nextStartLine. For several files use
-// read_files.
+// of it, or list a directory. Binary content comes as base64. If truncated,
+// repeat the call with nextPageToken. For several files use read_files.
 func newGetFileContents(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_file_contents",

@@ -16,7 +16,7 @@ import (
 var definitionOfReadFiles string
 
 // newReadFiles returns read_files: Read up to 20 files at one ref. For the rest
-// of one that is truncated, use get_file_contents.
+// of a truncated file, give its nextPageToken to get_file_contents.
 func newReadFiles(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "read_files",

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/segmentio/asm/base64"
@@ -32,9 +31,7 @@ func (*Hooks) GetFileContents(ctx context.Context, origin tools.GetFileContentsC
 	r, s := repo.Of(args), showing{wanted: wanted, numbered: args.LineNumbers, limit: maxContent, room: tool.CallerOf(ctx).Room()}
 	var file *tools.Contents
 	if args.PageToken != "" {
-		var rest chunk.Range
-		file, rest, err = readOn(ctx, origin, args)
-		s.wanted = cmp.Or(wanted, rest)
+		file, s.wanted, err = readOn(ctx, origin, args, wanted)
 	} else if file, err = r.Read(ctx, origin, args.Path, args.Ref); err == nil {
 		s.modes, err = r.ModesOf(ctx, origin, args.Ref, file)
 	}
@@ -42,7 +39,7 @@ func (*Hooks) GetFileContents(ctx context.Context, origin tools.GetFileContentsC
 		return nil, err
 	}
 	shown, err := s.show(file)
-	if err == nil && wanted == (chunk.Range{}) {
+	if err == nil {
 		shown.NextPageToken = tokenAfter(ctx, r, file, shown)
 	}
 	return shown, err
@@ -77,6 +74,7 @@ func (*Hooks) ReadFiles(ctx context.Context, origin tools.ReadFilesCalls, args *
 		if err != nil {
 			return nil, err
 		}
+		shown.NextPageToken = tokenAfter(ctx, r, files[i], shown)
 		result.Files = append(result.Files, *shown)
 	}
 	return result, nil

@@ -3,9 +3,10 @@ package hooks
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"path"
+	"regexp"
 	"strconv"
-	"strings"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
@@ -13,26 +14,39 @@ import (
 	"origin-mcp/internal/tool/cut"
 )
 
-// tokenAfter returns the token for the rest of a file, which names its blob. So
-// the pieces are of one version, and need no request, even if the branch moves.
+// A file's token is its blob's SHA, the line and byte at which it goes on, and a
+// checksum of its path. So the pieces are of one version, and need no request,
+// even if the branch moves.
+var fileToken = regexp.MustCompile(`^([0-9a-f]{40,64})\.(\d{1,9})\.(\d{1,9})\.([0-9a-f]{8})$`)
+
+func pathSum(name string) string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(path.Clean("/"+name))))
+}
+
+// tokenAfter returns the token for the rest of a file, or "" if it was shown to the end.
 func tokenAfter(ctx context.Context, r repo.Repo, file *tools.Contents, shown *tools.ShownContents) string {
 	if !shown.Truncated || shown.Content == nil {
 		return ""
 	}
 	r.KeepBlob(ctx, file.SHA, *file.Content)
-	return fmt.Sprintf("%s.%d.%d", file.SHA, shown.NextStartLine, shown.NextStartByte)
+	return fmt.Sprintf("%s.%d.%d.%s", file.SHA, shown.NextStartLine, shown.NextStartByte, pathSum(file.Path))
 }
 
-// readOn returns the file that a token names, and where it goes on.
-func readOn(ctx context.Context, origin tools.GetBlobCaller, args *tools.GetFileContentsArgs) (*tools.Contents, chunk.Range, error) {
-	sha, place, _ := strings.Cut(args.PageToken, ".")
-	line, offset, _ := strings.Cut(place, ".")
-	startLine, badLine := strconv.ParseUint(line, 10, 31)
-	startByte, badByte := strconv.ParseUint(offset, 10, 31)
-	if !repo.IsFullSHA(sha) || badLine != nil || badByte != nil {
-		return nil, chunk.Range{}, cut.ErrToken()
+// readOn returns the file that a token names, and what is left of the range that
+// was asked for.
+func readOn(ctx context.Context, origin tools.GetBlobCaller, args *tools.GetFileContentsArgs, asked chunk.Range) (*tools.Contents, chunk.Range, error) {
+	parts := fileToken.FindStringSubmatch(args.PageToken)
+	if parts == nil || parts[4] != pathSum(args.Path) {
+		return nil, asked, cut.ErrToken()
 	}
+	rest := chunk.Range{EndLine: asked.EndLine, ToEnd: asked == chunk.Range{}}
+	rest.StartLine, _ = strconv.ParseInt(parts[2], 10, 64) // fileToken takes only digits that fit.
+	rest.StartByte, _ = strconv.ParseInt(parts[3], 10, 64)
+	// A repeated range starts before the token and ends after it. Any other is a new one.
+	if asked.StartLine > max(rest.StartLine, 1) || asked.EndLine != 0 && asked.EndLine < rest.StartLine {
+		rest = asked
+	}
+	sha := parts[1]
 	data, err := repo.Of(args).Blob(ctx, origin, sha)
-	file := &tools.Contents{Type: "file", Name: path.Base(args.Path), Path: args.Path, SHA: sha, Content: &data}
-	return file, chunk.Range{StartLine: int64(startLine), StartByte: int64(startByte), ToEnd: true}, err
+	return &tools.Contents{Type: "file", Name: path.Base(args.Path), Path: args.Path, SHA: sha, Content: &data}, rest, err
 }

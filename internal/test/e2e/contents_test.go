@@ -112,6 +112,39 @@ func TestLineRanges(t *testing.T) {
 	w.invalid("get_file_contents", args{"path": "long", "startLine": -1}, "startLine")
 }
 
+func TestEveryCutReadOfABranchGoesOnWithNoRequest(t *testing.T) {
+	w := newWorld(t)
+	all := series(9000, "line %d\n")
+	type piece struct{ Content, NextPageToken string }
+	for _, c := range []struct {
+		lines       args
+		first, last int
+	}{{nil, 1, 9000}, {args{"startLine": 7900}, 7900, 9000}, {args{"startLine": 3, "endLine": 1200}, 3, 1200}} {
+		w.commit("main", files{"long.txt": numbered(9000)})
+		var at piece
+		if c.lines == nil {
+			at = harness.As[struct{ Files []piece }](w.call("read_files", args{"paths": []string{"long.txt"}})).Files[0]
+		} else {
+			at = harness.As[piece](w.call("get_file_contents", args{"path": "long.txt"}, c.lines))
+		}
+		w.commit("main", files{"long.txt": "moved on\n"})
+		got, token := at.Content, args{"path": "long.txt", "pageToken": at.NextPageToken}
+		w.unsent(func() {
+			for at.NextPageToken != "" && len(got) <= len(numbered(9000)) {
+				at = harness.As[piece](w.call("get_file_contents", args{"path": "long.txt", "pageToken": at.NextPageToken}, c.lines))
+				got += at.Content
+			}
+		})
+		equal(t, fmt.Sprint("the lines ", c.lines), got, strings.Join(all[c.first-1:c.last], ""))
+
+		for _, line := range []int{1, 8999} {
+			w.call("get_file_contents", token, args{"startLine": line, "endLine": line}).Has(`{"content":%v}`, all[line-1])
+		}
+		// Another path must not get this file's text under its name.
+		w.call("get_file_contents", token, args{"path": "README.md"}).Fails("validation_error", "pageToken")
+	}
+}
+
 func TestABinaryFileHasNoLinesToPick(t *testing.T) {
 	w := newWorld(t)
 	w.commit("main", files{"blob": "\x00\n\x01\n"})
