@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
@@ -128,10 +129,16 @@ func fillTrays(ctx context.Context, origin searcher, owners []string, trays ...*
 		}
 	}
 	for _, t := range trays {
-		slices.SortStableFunc(t.hits, func(a, b tools.SearchHit) int { return strings.Compare(b.UpdatedAt, a.UpdatedAt) })
+		slices.SortStableFunc(t.hits, func(a, b tools.SearchHit) int { return updated(b).Compare(updated(a)) })
 		t.hits = t.hits[:min(len(t.hits), inboxItems)]
 	}
 	return notes, nil
+}
+
+// updated parses a hit's time, since as text 00.1Z sorts after 00.15Z.
+func updated(hit tools.SearchHit) time.Time {
+	at, _ := time.Parse(time.RFC3339, hit.UpdatedAt) // One that is malformed sorts as the oldest.
+	return at
 }
 
 func inboxItem(hit tools.SearchHit) tools.InboxItem {

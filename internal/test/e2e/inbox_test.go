@@ -50,6 +50,13 @@ func TestInbox(t *testing.T) {
 	mine.bare("get_inbox", nil).Fails("conflict", "search is off")
 }
 
+func TestAnInboxOrdersTimesOfAnyPrecision(t *testing.T) {
+	w := demoWorld(t)
+	w.proxy.On("/search/pulls$", harness.Reply(200, `{"totalCount":3,"pullRequests":[{"number":"3","updatedAt":"2026-10-01T08:00:00.115Z"},
+		{"number":"2","updatedAt":"2026-10-01T08:00:00.11Z"},{"number":"1","updatedAt":"2026-10-01T08:00:00Z"}]}`))
+	w.bare("get_inbox", args{"owner": "acme"}).Has(`{"toReview":[{"number":3},{"number":2},{"number":1}]}`)
+}
+
 func TestAnInboxSpansNamespaces(t *testing.T) {
 	t.Parallel()
 	w := worldOn(t, harness.StartSandbox(t))
