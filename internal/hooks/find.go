@@ -90,8 +90,8 @@ func (f *finder) result(unread []string) (*tools.FindFilesResult, error) {
 		result.Paths, result.Note = f.similar, "No path matches the pattern exactly; these come near."
 	}
 	if result.Incomplete {
-		result.Note = strings.TrimSpace(fmt.Sprintf("%s The repository is too large for one call, and %d folders were not searched. Give a folder as filterPath, such as %s",
-			result.Note, len(unread), unread[0]))
+		result.Note = sentences(result.Note, fmt.Sprintf("The repository is too large for one call, and %d folders were not searched. Give a folder as filterPath, such as %s",
+			len(unread), unread[0]))
 	} else if !f.withinExists {
 		return nil, fault.New(fault.NotFound, "filterPath: there is no folder %.500q, so nothing was searched", f.within)
 	}

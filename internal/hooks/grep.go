@@ -10,6 +10,7 @@ import (
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/edit/chunk"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin/fanout"
 	"origin-mcp/internal/repo"
 	"origin-mcp/internal/wire"
 )
@@ -49,7 +50,7 @@ func (*Hooks) GrepContentsFiles(ctx context.Context, origin tools.GrepContentsFi
 	if err != nil {
 		return nil, err
 	}
-	result := &tools.GrepContentsFilesResult{LimitHit: found.LimitHit}
+	result := &tools.GrepContentsFilesResult{LimitHit: found.LimitHit, Note: found.note}
 	for i, line := range found.Matches {
 		if i == 0 || line.Path != found.Matches[i-1].Path {
 			result.Files = append(result.Files, tools.GrepContentsFilesFile{Path: line.Path})
@@ -86,23 +87,31 @@ func queryOf(args *tools.GrepContentsArgs) (string, error) {
 	return query, nil
 }
 
+// grepped is what a search found, with a note if it looked at no file.
+type grepped struct {
+	*tools.FindLinesReply
+	note string
+}
+
 // grep returns lines in order, which Origin does not.
-func grep(ctx context.Context, origin grepCalls, args *tools.GrepContentsArgs) (*tools.FindLinesReply, error) {
+func grep(ctx context.Context, origin grepCalls, args *tools.GrepContentsArgs) (*grepped, error) {
 	query, err := queryOf(args)
 	if err != nil {
 		return nil, err
 	}
-	found, err := origin.FindLines(ctx, &tools.FindLinesRequest{
-		Owner: args.Owner, Name: args.Name, Ref: wire.NonZero(args.Ref), Query: query,
-		Literal: wire.NonZero(args.Literal), CaseInsensitive: wire.NonZero(args.CaseInsensitive), WholeWord: wire.NonZero(args.WholeWord),
-		FilterPath: wire.NonZero(args.FilterPath), Includes: args.Includes, Excludes: args.Excludes,
-		ContextBefore: wire.NonZero(args.ContextBefore), ContextAfter: wire.NonZero(args.ContextAfter), MaxResults: wire.NonZero(args.MaxResults),
-	})
-	if err == nil && len(found.Matches) == 0 && args.FilterPath != "" {
-		err = checkFilterPath(ctx, origin, args)
-	}
+	request := searchOf(args, query, args.MaxResults)
+	request.Literal, request.CaseInsensitive, request.WholeWord = wire.NonZero(args.Literal), wire.NonZero(args.CaseInsensitive), wire.NonZero(args.WholeWord)
+	request.ContextBefore, request.ContextAfter = wire.NonZero(args.ContextBefore), wire.NonZero(args.ContextAfter)
+	reply, err := origin.FindLines(ctx, request)
 	if err != nil {
 		return nil, err
+	}
+	found := &grepped{FindLinesReply: reply}
+	if len(found.Matches) == 0 {
+		return found, fanout.Together(
+			func() error { return checkFilterPath(ctx, origin, args) },
+			func() error { found.note = checkIncludes(ctx, origin, args); return nil },
+		)
 	}
 	slices.SortFunc(found.Matches, func(a, b tools.MatchedLine) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.LineNumber, b.LineNumber))
@@ -110,8 +119,31 @@ func grep(ctx context.Context, origin grepCalls, args *tools.GrepContentsArgs) (
 	return found, nil
 }
 
+// searchOf returns a request for a query in the files that the arguments pick.
+func searchOf(args *tools.GrepContentsArgs, query string, maxResults int64) *tools.FindLinesRequest {
+	return &tools.FindLinesRequest{
+		Owner: args.Owner, Name: args.Name, Ref: wire.NonZero(args.Ref), Query: query, MaxResults: wire.NonZero(maxResults),
+		FilterPath: wire.NonZero(args.FilterPath), Includes: args.Includes, Excludes: args.Excludes,
+	}
+}
+
+// checkIncludes returns a note if the globs leave no file. It searches them for any
+// line, since only Origin knows just how it reads a glob.
+func checkIncludes(ctx context.Context, origin tools.FindLinesCaller, args *tools.GrepContentsArgs) string {
+	if len(args.Includes) == 0 {
+		return ""
+	}
+	if found, err := origin.FindLines(ctx, searchOf(args, ".", 1)); err != nil || len(found.Matches) > 0 {
+		return ""
+	}
+	return "includes and the other filters leave no text file, so nothing was searched. A glob with a slash starts at the root, and find_files gives paths."
+}
+
 // checkFilterPath keeps a wrong path from passing for a search that found nothing.
 func checkFilterPath(ctx context.Context, origin tools.ListDirectoryCaller, args *tools.GrepContentsArgs) error {
+	if args.FilterPath == "" {
+		return nil
+	}
 	_, err := origin.ListDirectory(ctx, &tools.ListDirectoryRequest{Owner: args.Owner, Name: args.Name, Path: args.FilterPath, Ref: args.Ref})
 	switch {
 	case fault.Is(err, fault.NotFound):
@@ -123,8 +155,8 @@ func checkFilterPath(ctx context.Context, origin tools.ListDirectoryCaller, args
 }
 
 // fitMatches bounds the bytes of what was found, of which Origin bounds only the count.
-func fitMatches(found *tools.FindLinesReply, maxLine int) *tools.GrepContentsMatchesResult {
-	result := &tools.GrepContentsMatchesResult{LimitHit: found.LimitHit, Matches: make([]tools.MatchedLine, 0, len(found.Matches))}
+func fitMatches(found *grepped, maxLine int) *tools.GrepContentsMatchesResult {
+	result := &tools.GrepContentsMatchesResult{LimitHit: found.LimitHit, Note: found.note, Matches: make([]tools.MatchedLine, 0, len(found.Matches))}
 	if found.LimitHit {
 		result.Note = tooManyMatches
 	}
@@ -141,7 +173,7 @@ func fitMatches(found *tools.FindLinesReply, maxLine int) *tools.GrepContentsMat
 		result.Matches = append(result.Matches, m)
 	}
 	if slices.ContainsFunc(result.Matches, func(m tools.MatchedLine) bool { return m.Truncated }) {
-		result.Note = strings.TrimSpace(result.Note + " A long line shows only the part around its first match; get_file_contents reads it by startLine, and any startByte.")
+		result.Note = sentences(result.Note, "A long line shows only the part around its first match; get_file_contents reads it by startLine, and any startByte.")
 	}
 	return result
 }

@@ -198,6 +198,19 @@ func TestGrepRefusesAFilterPathThatIsNotThere(t *testing.T) {
 	}
 }
 
+func TestGrepSaysWhenItsGlobsLeaveNoFile(t *testing.T) {
+	w := newWorld(t)
+	for _, view := range []string{"matches", "lines", "files"} {
+		grep := func(globs args) *harness.Result {
+			return w.call("grep_contents", args{"query": "absent", "view": view}, globs)
+		}
+		grep(args{"includes": []string{"lib/*.txt"}}).Has(`{"note":"~nothing was searched"}`)
+		grep(args{"includes": []string{"*.md"}, "filterPath": "src"}).Has(`{"note":"~nothing was searched"}`)
+		grep(args{"includes": []string{"src/*.txt"}}).Has(`{"note":null}`)
+		w.sentOne(func() { grep(args{"excludes": []string{"*.md"}}).Has(`{"note":null}`) })
+	}
+}
+
 func TestOnelineHistory(t *testing.T) {
 	w := newWorld(t)
 	w.git.Commit("Add é\n\nA body, which is left out.", files{"a": ""})
