@@ -105,7 +105,9 @@ func (*Hooks) PullRequestReadDiff(ctx context.Context, origin tools.PullRequestR
 	}
 	d.at = diffPlace{Comparison: comparisonOf(latest.Version), version: latest.Version.Number}
 	if !since {
-		return d.whole(ctx, origin, p.diff(ctx, origin, d.at.Comparison, d.at.token))
+		return p.notingPush(ctx, origin, latest, func() (*tools.Diff, error) {
+			return d.whole(ctx, origin, p.diff(ctx, origin, d.at.Comparison, d.at.token))
+		})
 	}
 	// The base has only gained commits since, so it still gives that head's merge base.
 	then := repo.Comparison{Base: d.at.Base, Head: strings.ToLower(args.SinceSHA)}
@@ -114,7 +116,25 @@ func (*Hooks) PullRequestReadDiff(ctx context.Context, origin tools.PullRequestR
 			return nil, err
 		}
 	}
-	return d.since(ctx, origin, then)
+	return p.notingPush(ctx, origin, latest, func() (*tools.Diff, error) { return d.since(ctx, origin, then) })
+}
+
+// notingPush returns the diff that read gives of the latest version, and says if the
+// branch is ahead of that. A caller who may not read the branch still gets the diff.
+func (p pull) notingPush(ctx context.Context, origin tools.GetRefCaller, latest *tools.GetVersionReply, read func() (*tools.Diff, error)) (diff *tools.Diff, err error) {
+	var pushed string
+	err = fanout.Together(
+		func() (err error) { diff, err = read(); return err },
+		func() error { pushed, _ = p.unrecordedPush(ctx, origin, latest.State, latest.Head); return nil },
+	)
+	if err != nil || pushed == "" {
+		return diff, err
+	}
+	if diff.Diff == "" {
+		diff.Note = "" // It would say that nothing has changed.
+	}
+	diff.Note = sentences("The branch is at "+pushed+", which Origin has not yet made a version, so this diff lacks that push; ask again shortly.", diff.Note)
+	return diff, nil
 }
 
 // whole shows a stretch of a diff. One who may read only the pull request still gets

@@ -77,13 +77,16 @@ func TestAWaitEndsAtTheFirstLookThatSettlesIt(t *testing.T) {
 }
 
 func TestAWaitThatCannotGoOnReturnsItsLastLook(t *testing.T) {
-	for _, name := range []string{"still pending", "no points left", "a stalled look"} {
+	for _, name := range []string{"still pending", "no points left", "a stalled look", "an interrupted pause"} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), 50*time.Second)
 			defer cancel()
 			looks := 0
 			found, err := waitForChecks(ctx, time.Hour, func() (*checks, error) {
 				switch looks++; {
+				case name == "an interrupted pause":
+					time.AfterFunc(time.Second, cancel)
+					fallthrough
 				case looks == 1, name == "still pending":
 					return runsIn("queued"), nil
 				case name == "no points left":
@@ -94,6 +97,9 @@ func TestAWaitThatCannotGoOnReturnsItsLastLook(t *testing.T) {
 			})
 			if err != nil || found.summary().RollupStatus != rollupPending || len(found.notes) != 1 || looks*4 > 60 {
 				t.Errorf("%s: got %+v and %v after %d looks", name, found, err, looks)
+			}
+			if name == "still pending" && ctx.Err() != nil {
+				t.Error("the wait left no time before the deadline")
 			}
 		})
 	}

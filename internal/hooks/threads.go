@@ -50,6 +50,12 @@ func (*Hooks) PullRequestReadComments(ctx context.Context, origin tools.PullRequ
 	case unread != nil && slices.ContainsFunc(result.Comments, func(c tools.Comment) bool { return c.Path != "" }):
 		result.Note = unplacedNote + unread.Error()
 	}
+	unknown := slices.DeleteFunc(slices.Clone(args.ThreadIDs), func(id string) bool {
+		return slices.ContainsFunc(page.Comments, func(c tools.Comment) bool { return c.ThreadID == id })
+	})
+	if len(unknown) > 0 && args.PageToken == "" && page.NextPageToken == "" {
+		result.Note = sentences("This pull request has no thread "+strings.Join(unknown, ", ")+".", result.Note)
+	}
 	return result, nil
 }
 
@@ -63,12 +69,6 @@ func (h *Hooks) PullRequestReadThreads(ctx context.Context, origin tools.PullReq
 	if args.PageToken != "" {
 		// A thread's link is its first comment's, which an earlier page may hold.
 		return result, fanout.Each(len(result.Threads), func(i int) error { return pullOf(args).relink(ctx, origin, &result.Threads[i]) })
-	}
-	unknown := slices.DeleteFunc(args.ThreadIDs, func(id string) bool {
-		return slices.ContainsFunc(result.Threads, func(t tools.Thread) bool { return t.ID == id })
-	})
-	if len(unknown) > 0 && page.NextPageToken == "" {
-		result.Note = sentences("This pull request has no thread "+strings.Join(unknown, ", ")+".", result.Note)
 	}
 	return result, nil
 }
@@ -121,7 +121,9 @@ func (p pull) place(ctx context.Context, origin tools.ComparingCalls, latest rep
 
 func anchorOf(c tools.Comment) repo.Anchor {
 	return repo.Anchor{
-		Version: comparisonOf(versionOf(c)), Path: c.Path, Left: c.Side == "left",
+		Version: comparisonOf(versionOf(c)), Path: c.Path,
+		// A thread on a removed file is on the left too, but is about what the head does with the file.
+		Left:  c.Side == "left" && c.StartLine > 0,
 		Lines: diffview.Range{First: int(c.StartLine), Last: int(max(c.StartLine, c.EndLine))},
 	}
 }

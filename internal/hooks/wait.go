@@ -12,6 +12,8 @@ import (
 	"origin-mcp/internal/tool"
 )
 
+const waitEnded = "The wait ended first; call again to wait longer."
+
 // waitForChecks looks at checks until one fails or all pass, for as long as wait
 // and the call's deadline allow. No runs yet is neither.
 func waitForChecks(ctx context.Context, wait time.Duration, look func() (*checks, error)) (*checks, error) {
@@ -19,13 +21,13 @@ func waitForChecks(ctx context.Context, wait time.Duration, look func() (*checks
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = min(wait, deadline.Sub(start)*4/5) // The rest is for the last look, and the reports.
 	}
-	// A look costs two to four points, and these pauses leave about seven in 40 seconds.
+	// A look costs one to four points, and these pauses leave about seven in 40 seconds.
 	pauses := backoff.ExponentialBackOff{InitialInterval: 3 * time.Second, Multiplier: 1.5, MaxInterval: 8 * time.Second, RandomizationFactor: 0.1}
 	found, err := look()
 	for err == nil && wait > 0 && !found.settled() {
 		left := wait - time.Since(start)
 		if left <= 0 {
-			found.note("The wait ended first; call again to wait longer.")
+			found.note(waitEnded)
 			break
 		}
 		if progress := tool.CallerOf(ctx).Progress; progress != nil {
@@ -33,6 +35,7 @@ func waitForChecks(ctx context.Context, wait time.Duration, look func() (*checks
 		}
 		select {
 		case <-ctx.Done():
+			found.note(waitEnded)
 			return found, nil
 		case <-time.After(min(pauses.NextBackOff(), left)):
 		}

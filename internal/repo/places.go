@@ -56,7 +56,9 @@ func (r Repo) Places(ctx context.Context, origin tools.ComparingCalls, latest Co
 	for _, anchor := range anchors {
 		at := sides(anchor)
 		then, now := texts[at[0]], texts[at[1]]
-		place := Place{Outdated: at[0] != at[1] && (then.ID != now.ID || then.ID == "")}
+		// Lines that were not found, as on the left of a renamed file, cannot be vouched for.
+		lost := then.ID == "" && anchor.Lines.First > 0
+		place := Place{Outdated: at[0] != at[1] && (then.ID != now.ID || lost)}
 		if anchor.Lines.First > 0 {
 			place.Code = anchor.Lines.Excerpt(then.Content)
 		}

@@ -139,7 +139,7 @@ func TestALongDiffIsFetchedOnceAndStaysOnItsVersion(t *testing.T) {
 		}
 	})
 	equal(t, "the diff", got.String(), want)
-	equal(t, "requests: the pull request, a search, the merge base, a tree and nine pages", len(fetched), 13)
+	equal(t, "requests: the pull request, its branch, a search, the merge base, a tree and nine pages", len(fetched), 14)
 	w.view(1, "diff", args{"pageToken": "x"}).Fails("validation_error", "pageToken")
 
 	w.view(1, "files", args{"path": "f828"}).Has(`{"files":[{"path":"f828"}]}`)

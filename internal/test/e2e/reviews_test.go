@@ -122,6 +122,7 @@ func TestThreads(t *testing.T) {
 	page := w.view(1, "threads", both, args{"pageSize": 2})
 	w.view(1, "threads", both, args{"pageToken": nextToken(page)}).Has(`{"threads":[{"url":%v,"comments":[{"body":"A2"}]}]}`, link(first))
 	w.view(1, "threads", args{"threadIds": []string{"cth_none"}}).Has(`{"threads":[],"note":"~cth_none"}`)
+	w.view(1, "comments", args{"threadIds": []string{"cth_none", second.ThreadID}}).Has(`{"comments":[{"body":"B1"}],"note":"~no thread cth_none."}`)
 
 	for _, resolved := range []bool{true, false} {
 		w.call("update_pull_request_review_thread", args{"threadId": first.ThreadID, "resolved": resolved}).Has(`{"resolved":%v}`, resolved)

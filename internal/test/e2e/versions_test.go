@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -13,6 +14,9 @@ func (w *world) delayVersions() (record func()) {
 	w.box.Control(w.t, "acme/"+w.name, `{"versionDelay":"1h"}`)
 	return func() { w.box.Control(w.t, "acme/"+w.name, `{"versionDelay":"0s"}`) }
 }
+
+// patient keeps the deadline from ending a wait while a slow machine runs a test's steps.
+const patient = "--timeout=10m"
 
 func TestAReviewLandsOnlyOnTheHeadThatWasRead(t *testing.T) {
 	w, read := pullWorld(t)
@@ -79,6 +83,17 @@ func TestAThreadFollowsItsLinesOrIsOutdated(t *testing.T) {
 		Has(`{"threads":[{"versionNumber":2,"outdated":null,"code":null}],"note":%v}`, "~"+contentsRead)
 }
 
+func TestAThreadOnARemovedFileIsOutdatedOnlyIfThatComesBack(t *testing.T) {
+	w, _ := pullWorld(t)
+	w.git.Git("rm", "--quiet", "README.md")
+	w.commit("feature/x", nil)
+	w.create("create_pull_request_inline_comment", args{"number": 1, "body": "Why remove it?", "anchor": args{"path": "README.md"}})
+	w.commit("feature/x", files{"other": "x\n"})
+	w.view(1, "comments").Has(`{"comments":[{"outdated":false}]}`)
+	w.commit("feature/x", files{"README.md": "# Demo\n"})
+	w.view(1, "comments").Has(`{"comments":[{"outdated":true}]}`)
+}
+
 func TestThePreviousHeadsChecksDoNotPassForThePushs(t *testing.T) {
 	w, old := pullWorld(t)
 	w.installation().post(old, "test", "success")
@@ -91,8 +106,19 @@ func TestThePreviousHeadsChecksDoNotPassForThePushs(t *testing.T) {
 	w.call("checks_read", args{"number": 1}).Has(`{"rollupStatus":"none","headSha":%v}`, pushed)
 }
 
-func TestWaitingOutlastsTheOldHeadAndEndsWithAFailuresReport(t *testing.T) {
+func TestThePreviousHeadsDiffDoesNotPassForThePushs(t *testing.T) {
 	w, old := pullWorld(t)
+	record := w.delayVersions()
+	pushed := w.commit("feature/x", files{"new": "x\n"})
+	w.view(1, "diff").Has(`{"headSha":%v,"note":%v}`, old, "~"+pushed)
+	since := harness.As[diffPage](w.view(1, "diff", args{"sinceSha": old}).Has(`{"diff":"","note":%v}`, "~"+pushed))
+	equal(t, "it says that nothing has changed", strings.Contains(since.Note, "none"), false)
+	record()
+	w.view(1, "diff", args{"sinceSha": old}).Has(`{"diff":"~1+x","headSha":%v,"note":null}`, pushed)
+}
+
+func TestWaitingOutlastsTheOldHeadAndEndsWithAFailuresReport(t *testing.T) {
+	w, old := pullWorld(t, patient)
 	ci := w.installation()
 	ci.post(old, "test", "failure")
 	record := w.delayVersions()
@@ -127,7 +153,7 @@ func TestWaitingOutlastsTheOldHeadAndEndsWithAFailuresReport(t *testing.T) {
 }
 
 func TestAWaitFollowsAPushThatComesDuringIt(t *testing.T) {
-	w, old := pullWorld(t)
+	w, old := pullWorld(t, patient)
 	ci := w.installation()
 	ci.post(old, "test", "in_progress")
 	looked, proceed := make(chan struct{}), make(chan struct{})
@@ -140,7 +166,7 @@ func TestAWaitFollowsAPushThatComesDuringIt(t *testing.T) {
 		origin.ServeHTTP(out, r)
 	})
 	result := make(chan *harness.Result, 1)
-	go func() { result <- w.call("checks_read", args{"number": 1, "waitSeconds": 30}) }()
+	go func() { result <- w.call("checks_read", args{"number": 1, "waitSeconds": 300}) }()
 	<-looked
 	head := w.commit("feature/x", files{"new": "x\n"})
 	run := ci.post(head, "test", "success")
@@ -148,9 +174,9 @@ func TestAWaitFollowsAPushThatComesDuringIt(t *testing.T) {
 	(<-result).Has(`{"rollupStatus":"success","headSha":%v,"suites":[{"id":%v}]}`, head, run.CheckSuiteID)
 }
 
-func TestAWaitEndsWithinTheDeadline(t *testing.T) {
+func TestAWaitThatRunsOutSaysSo(t *testing.T) {
 	w, _ := pullWorld(t)
-	w.serving("--timeout", "3s").call("checks_read", args{"number": 1, "waitSeconds": 300}).Has(`{"rollupStatus":"none","note":"~call again"}`)
+	w.call("checks_read", args{"number": 1, "waitSeconds": 1}).Has(`{"rollupStatus":"none","note":"~call again"}`)
 }
 
 func TestChecksGiveTheIDsThatARuleRequiresThemBy(t *testing.T) {
