@@ -1148,7 +1148,7 @@ tools:
             - checkRunId: {type: string}
       - number: {type: integer, min: 1, description: A pull request.}
       - ref: {type: string}
-      - sha: {type: string}
+      - sha: {type: string, description: Cheapest for waiting on a commit that you made.}
       - waitSeconds: {type: integer, min: 0, max: 300, clamp: true, description: Return once a check fails or all pass.}
       - pageSize: {description: Default all.}
       - pageToken

@@ -19,12 +19,12 @@ func fixDemo(s *scene) task {
 			mentions(overview.text(), "-18000", "test/discount.test.js")
 			branch, thread := overview.Get("summary.head.ref").String(), overview.Get("unresolvedThreads.0")
 			file := thread.Get("path").String()
-			mentions(call("read_files", object{"ref": branch, "paths": []string{file, "test/discount.test.js"}}).text(), wrong)
+			mentions(thread.Get("code").String(), wrong)
 			head := call("commit_files", object{
 				"branch": branch, "message": "Divide the percentage by 100",
 				"files": []object{{"path": file, "replacements": []object{{"oldText": wrong, "newText": right}}}},
 			}).Get("sha").String()
-			same("the checks", "success", call("checks_read", object{"number": 1, "waitSeconds": 20}).Get("rollupStatus").String())
+			same("the checks", "success", call("checks_read", object{"sha": head, "waitSeconds": 20}).Get("rollupStatus").String())
 			call("reply_pull_request_review_thread", object{"number": 1, "threadId": thread.Get("id").String(), "body": "Done."})
 			call("merge_pull_request", object{"number": 1, "expectedHeadSha": head})
 		},
