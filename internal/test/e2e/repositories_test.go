@@ -49,7 +49,8 @@ func TestCreatingARepository(t *testing.T) {
 }
 
 func TestSyncingAMirror(t *testing.T) {
-	w := demoWorld(t)
+	t.Parallel()
+	w := worldOn(t, harness.StartSandbox(t)) // It changes the demo's mirror.
 	w.name, w.remote, w.git = "icons", w.box.MirrorSource, harness.Clone(t, w.box.MirrorSource)
 	sha := w.commit("feature/new", files{"new.svg": "<svg/>"})
 	file, ref := args{"path": "new.svg", "ref": "feature/new"}, args{"ref": "refs/heads/feature/new"}
