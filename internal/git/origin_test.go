@@ -40,7 +40,7 @@ type origin struct {
 	server  *httptest.Server
 	backend http.Handler
 	// intercept, if set, answers in the backend's place.
-	intercept http.HandlerFunc
+	intercept atomic.Pointer[http.HandlerFunc]
 	posts     atomic.Int32
 	writes    []string
 	clock     int
@@ -74,8 +74,8 @@ func serve(t *testing.T, gitDir string, d dialect) *origin {
 		if d.version0 {
 			r.Header.Del("Git-Protocol")
 		}
-		if o.intercept != nil {
-			o.intercept(w, r)
+		if intercept := o.intercept.Load(); intercept != nil {
+			intercept.ServeHTTP(w, r)
 		} else {
 			o.backend.ServeHTTP(w, r)
 		}

@@ -57,14 +57,14 @@ func TestAFailedPushSaysWhatHappened(t *testing.T) {
 		"not in git's protocol": {func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>")) }, fault.Unavailable, true},
 	} {
 		pushes := make(chan bool, 9)
-		o.intercept = func(w http.ResponseWriter, r *http.Request) {
+		o.intercept.Store(new(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !strings.HasSuffix(r.URL.Path, "receive-pack") {
 				o.backend.ServeHTTP(w, r)
 				return
 			}
 			pushes <- true
 			c.answer(w, r)
-		}
+		})))
 		_, err := o.merge()
 		wantError(t, err, phrase)
 		if f, _ := errors.AsType[*fault.Failure](err); f.Code != c.code || f.MayHaveApplied != c.mayHaveApplied || len(pushes) != 1 {
