@@ -26,6 +26,10 @@ func (h *Hooks) Revert(ctx context.Context, origin tools.RevertCalls, args *tool
 type picker func(*git.Scratch, context.Context, git.Side, []git.Pick, git.Person, []git.Resolution) (*git.Outcome, error)
 
 func (h *Hooks) pick(ctx context.Context, origin tools.CherryPickCalls, args *tools.CherryPickArgs, apply picker) (*tools.BranchUpdate, error) {
+	name, err := namedBranch(args.Branch)
+	if err != nil {
+		return nil, err
+	}
 	var (
 		r     = repo.Of(args)
 		start = git.Side{Name: args.Base}
@@ -44,7 +48,7 @@ func (h *Hooks) pick(ctx context.Context, origin tools.CherryPickCalls, args *to
 		return nil, err
 	}
 	defer p.Close()
-	branch, err := p.target(repo.BranchName(args.Branch))
+	branch, err := p.target(name)
 	switch absent := fault.Is(err, fault.NotFound); {
 	case absent && args.Base == "":
 		return nil, fault.Prefix(err, "give base to create the branch")

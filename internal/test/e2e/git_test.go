@@ -141,6 +141,7 @@ func TestPicking(t *testing.T) {
 		pick(nil).Fails("not_found", "give base")
 		pick(args{"base": "nowhere"}).Fails("not_found", "base")
 		pick(args{"base": "main", "branch": "feature/x"}).Fails("conflict", "exists")
+		pick(args{"base": "main", "branch": "refs/tags/v1"}).Invalid("branch", "no tag")
 		pick(args{"base": "main", "branch": "a b"}).Invalid("not a name")
 		pick(args{"base": "main", "commits": []string{"main..feature/x"}}).Invalid("range")
 		pick(args{"base": "main", "commits": []string{strings.Repeat("1", 40)}}).Fails("not_found")
