@@ -67,7 +67,7 @@ func (s *Scratch) writeTree(ctx context.Context, files []File) (string, error) {
 	names := make([]string, len(files))
 	for i, file := range files {
 		names[i] = fmt.Sprint("content-", i)
-		if err := s.writeFile(names[i], file.Content); err != nil {
+		if err := writeFile(s.dir, names[i], file.Content); err != nil {
 			return "", err
 		}
 	}

@@ -51,7 +51,7 @@ func (s *Scratch) fetchCommits(ctx context.Context, depth int, tips ...string) e
 	s.tips, s.depth = tips, depth
 	maps.Copy(s.shallow, changed)
 	maps.DeleteFunc(s.shallow, func(_ string, shallow bool) bool { return !shallow })
-	return s.writeFile("shallow", lines(slices.Sorted(maps.Keys(s.shallow))))
+	return writeFile(s.dir, "shallow", lines(slices.Sorted(maps.Keys(s.shallow))))
 }
 
 // fetchHistories is fetchCommits for SHAs that a caller gave. Origin serves a tree

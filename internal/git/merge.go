@@ -73,7 +73,7 @@ func (s *Scratch) prepareMerge(ctx context.Context, bases []string, ours, theirs
 func (s *Scratch) mergeTrees(ctx context.Context, ours, theirs Side, resolver *resolver) (string, *Stop, error) {
 	// git's markers and messages call the sides by these names.
 	for name, side := range map[string]Side{Ours: ours, Theirs: theirs} {
-		if err := s.writeFile("refs/heads/"+name, side.SHA+"\n"); err != nil {
+		if err := writeFile(s.dir, "refs/heads/"+name, side.SHA+"\n"); err != nil {
 			return "", nil, err
 		}
 	}

@@ -58,7 +58,7 @@ func serve(t *testing.T, gitDir string, d dialect) *origin {
 		t.Fatal(err)
 	}
 	program := *found
-	program.turns, program.inUse = newTurns(100, 100), new(sync.Map) // a test closes its own only at its end
+	program.turns, program.folders = newTurns(100, 100), newFolders() // a test closes its own only at its end
 	o := &origin{t: t, dir: strings.TrimSuffix(gitDir, "/.git"), program: &program}
 	o.backend = &cgi.Handler{Path: program.path, Args: []string{"http-backend"}, Root: "/repo.git", Stderr: io.Discard, Env: slices.Concat(isolation, []string{
 		"GIT_PROJECT_ROOT=" + gitDir, "GIT_HTTP_EXPORT_ALL=1",

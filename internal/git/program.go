@@ -11,11 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"origin-mcp/internal/git/remote"
@@ -36,8 +33,6 @@ const (
 	// maxShown bounds the hunks of all the conflicts in one result.
 	maxShown = 4 << 20
 )
-
-const scratchPattern = "origin-mcp-git-*"
 
 // A Source is a repository on Origin that a call may fetch from.
 type Source interface {
@@ -60,10 +55,9 @@ type Program struct {
 	// Transport carries the requests to Origin. Change it only before first use.
 	Transport http.RoundTripper
 
-	path  string
-	turns *turns
-	// inUse has, as its keys, the directories of the scratch repositories.
-	inUse *sync.Map
+	path    string
+	turns   *turns
+	folders *folders
 	// Tests lower these.
 	maxFetched           int64
 	forkDepth, fileDepth int
@@ -95,7 +89,7 @@ func Find() (*Program, error) {
 		return nil, fmt.Errorf("%s is git %s; install 2.38 or later, which can merge with no checkout", path, version)
 	}
 	return &Program{
-		Version: version, Transport: http.DefaultTransport, path: path, turns: newTurns(MaxScratches, maxShare), inUse: new(sync.Map),
+		Version: version, Transport: http.DefaultTransport, path: path, turns: newTurns(MaxScratches, maxShare), folders: newFolders(),
 		maxFetched: MaxFetched, forkDepth: forkDepth, fileDepth: fileDepth,
 	}, nil
 }
@@ -114,26 +108,4 @@ func (p *Program) remote(source Source) *remote.Remote {
 
 // Abandon removes the scratch repositories in use, for a process that is about
 // to end without waiting for their calls.
-func (p *Program) Abandon() {
-	for dir := range p.inUse.Range {
-		p.remove(dir.(string))
-	}
-}
-
-func (p *Program) remove(dir string) {
-	_ = os.RemoveAll(dir) // Sweep gets what this cannot
-	p.inUse.Delete(dir)
-}
-
-// Sweep removes the scratch repositories of servers that were killed mid-call.
-func Sweep() {
-	entries, _ := os.ReadDir(os.TempDir()) // if it cannot be read, the first call will say so
-	for _, entry := range entries {
-		if ours, _ := filepath.Match(scratchPattern, entry.Name()); !ours {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.RemoveAll(filepath.Join(os.TempDir(), entry.Name())) // it may be another user's
-		}
-	}
-}
+func (p *Program) Abandon() { p.folders.abandon() }

@@ -109,8 +109,11 @@ func TestScratchRepositoriesAreLimitedAndRemoved(t *testing.T) {
 	wantError(t, err, "cancelled")
 	s.Close()
 
+	o.program.turns = newTurns(2, 2)
 	o.open()
 	o.program.Abandon()
+	_, err = o.program.Open(t.Context(), o)
+	wantError(t, err, "the server is stopping")
 
 	abandoned, fresh := temporary+"/origin-mcp-git-1", temporary+"/origin-mcp-git-2"
 	must(0, errors.Join(os.Mkdir(abandoned, 0o700), os.Mkdir(fresh, 0o700)))

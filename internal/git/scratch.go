@@ -3,12 +3,9 @@ package git
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -25,14 +22,6 @@ var isolation = []string{
 	"GIT_ALLOW_PROTOCOL=",
 	"GIT_LITERAL_PATHSPECS=1",
 	"LC_ALL=C",
-}
-
-// skeleton is an empty bare repository. Its HEAD never exists, so git reads no
-// attributes, mailmap or submodules from what is fetched.
-var skeleton = map[string]string{
-	"HEAD":         "ref: refs/heads/none\n",
-	"config":       "[core]\nbare = true\nfsync = none\n",
-	"long-markers": fmt.Sprintf("* conflict-marker-size=%d\n", longMarker),
 }
 
 // A Scratch is a private, partial copy of a repository, for one goroutine.
@@ -67,7 +56,8 @@ func (p *Program) Open(ctx context.Context, source Source) (*Scratch, error) {
 	s := &Scratch{program: p, endTurn: endTurn, remote: p.remote(source), shallow: map[string]bool{}, blobs: map[string]bool{}}
 	s.background, s.cancel = context.WithCancel(ctx)
 	s.uploadPack = s.discover(remote.UploadPack)
-	if err := s.create(); err != nil {
+	var err error
+	if s.dir, err = p.folders.create(); err != nil {
 		s.Close()
 		return nil, fault.New(fault.Unavailable, "git needs a temporary directory that this server can write to (TMPDIR): %v", err)
 	}
@@ -80,29 +70,11 @@ func (s *Scratch) discover(service remote.Service) func() (*remote.Advertisement
 	return result
 }
 
-func (s *Scratch) create() (err error) {
-	if s.dir, err = os.MkdirTemp("", scratchPattern); err != nil {
-		return err
-	}
-	s.program.inUse.Store(s.dir, nil)
-	for _, dir := range []string{"objects", "refs/heads"} {
-		err = errors.Join(err, os.MkdirAll(filepath.Join(s.dir, dir), 0o700))
-	}
-	for name, content := range skeleton {
-		err = errors.Join(err, s.writeFile(name, content))
-	}
-	return err
-}
-
 // Close removes the repository.
 func (s *Scratch) Close() {
 	s.cancel()
-	s.program.remove(s.dir)
+	s.program.folders.remove(s.dir)
 	s.endTurn()
-}
-
-func (s *Scratch) writeFile(name, content string) error {
-	return os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600)
 }
 
 // run returns what a git command prints, given input.
