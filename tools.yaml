@@ -1374,7 +1374,7 @@ tools:
     example: {with: {branch: release/1.0, base: v1.0.0, commits: [9b8c6e70dab5]}, returns: {status: pushed}}
 
   - name: revert
-    description: Undo commits, newest first, or the merged pull request `number`, on a branch.
+    description: Undo commits (list the newest first), or the merged pull request `number`, on a branch.
     destructive: false
     hook: true
     uses: [pushing]

@@ -14,8 +14,8 @@ import (
 //go:embed definitions/revert.json
 var definitionOfRevert string
 
-// newRevert returns revert: Undo commits, newest first, or the merged pull
-// request `number`, on a branch.
+// newRevert returns revert: Undo commits (list the newest first), or the merged
+// pull request `number`, on a branch.
 func newRevert(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "revert",
