@@ -66,7 +66,7 @@ func (s *source) decoder(shape *model.Shape) {
 	s.linef("")
 }
 
-const eachItem = "for items := r.Array(); items.Next();"
+const eachItem = "for more := r.FirstItem(); more; more = r.NextItem()"
 
 func (s *source) visit(shape *model.Shape, v *visit) {
 	if v.watchers != nil {
@@ -109,8 +109,8 @@ func (s *source) members(shape *model.Shape, children []*visit) {
 		s.linef("r.Skip()")
 		return
 	}
-	s.block("for m := r.Object(); m.Next();", func() {
-		s.block("switch string(m.Key())", func() {
+	s.block("for key := r.FirstKey(); key != nil; key = r.NextKey()", func() {
+		s.block("switch string(key)", func() {
 			for _, child := range children {
 				s.linef("case %q:", child.key)
 				s.visit(shape, child)

@@ -225,8 +225,8 @@ type MintTokenReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *MintTokenReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "token":
 			v.Token = r.String()
 		case "expiresAt":
@@ -304,8 +304,8 @@ type MintUserTokenReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *MintUserTokenReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "token":
 			v.Token = r.String()
 		case "expiresAt":
@@ -368,11 +368,11 @@ type GetInstallationReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetInstallationReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "target":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "slug":
 					v.Slug = r.String()
 				case "type":
@@ -382,7 +382,7 @@ func (v *GetInstallationReply) Decode(r *wire.Reader) {
 				}
 			}
 		case "scopes":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.Scopes = append(v.Scopes, r.String())
 			}
 		default:
@@ -471,10 +471,10 @@ type ListInstalledReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListInstalledReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "repositories":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Repositories).Decode(r)
 			}
 		case "nextPageToken":
@@ -507,8 +507,8 @@ type ListInstalledReplyRepository struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListInstalledReplyRepository) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "name":
 			v.Name = r.String()
 		case "fullName":
@@ -575,11 +575,11 @@ type GetRepositoryReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetRepositoryReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "owner":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "slug":
 					v.Owner = r.String()
 				default:
@@ -804,11 +804,11 @@ type GetRefReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetRefReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "object":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "sha":
 					v.SHA = r.String()
 				default:
@@ -897,12 +897,12 @@ type ListCommitsReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListCommitsReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "commits":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "sha":
 						v.SHAs = append(v.SHAs, r.String())
 					default:
@@ -1019,8 +1019,8 @@ type SyncMirrorReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *SyncMirrorReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "synced":
 			v.Synced = r.Bool()
 		default:
@@ -1355,12 +1355,12 @@ type ListDirectoryReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListDirectoryReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "sha":
 			v.SHA = r.String()
 		case "entries":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Entries).Decode(r)
 			}
 		default:
@@ -1428,8 +1428,8 @@ type GetBlobReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetBlobReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "content":
 			v.Content = r.String()
 		case "encoding":
@@ -1512,12 +1512,12 @@ type BatchGetContentsReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *BatchGetContentsReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "resolvedCommitSha":
 			v.SHA = r.String()
 		case "results":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Results).Decode(r)
 			}
 		default:
@@ -1549,8 +1549,8 @@ type BatchGetContentsReplyResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *BatchGetContentsReplyResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "path":
 			v.Path = r.String()
 		case "found":
@@ -1674,12 +1674,12 @@ type FindLinesReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *FindLinesReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "limitHit":
 			v.LimitHit = r.Bool()
 		case "matches":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Matches).Decode(r)
 			}
 		default:
@@ -1812,12 +1812,12 @@ type MatchRefsReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *MatchRefsReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "refs":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "ref":
 						v.Names = append(v.Names, r.String())
 					default:
@@ -1884,11 +1884,11 @@ type GetThreadOfReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetThreadOfReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "thread":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = r.String()
 				default:
@@ -1958,12 +1958,12 @@ type GetTreeReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetTreeReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "sha":
 			v.SHA = r.String()
 		case "tree":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Entries).Decode(r)
 			}
 		case "truncated":
@@ -2068,8 +2068,8 @@ type GetVersionReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetVersionReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "state":
 			v.State = r.String()
 		case "head":
@@ -2226,8 +2226,8 @@ type GetDescriptionReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetDescriptionReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "body":
 			v.Body = r.String()
 		default:
@@ -2318,10 +2318,10 @@ type ListPullRequestsReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListPullRequestsReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "pullRequests":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.PullRequests).Decode(r)
 			}
 		case "nextPageToken":
@@ -2447,10 +2447,10 @@ type ListChangedFilesReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListChangedFilesReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "files":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Files).Decode(r)
 			}
 		case "nextPageToken":
@@ -2599,10 +2599,10 @@ type ListReviewedVersionsReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListReviewedVersionsReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "reviews":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Versions).Decode(r)
 			}
 		case "nextPageToken":
@@ -2634,8 +2634,8 @@ type ListReviewedVersionsReplyVersion struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListReviewedVersionsReplyVersion) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "pullRequestVersion":
 			if !r.Null() {
 				wire.Fresh(&v.Version).Decode(r)
@@ -2985,10 +2985,10 @@ type ListCommitSuitesReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListCommitSuitesReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "checkSuites":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Suites).Decode(r)
 			}
 		case "nextPageToken":
@@ -3192,8 +3192,8 @@ type RerequestRunReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *RerequestRunReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "name":
@@ -3488,12 +3488,12 @@ type GetObjectsReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetObjectsReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "resolvedCommitSha":
 			v.Commit = r.String()
 		case "results":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Results).Decode(r)
 			}
 		default:
@@ -3527,13 +3527,13 @@ type GetObjectsReplyResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetObjectsReplyResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "path":
 			v.Path = r.String()
 		case "content":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "type":
 					v.Type = r.String()
 				case "sha":
@@ -3649,12 +3649,12 @@ type FindMatchesReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *FindMatchesReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "matches":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "path":
 						v.Paths = append(v.Paths, r.String())
 					default:
@@ -3730,13 +3730,13 @@ type GetSuggestionReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetSuggestionReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "body":
 			v.Body = r.String()
 		case "thread":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "path":
 					v.Path = r.String()
 				case "side":
@@ -3746,8 +3746,8 @@ func (v *GetSuggestionReply) Decode(r *wire.Reader) {
 				case "endLine":
 					v.EndLine = r.Int()
 				case "version":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "headSha":
 							v.Commit = r.String()
 						default:
@@ -3832,11 +3832,11 @@ type CreateRefReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CreateRefReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "object":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "sha":
 					v.SHA = r.String()
 				default:
@@ -3971,8 +3971,8 @@ type CreateCommitReply struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CreateCommitReply) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "sha":
 			v.SHA = r.String()
 		case "treeSha":

@@ -145,13 +145,13 @@ type CommitReadMetadataResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CommitReadMetadataResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "sha":
 			v.SHA = r.String()
 		case "commit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "message":
 					v.Message = r.String()
 				case "author":
@@ -163,8 +163,8 @@ func (v *CommitReadMetadataResult) Decode(r *wire.Reader) {
 						wire.Fresh(&v.Committer).Decode(r)
 					}
 				case "tree":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "sha":
 							v.Tree = r.String()
 						default:
@@ -176,9 +176,9 @@ func (v *CommitReadMetadataResult) Decode(r *wire.Reader) {
 				}
 			}
 		case "parents":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "sha":
 						v.Parents = append(v.Parents, r.String())
 					default:
@@ -232,8 +232,8 @@ type CommitReadMetadataStat struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CommitReadMetadataStat) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "additions":
 			v.Additions = r.Int()
 		case "deletions":

@@ -114,13 +114,13 @@ type CreateBranchResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CreateBranchResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "ref":
 			v.Branch = strings.TrimPrefix(r.String(), "refs/heads/")
 		case "object":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "sha":
 					v.SHA = r.String()
 				default:

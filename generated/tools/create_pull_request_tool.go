@@ -148,8 +148,8 @@ type CreatePullRequestResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CreatePullRequestResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "number":
 			v.Number = r.Int()
 		case "title":
@@ -163,11 +163,11 @@ func (v *CreatePullRequestResult) Decode(r *wire.Reader) {
 		case "base":
 			v.Base.Decode(r)
 		case "stack":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "parentPullRequest":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "number":
 							v.StackParent = r.Int()
 						default:

@@ -104,8 +104,8 @@ type DismissPullRequestReviewResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *DismissPullRequestReviewResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "verdict":

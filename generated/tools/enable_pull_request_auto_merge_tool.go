@@ -116,8 +116,8 @@ type EnablePullRequestAutoMergeResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *EnablePullRequestAutoMergeResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "number":
 			v.Number = r.Int()
 		case "state":

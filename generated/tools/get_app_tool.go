@@ -81,8 +81,8 @@ type GetAppResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetAppResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "displayName":
@@ -94,11 +94,11 @@ func (v *GetAppResult) Decode(r *wire.Reader) {
 		case "websiteUrl":
 			v.WebsiteURL = r.String()
 		case "events":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.Events = append(v.Events, r.String())
 			}
 		case "defaultScopes":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.DefaultScopes = append(v.DefaultScopes, r.String())
 			}
 		case "createdAt":

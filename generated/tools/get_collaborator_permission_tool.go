@@ -95,8 +95,8 @@ type GetCollaboratorPermissionResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetCollaboratorPermissionResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "user":
 			if !r.Null() {
 				wire.Fresh(&v.User).Decode(r)

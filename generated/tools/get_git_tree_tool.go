@@ -113,14 +113,14 @@ type GetGitTreeResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *GetGitTreeResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "sha":
 			v.SHA = r.String()
 		case "truncated":
 			v.Truncated = r.Bool() || v.Truncated
 		case "tree":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				if len(v.Entries) < 1000 {
 					wire.Extend(&v.Entries).Decode(r)
 				} else {

@@ -89,10 +89,10 @@ type ListAppInstallationsResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListAppInstallationsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "installations":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Installations).Decode(r)
 			}
 		case "nextPageToken":
@@ -129,13 +129,13 @@ type ListAppInstallationsInstallation struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListAppInstallationsInstallation) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "target":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "slug":
 					v.Owner = r.String()
 				default:
@@ -145,7 +145,7 @@ func (v *ListAppInstallationsInstallation) Decode(r *wire.Reader) {
 		case "repoSelectionMode":
 			v.RepoSelectionMode = wire.Enum(r.String())
 		case "scopes":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.Scopes = append(v.Scopes, r.String())
 			}
 		case "createdAt":

@@ -128,10 +128,10 @@ type ListBranchesResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListBranchesResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "branches":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Branches).Decode(r)
 			}
 		case "nextPageToken":
@@ -164,13 +164,13 @@ type ListBranchesBranch struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListBranchesBranch) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "name":
 			v.Name = r.String()
 		case "commit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "sha":
 					v.SHA = r.String()
 				default:

@@ -98,10 +98,10 @@ type ListLabelsResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListLabelsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "labels":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Labels).Decode(r)
 			}
 		case "nextPageToken":
@@ -135,8 +135,8 @@ type ListLabelsLabel struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListLabelsLabel) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "name":
 			v.Name = r.String()
 		case "color":

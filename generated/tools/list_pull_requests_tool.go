@@ -170,10 +170,10 @@ type ListPullRequestsResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListPullRequestsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "pullRequests":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.PullRequests).Decode(r)
 			}
 		case "nextPageToken":

@@ -90,10 +90,10 @@ type ListRulesetsResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListRulesetsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "rulesets":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				if len(v.Rulesets) < 100 {
 					wire.Extend(&v.Rulesets).Decode(r)
 				} else {
@@ -136,8 +136,8 @@ type ListRulesetsRuleset struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListRulesetsRuleset) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "name":
@@ -147,17 +147,17 @@ func (v *ListRulesetsRuleset) Decode(r *wire.Reader) {
 		case "enforcement":
 			v.Enforcement = wire.Enum(r.String())
 		case "includedRefNames":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.IncludedRefNames = append(v.IncludedRefNames, r.String())
 			}
 		case "excludedRefNames":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.ExcludedRefNames = append(v.ExcludedRefNames, r.String())
 			}
 		case "rules":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "ruleType":
 						v.RuleTypes = append(v.RuleTypes, r.String())
 					default:
@@ -166,7 +166,7 @@ func (v *ListRulesetsRuleset) Decode(r *wire.Reader) {
 				}
 			}
 		case "bypassActors":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.BypassActorCount++
 				r.Skip()
 			}

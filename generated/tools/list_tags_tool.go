@@ -94,10 +94,10 @@ type ListTagsResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListTagsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "refs":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				if len(v.Tags) < 1000 {
 					wire.Extend(&v.Tags).Decode(r)
 				} else {
@@ -135,13 +135,13 @@ type ListTagsTag struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ListTagsTag) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "ref":
 			v.Name = strings.TrimPrefix(r.String(), "refs/tags/")
 		case "object":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "sha":
 					v.SHA = r.String()
 				case "type":

@@ -108,17 +108,17 @@ type MergePullRequestResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *MergePullRequestResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "mergeCommitSha":
 			v.MergeCommitSHA = r.String()
 		case "mergedPullNumbers":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.MergedPrefix = append(v.MergedPrefix, r.Int())
 			}
 		case "pullRequest":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "merged":
 					v.Merged = r.Bool()
 				case "state":
@@ -128,7 +128,7 @@ func (v *MergePullRequestResult) Decode(r *wire.Reader) {
 				}
 			}
 		case "queuedPullNumbers":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.Queued = append(v.Queued, r.Int())
 			}
 		default:

@@ -107,8 +107,8 @@ type PostCheckRunResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PostCheckRunResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "outcome":
 			v.Outcome = wire.Enum(r.String())
 		case "checkRun":
@@ -165,8 +165,8 @@ type PostCheckRunRun struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PostCheckRunRun) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "name":
@@ -176,8 +176,8 @@ func (v *PostCheckRunRun) Decode(r *wire.Reader) {
 		case "conclusion":
 			v.Conclusion = wire.Enum(r.String())
 		case "output":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "title":
 					v.Title = r.String()
 				case "summary":
@@ -191,8 +191,8 @@ func (v *PostCheckRunRun) Decode(r *wire.Reader) {
 		case "detailsUrl":
 			v.DetailsURL = r.String()
 		case "checkSuite":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.CheckSuiteID = r.String()
 				default:
@@ -297,8 +297,8 @@ type PostCheckRunSuite struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PostCheckRunSuite) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "name":

@@ -294,10 +294,10 @@ type PullRequestReadCommitsResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PullRequestReadCommitsResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "commits":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Commits).Decode(r)
 			}
 		case "nextPageToken":

@@ -19,14 +19,14 @@ type RateLimit struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *RateLimit) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "resources":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "core":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "limit":
 							v.Limit = r.Int()
 						case "remaining":
@@ -76,13 +76,13 @@ type Repository struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Repository) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "owner":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "slug":
 					v.Owner = r.String()
 				default:
@@ -157,8 +157,8 @@ type RepositoryMirror struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *RepositoryMirror) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "source":
 			v.Source = wire.Enum(r.String())
 		case "sourceId":
@@ -194,10 +194,10 @@ type Namespaces struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Namespaces) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "namespaces":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Namespaces).Decode(r)
 			}
 		case "nextPageToken":
@@ -231,11 +231,11 @@ type Namespace struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Namespace) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "namespace":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "slug":
 					v.Slug = r.String()
 				case "type":
@@ -273,10 +273,10 @@ type Repositories struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Repositories) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "repositories":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Repositories).Decode(r)
 			}
 		case "nextPageToken":
@@ -313,8 +313,8 @@ type Distance struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Distance) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "status":
 			v.Status = wire.Enum(r.String())
 		case "aheadBy":
@@ -322,8 +322,8 @@ func (v *Distance) Decode(r *wire.Reader) {
 		case "behindBy":
 			v.BehindBy = r.Int()
 		case "mergeBaseCommit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "sha":
 					v.MergeBase = r.String()
 				default:
@@ -331,8 +331,8 @@ func (v *Distance) Decode(r *wire.Reader) {
 				}
 			}
 		case "baseCommit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "sha":
 					v.BaseSHA = r.String()
 				default:
@@ -340,8 +340,8 @@ func (v *Distance) Decode(r *wire.Reader) {
 				}
 			}
 		case "headCommit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "sha":
 					v.HeadSHA = r.String()
 				default:
@@ -386,8 +386,8 @@ type NewBase struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *NewBase) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "number":
 			v.Number = r.Int()
 		case "head":
@@ -395,11 +395,11 @@ func (v *NewBase) Decode(r *wire.Reader) {
 		case "base":
 			v.Base.Decode(r)
 		case "stack":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "parentPullRequest":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "number":
 							v.StackParent = r.Int()
 						default:
@@ -440,8 +440,8 @@ type BranchTip struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *BranchTip) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "ref":
 			v.Ref = strings.TrimPrefix(r.String(), "refs/heads/")
 		case "sha":
@@ -473,10 +473,10 @@ type PatchedFiles struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PatchedFiles) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "files":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Files).Decode(r)
 			}
 		case "nextPageToken":
@@ -521,8 +521,8 @@ type PatchedFile struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PatchedFile) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "filename":
 			v.Path = r.String()
 		case "status":
@@ -592,8 +592,8 @@ type Contents struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Contents) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "type":
 			v.Type = r.String()
 		case "name":
@@ -613,7 +613,7 @@ func (v *Contents) Decode(r *wire.Reader) {
 		case "encoding":
 			v.Encoding = r.String()
 		case "entries":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Entries).Decode(r)
 			}
 		default:
@@ -665,8 +665,8 @@ type DirectoryEntry struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *DirectoryEntry) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "name":
 			v.Name = r.String()
 		case "path":
@@ -719,8 +719,8 @@ type MatchedLine struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *MatchedLine) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "path":
 			v.Path = r.String()
 		case "lineNumber":
@@ -730,7 +730,7 @@ func (v *MatchedLine) Decode(r *wire.Reader) {
 		case "kind":
 			v.Kind = wire.Enum(r.String())
 		case "submatches":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Submatches).Decode(r)
 			}
 		default:
@@ -772,8 +772,8 @@ type MatchedLineSubmatch struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *MatchedLineSubmatch) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "start":
 			v.Start = r.Int()
 		case "end":
@@ -800,10 +800,10 @@ type Commits struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Commits) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "commits":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Commits).Decode(r)
 			}
 		case "nextPageToken":
@@ -840,13 +840,13 @@ type Commit struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Commit) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "sha":
 			v.SHA = r.String()
 		case "commit":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "message":
 					v.Message = r.String()
 				case "author":
@@ -858,8 +858,8 @@ func (v *Commit) Decode(r *wire.Reader) {
 						wire.Fresh(&v.Committer).Decode(r)
 					}
 				case "tree":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "sha":
 							v.Tree = r.String()
 						default:
@@ -871,9 +871,9 @@ func (v *Commit) Decode(r *wire.Reader) {
 				}
 			}
 		case "parents":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "sha":
 						v.Parents = append(v.Parents, r.String())
 					default:
@@ -920,8 +920,8 @@ type Signature struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Signature) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "name":
 			v.Name = r.String()
 		case "email":
@@ -960,8 +960,8 @@ type TreeEntry struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *TreeEntry) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "path":
 			v.Path = r.String()
 		case "mode":
@@ -1021,8 +1021,8 @@ type PullRequestSummary struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PullRequestSummary) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "number":
 			v.Number = r.Int()
 		case "title":
@@ -1109,14 +1109,14 @@ type Actor struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Actor) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "user":
 			if r.Present() {
 				v.Kind = "user"
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = cmp.Or(v.ID, r.String())
 				case "displayName":
@@ -1131,8 +1131,8 @@ func (v *Actor) Decode(r *wire.Reader) {
 			if r.Present() {
 				v.Kind = "app"
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = cmp.Or(v.ID, r.String())
 				case "displayName":
@@ -1145,8 +1145,8 @@ func (v *Actor) Decode(r *wire.Reader) {
 			if r.Present() {
 				v.Kind = "serviceAccount"
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = cmp.Or(v.ID, r.String())
 				case "displayName":
@@ -1187,13 +1187,13 @@ type StackPlace struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *StackPlace) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "parentPullRequest":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "number":
 					v.Parent = r.Int()
 				default:
@@ -1227,8 +1227,8 @@ type Version struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Version) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "number":
 			v.Number = r.Int()
 		case "headSha":
@@ -1264,10 +1264,10 @@ type SearchHits struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *SearchHits) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "pullRequests":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.PullRequests).Decode(r)
 			}
 		case "totalCount":
@@ -1321,8 +1321,8 @@ type SearchHit struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *SearchHit) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "number":
 			v.Number = r.Int()
 		case "title":
@@ -1358,11 +1358,11 @@ func (v *SearchHit) Decode(r *wire.Reader) {
 		case "webUrl":
 			v.URL = r.String()
 		case "version":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "potentialMergeCommit":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "state":
 							v.Conflicted = wire.Enum(r.String()) == "merge_conflict"
 						default:
@@ -1433,8 +1433,8 @@ type SearchHitStack struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *SearchHitStack) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		default:
@@ -1504,8 +1504,8 @@ type PullRequestDetails struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PullRequestDetails) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "number":
 			v.Number = r.Int()
 		case "title":
@@ -1547,9 +1547,9 @@ func (v *PullRequestDetails) Decode(r *wire.Reader) {
 		case "changedFiles":
 			v.ChangedFiles = r.Int()
 		case "labels":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "name":
 						v.Labels = append(v.Labels, r.String())
 					default:
@@ -1558,8 +1558,8 @@ func (v *PullRequestDetails) Decode(r *wire.Reader) {
 				}
 			}
 		case "version":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "number":
 					v.VersionNumber = r.Int()
 				default:
@@ -1647,8 +1647,8 @@ type AutoMerge struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *AutoMerge) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "mergeMethod":
 			v.MergeMethod = wire.Enum(r.String())
 		case "enabledBy":
@@ -1687,19 +1687,19 @@ type Reviewers struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Reviewers) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "reviewers":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "user":
 						if !r.Null() {
 							wire.Extend(&v.Users).Decode(r)
 						}
 					case "group":
-						for m := r.Object(); m.Next(); {
-							switch string(m.Key()) {
+						for key := r.FirstKey(); key != nil; key = r.NextKey() {
+							switch string(key) {
 							case "id":
 								v.Groups = append(v.Groups, r.String())
 							default:
@@ -1707,8 +1707,8 @@ func (v *Reviewers) Decode(r *wire.Reader) {
 							}
 						}
 					case "serviceAccount":
-						for m := r.Object(); m.Next(); {
-							switch string(m.Key()) {
+						for key := r.FirstKey(); key != nil; key = r.NextKey() {
+							switch string(key) {
 							case "id":
 								v.ServiceAccounts = append(v.ServiceAccounts, r.String())
 							default:
@@ -1758,8 +1758,8 @@ type User struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *User) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "displayName":
@@ -1799,8 +1799,8 @@ type ChangedFile struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *ChangedFile) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "filename":
 			v.Path = r.String()
 		case "status":
@@ -1845,10 +1845,10 @@ type Reviews struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Reviews) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "reviews":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Reviews).Decode(r)
 			}
 		case "nextPageToken":
@@ -1887,8 +1887,8 @@ type Review struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Review) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "verdict":
@@ -1902,8 +1902,8 @@ func (v *Review) Decode(r *wire.Reader) {
 		case "submittedAt":
 			v.SubmittedAt = r.String()
 		case "pullRequestVersion":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "number":
 					v.VersionNumber = r.Int()
 				default:
@@ -1960,8 +1960,8 @@ type Dismissal struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Dismissal) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "message":
 			v.Message = r.String()
 		case "dismissedBy":
@@ -2002,8 +2002,8 @@ type SubmittedReview struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *SubmittedReview) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "verdict":
@@ -2011,8 +2011,8 @@ func (v *SubmittedReview) Decode(r *wire.Reader) {
 		case "body":
 			v.Body = r.String()
 		case "pullRequestVersion":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "number":
 					v.VersionNumber = r.Int()
 				case "headSha":
@@ -2060,11 +2060,11 @@ type AnchoredComment struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *AnchoredComment) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "thread":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ThreadID = r.String()
 				case "path":
@@ -2074,8 +2074,8 @@ func (v *AnchoredComment) Decode(r *wire.Reader) {
 				case "endLine":
 					v.EndLine = r.Int()
 				case "version":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "number":
 							v.VersionNumber = r.Int()
 						case "headSha":
@@ -2136,21 +2136,21 @@ type Comments struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Comments) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "comments":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Comments).Decode(r)
 			}
 		case "pullRequest":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "repository":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "owner":
-							for m := r.Object(); m.Next(); {
-								switch string(m.Key()) {
+							for key := r.FirstKey(); key != nil; key = r.NextKey() {
+								switch string(key) {
 								case "slug":
 									v.Owner = r.String()
 								default:
@@ -2220,13 +2220,13 @@ type Comment struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Comment) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "thread":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ThreadID = r.String()
 				case "path":
@@ -2238,8 +2238,8 @@ func (v *Comment) Decode(r *wire.Reader) {
 				case "endLine":
 					v.EndLine = r.Int()
 				case "version":
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "number":
 							v.VersionNumber = r.Int()
 						case "headSha":
@@ -2266,9 +2266,9 @@ func (v *Comment) Decode(r *wire.Reader) {
 				wire.Fresh(&v.Author).Decode(r)
 			}
 		case "reactions":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "emoji":
 						v.Reactions = append(v.Reactions, r.String())
 					default:
@@ -2354,8 +2354,8 @@ type Requirements struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Requirements) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "verdict":
 			v.Mergeable = wire.Enum(r.String()) == "mergeable"
 		case "headSha":
@@ -2363,9 +2363,9 @@ func (v *Requirements) Decode(r *wire.Reader) {
 		case "baseRef":
 			v.BaseRef = strings.TrimPrefix(r.String(), "refs/heads/")
 		case "evaluatedPullRequests":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "number":
 						v.MergePrefix = append(v.MergePrefix, r.Int())
 					default:
@@ -2374,7 +2374,7 @@ func (v *Requirements) Decode(r *wire.Reader) {
 				}
 			}
 		case "blockers":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Blockers).Decode(r)
 			}
 		default:
@@ -2424,15 +2424,15 @@ type Blocker struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Blocker) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "kind":
 			value := r.String()
 			v.Kind = wire.Enum(value)
 			v.Fix = cmp.Or(tableOfFix[wire.Enum(value)], "Do as the message says.")
 		case "pullRequest":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "number":
 					v.Number = r.Int()
 				default:
@@ -2442,12 +2442,12 @@ func (v *Blocker) Decode(r *wire.Reader) {
 		case "message":
 			v.Message = r.String()
 		case "requiredChecks":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "state":
 					v.ChecksState = wire.Enum(r.String())
 				case "checks":
-					for items := r.Array(); items.Next(); {
+					for more := r.FirstItem(); more; more = r.NextItem() {
 						wire.Extend(&v.Checks).Decode(r)
 					}
 				default:
@@ -2455,8 +2455,8 @@ func (v *Blocker) Decode(r *wire.Reader) {
 				}
 			}
 		case "requiredApprovals":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "requiredCount":
 					v.RequiredCount = r.Int()
 				case "approvedCount":
@@ -2468,10 +2468,10 @@ func (v *Blocker) Decode(r *wire.Reader) {
 				}
 			}
 		case "codeownerApproval":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "requirements":
-					for items := r.Array(); items.Next(); {
+					for more := r.FirstItem(); more; more = r.NextItem() {
 						wire.Extend(&v.Codeowners).Decode(r)
 					}
 				default:
@@ -2479,10 +2479,10 @@ func (v *Blocker) Decode(r *wire.Reader) {
 				}
 			}
 		case "mergeConflict":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "conflictedPaths":
-					for items := r.Array(); items.Next(); {
+					for more := r.FirstItem(); more; more = r.NextItem() {
 						v.ConflictedPaths = append(v.ConflictedPaths, r.String())
 					}
 				case "truncated":
@@ -2492,8 +2492,8 @@ func (v *Blocker) Decode(r *wire.Reader) {
 				}
 			}
 		case "stackShape":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "reason":
 					v.Reason = wire.Enum(r.String())
 				default:
@@ -2568,13 +2568,13 @@ type BlockerCheck struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *BlockerCheck) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "name":
 			v.Name = r.String()
 		case "checkRun":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.CheckRunID = r.String()
 				default:
@@ -2607,14 +2607,14 @@ type BlockerCodeowner struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *BlockerCodeowner) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "owners":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.Owners = append(v.Owners, r.String())
 			}
 		case "paths":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.Paths = append(v.Paths, r.String())
 			}
 		default:
@@ -2647,10 +2647,10 @@ type CheckRuns struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CheckRuns) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "checkRuns":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Runs).Decode(r)
 			}
 		case "nextPageToken":
@@ -2696,8 +2696,8 @@ type CheckRun struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CheckRun) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "name":
@@ -2707,8 +2707,8 @@ func (v *CheckRun) Decode(r *wire.Reader) {
 		case "conclusion":
 			v.Conclusion = wire.Enum(r.String())
 		case "output":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "title":
 					v.Title = r.String()
 				case "summary":
@@ -2722,8 +2722,8 @@ func (v *CheckRun) Decode(r *wire.Reader) {
 		case "detailsUrl":
 			v.DetailsURL = r.String()
 		case "checkSuite":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.CheckSuiteID = r.String()
 				default:
@@ -2810,8 +2810,8 @@ type CheckSuite struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *CheckSuite) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "name":
@@ -2819,14 +2819,14 @@ func (v *CheckSuite) Decode(r *wire.Reader) {
 		case "detailsUrl":
 			v.DetailsURL = r.String()
 		case "actor":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "user":
 					if r.Present() {
 						v.ActorKind = wire.Translate(tableOfActorKind, "actor.user")
 					}
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "id":
 							v.ActorID = cmp.Or(v.ActorID, r.String())
 						default:
@@ -2837,8 +2837,8 @@ func (v *CheckSuite) Decode(r *wire.Reader) {
 					if r.Present() {
 						v.ActorKind = wire.Translate(tableOfActorKind, "actor.app")
 					}
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "id":
 							v.ActorID = cmp.Or(v.ActorID, r.String())
 						default:
@@ -2849,8 +2849,8 @@ func (v *CheckSuite) Decode(r *wire.Reader) {
 					if r.Present() {
 						v.ActorKind = wire.Translate(tableOfActorKind, "actor.serviceAccount")
 					}
-					for m := r.Object(); m.Next(); {
-						switch string(m.Key()) {
+					for key := r.FirstKey(); key != nil; key = r.NextKey() {
+						switch string(key) {
 						case "id":
 							v.ActorID = cmp.Or(v.ActorID, r.String())
 						default:
@@ -2908,10 +2908,10 @@ type Annotations struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Annotations) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "annotations":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Annotations).Decode(r)
 			}
 		case "nextPageToken":
@@ -2949,8 +2949,8 @@ type Annotation struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Annotation) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "annotationLevel":
 			v.Level = wire.Enum(r.String())
 		case "title":
@@ -2958,8 +2958,8 @@ func (v *Annotation) Decode(r *wire.Reader) {
 		case "message":
 			v.Message = r.String()
 		case "location":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "path":
 					v.Path = r.String()
 				case "startLine":
@@ -3020,8 +3020,8 @@ type Ruleset struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Ruleset) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "name":
@@ -3033,19 +3033,19 @@ func (v *Ruleset) Decode(r *wire.Reader) {
 		case "enforcement":
 			v.Enforcement = wire.Enum(r.String())
 		case "includedRefNames":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.IncludedRefNames = append(v.IncludedRefNames, r.String())
 			}
 		case "excludedRefNames":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.ExcludedRefNames = append(v.ExcludedRefNames, r.String())
 			}
 		case "rules":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Rules).Decode(r)
 			}
 		case "bypassActors":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.BypassActors).Decode(r)
 			}
 		default:
@@ -3101,8 +3101,8 @@ type RulesetRule struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *RulesetRule) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "ruleType":
 			v.RuleType = r.String()
 		case "parameters":
@@ -3134,14 +3134,14 @@ type RulesetBypassActor struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *RulesetBypassActor) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "user":
 			if r.Present() {
 				v.Kind = wire.Translate(tableOfKind, "user")
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
@@ -3152,8 +3152,8 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			if r.Present() {
 				v.Kind = wire.Translate(tableOfKind, "group")
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
@@ -3164,8 +3164,8 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			if r.Present() {
 				v.Kind = wire.Translate(tableOfKind, "team")
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "groupPublicId":
 					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
@@ -3176,8 +3176,8 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			if r.Present() {
 				v.Kind = wire.Translate(tableOfKind, "app")
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
@@ -3188,8 +3188,8 @@ func (v *RulesetBypassActor) Decode(r *wire.Reader) {
 			if r.Present() {
 				v.Kind = wire.Translate(tableOfKind, "originRole")
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "role":
 					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
@@ -3227,10 +3227,10 @@ type Grants struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Grants) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "grants":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				wire.Extend(&v.Grants).Decode(r)
 			}
 		case "nextPageToken":
@@ -3266,14 +3266,14 @@ type Grant struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Grant) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "user":
 			if r.Present() {
 				v.Kind = "user"
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				case "displayName":
@@ -3288,8 +3288,8 @@ func (v *Grant) Decode(r *wire.Reader) {
 			if r.Present() {
 				v.Kind = "group"
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
@@ -3300,8 +3300,8 @@ func (v *Grant) Decode(r *wire.Reader) {
 			if r.Present() {
 				v.Kind = "teamGroup"
 			}
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "kind":
 					v.ID = cmp.Or(v.ID, wire.Enum(r.String()))
 				default:
@@ -3348,13 +3348,13 @@ type PostedComment struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *PostedComment) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ID = r.String()
 		case "thread":
-			for m := r.Object(); m.Next(); {
-				switch string(m.Key()) {
+			for key := r.FirstKey(); key != nil; key = r.NextKey() {
+				switch string(key) {
 				case "id":
 					v.ThreadID = r.String()
 				default:
@@ -3399,12 +3399,12 @@ type LabelNames struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *LabelNames) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "labels":
-			for items := r.Array(); items.Next(); {
-				for m := r.Object(); m.Next(); {
-					switch string(m.Key()) {
+			for more := r.FirstItem(); more; more = r.NextItem() {
+				for key := r.FirstKey(); key != nil; key = r.NextKey() {
+					switch string(key) {
 					case "name":
 						v.Labels = append(v.Labels, r.String())
 					default:
@@ -3438,8 +3438,8 @@ type Label struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *Label) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "name":
 			v.Name = r.String()
 		case "color":

@@ -101,8 +101,8 @@ type UpdatePullRequestReviewThreadResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *UpdatePullRequestReviewThreadResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "id":
 			v.ThreadID = r.String()
 		case "resolvedAt":

@@ -134,8 +134,8 @@ type UpdatePullRequestResult struct {
 
 // Decode reads the members that v needs from a reply, and skips the rest.
 func (v *UpdatePullRequestResult) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "number":
 			v.Number = r.Int()
 		case "title":

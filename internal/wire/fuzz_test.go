@@ -15,8 +15,8 @@ type texts struct {
 }
 
 func (v texts) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		if key := string(m.Key()); v.isText[key] {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		if key := string(key); v.isText[key] {
 			v.read[key] = r.String()
 		} else {
 			r.Skip()

@@ -176,61 +176,53 @@ func (r *Reader) Raw() Raw {
 	return value
 }
 
-// open starts on an array or an object, unless the value is null.
-func (r *Reader) open(opener, closer byte) Items {
-	if r.take(opener) {
-		return Items{r: r, closer: closer, first: true}
+// open consumes the bracket that starts an array or an object, unless the value is null.
+func (r *Reader) open(bracket byte) bool {
+	if r.take(bracket) {
+		return true
 	}
 	if !r.Null() {
-		r.fail(string(opener))
+		r.fail(string(bracket))
 	}
-	return Items{}
+	return false
 }
 
-// Array starts on an array's items, as [Reader.Object] does on members.
-func (r *Reader) Array() Items { return r.open('[', ']') }
-
-// Items iterates over an array.
-type Items struct {
-	r      *Reader
-	closer byte
-	first  bool
-}
-
-// Next moves to the next item, and reports whether there is one.
-func (i *Items) Next() bool {
-	first := i.first
-	i.first = false
-	return i.r != nil && i.r.more(i.closer, first)
-}
-
-// Object starts on an object's members. The loop's body must read or skip one
-// value each time around:
+// FirstItem starts on an array, and reports whether it has an item. The loop's body
+// must read or skip one value each time around:
 //
-//	for m := r.Object(); m.Next(); {
-//		switch string(m.Key()) { ... }
+//	for more := r.FirstItem(); more; more = r.NextItem() { ... }
+func (r *Reader) FirstItem() bool { return r.open('[') && r.more(']', true) }
+
+// NextItem moves to an array's next item, and reports whether there is one.
+func (r *Reader) NextItem() bool { return r.more(']', false) }
+
+// FirstKey starts on an object, and returns its first member's name, or nil. A name
+// is valid until its value is read or skipped, which the loop's body must do:
+//
+//	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+//		switch string(key) { ... }
 //	}
-func (r *Reader) Object() Members { return Members{items: r.open('{', '}')} }
-
-// Members iterates over an object.
-type Members struct {
-	items Items
-	key   []byte
+func (r *Reader) FirstKey() []byte {
+	if !r.open('{') {
+		return nil
+	}
+	return r.member(true)
 }
 
-// Next moves to the next member, and reports whether there is one.
-func (m *Members) Next() bool {
-	if !m.items.Next() {
-		return false
+// NextKey returns the name of an object's next member, or nil after the last.
+func (r *Reader) NextKey() []byte { return r.member(false) }
+
+func (r *Reader) member(first bool) []byte {
+	if !r.more('}', first) {
+		return nil
 	}
-	r := m.items.r
 	start := r.at
-	key, escaped := r.key()
-	if m.key = key; escaped && r.err == nil {
-		m.key = r.unescape(start)
+	name, escaped := r.key()
+	if escaped && r.err == nil {
+		name = r.unescape(start)
 	}
-	return r.err == nil
+	if r.err != nil {
+		return nil
+	}
+	return name
 }
-
-// Key returns the current member's name, valid until its value is read.
-func (m *Members) Key() []byte { return m.key }

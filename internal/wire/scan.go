@@ -120,6 +120,17 @@ func (s *scanner) more(closer byte, first bool) bool {
 
 // key consumes a member's name and its colon.
 func (s *scanner) key() (spelling []byte, escaped bool) {
+	// Names are so short that a loop finds their end sooner than a call does.
+	if rest := s.data[s.at:]; len(rest) > 0 && rest[0] == '"' {
+		end := 1
+		for end < len(rest) && rest[end] != '"' && rest[end] != '\\' {
+			end++
+		}
+		if end+1 < len(rest) && rest[end] == '"' && rest[end+1] == ':' {
+			s.at += end + len(`":`)
+			return rest[1:end], false
+		}
+	}
 	spelling, escaped = s.quoted()
 	if !s.take(':') {
 		s.fail("a colon")

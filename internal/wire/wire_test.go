@@ -22,8 +22,8 @@ type sample struct {
 }
 
 func (v *sample) Decode(r *wire.Reader) {
-	for m := r.Object(); m.Next(); {
-		switch string(m.Key()) {
+	for key := r.FirstKey(); key != nil; key = r.NextKey() {
+		switch string(key) {
 		case "text":
 			v.Text = r.String()
 		case "count":
@@ -33,7 +33,7 @@ func (v *sample) Decode(r *wire.Reader) {
 		case "flag":
 			v.Flag = r.Bool()
 		case "words":
-			for items := r.Array(); items.Next(); {
+			for more := r.FirstItem(); more; more = r.NextItem() {
 				v.Words = append(v.Words, r.String())
 			}
 		case "raw":
