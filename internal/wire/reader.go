@@ -25,9 +25,6 @@ type Raw string
 // input, which can therefore be reused at once.
 type Reader struct {
 	scanner
-	// escapes reads the few strings that have any.
-	escapes jx.Decoder
-	scratch []byte
 	// slab holds many short strings in one allocation.
 	slab strings.Builder
 }
@@ -54,12 +51,11 @@ func Unmarshal(data []byte, v Decoder) error {
 }
 
 func (r *Reader) release() {
-	r.scanner = scanner{}
-	r.escapes.ResetBytes(nil)
-	r.slab.Reset()
 	if cap(r.scratch) > MaxPooled {
 		r.scratch = nil
 	}
+	r.scanner = scanner{scratch: r.scratch}
+	r.slab.Reset()
 	readers.Put(r)
 }
 
@@ -84,22 +80,7 @@ func (r *Reader) String() string {
 	if r.Null() {
 		return ""
 	}
-	start := r.at
-	text, escaped := r.quoted()
-	if escaped {
-		text = r.unescape(start)
-	}
-	return r.keep(text)
-}
-
-// unescape returns what the string at start says, which is valid until the next call.
-func (r *Reader) unescape(start int) []byte {
-	var err error
-	r.escapes.ResetBytes(r.data[start:])
-	if r.scratch, err = r.escapes.StrAppend(r.scratch[:0]); err != nil {
-		r.fail("valid escapes")
-	}
-	return r.scratch
+	return r.keep(r.text())
 }
 
 // keep copies b to memory that outlives the input.
@@ -211,18 +192,3 @@ func (r *Reader) FirstKey() []byte {
 
 // NextKey returns the name of an object's next member, or nil after the last.
 func (r *Reader) NextKey() []byte { return r.member(false) }
-
-func (r *Reader) member(first bool) []byte {
-	if !r.more('}', first) {
-		return nil
-	}
-	start := r.at
-	name, escaped := r.key()
-	if escaped && r.err == nil {
-		name = r.unescape(start)
-	}
-	if r.err != nil {
-		return nil
-	}
-	return name
-}

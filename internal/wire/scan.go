@@ -3,6 +3,8 @@ package wire
 import (
 	"bytes"
 	"fmt"
+
+	"github.com/go-faster/jx"
 )
 
 // maxDepth bounds the nesting of a value that is skipped.
@@ -17,6 +19,9 @@ type scanner struct {
 	err  error
 	// backslash is where the next one is, at or after the last place that was asked about.
 	backslash int
+	// escapes reads the few strings that have any, into scratch.
+	escapes jx.Decoder
+	scratch []byte
 }
 
 // fail notes the first mistake, and ends the text there.
@@ -70,6 +75,21 @@ func (s *scanner) quoted() (spelling []byte, escaped bool) {
 	return rest[:end], escaped
 }
 
+// text consumes a string, and returns what it says, which is valid until the next call.
+func (s *scanner) text() []byte {
+	start := s.at
+	spelling, escaped := s.quoted()
+	if !escaped {
+		return spelling
+	}
+	var err error
+	s.escapes.ResetBytes(s.data[start:])
+	if s.scratch, err = s.escapes.StrAppend(s.scratch[:0]); err != nil {
+		s.fail("valid escapes")
+	}
+	return s.scratch
+}
+
 // ClosingQuote returns where a JSON string ends in the text after its opening
 // quote, or -1.
 func ClosingQuote(text []byte) int {
@@ -118,8 +138,14 @@ func (s *scanner) more(closer byte, first bool) bool {
 	return false
 }
 
-// key consumes a member's name and its colon.
-func (s *scanner) key() (spelling []byte, escaped bool) {
+// member moves to the value of an object's next member, and returns its name, or
+// nil if there is none.
+func (s *scanner) member(first bool) (name []byte) {
+	if !first && s.at < len(s.data) && s.data[s.at] == ',' { // As more would find.
+		s.at++
+	} else if !s.more('}', first) {
+		return nil
+	}
 	// Names are so short that a loop finds their end sooner than a call does.
 	if rest := s.data[s.at:]; len(rest) > 0 && rest[0] == '"' {
 		end := 1
@@ -128,14 +154,14 @@ func (s *scanner) key() (spelling []byte, escaped bool) {
 		}
 		if end+1 < len(rest) && rest[end] == '"' && rest[end+1] == ':' {
 			s.at += end + len(`":`)
-			return rest[1:end], false
+			return rest[1:end]
 		}
 	}
-	spelling, escaped = s.quoted()
-	if !s.take(':') {
+	if name = s.text(); !s.take(':') {
 		s.fail("a colon")
+		return nil
 	}
-	return spelling, escaped
+	return name
 }
 
 // skip consumes any value.
@@ -147,8 +173,7 @@ func (s *scanner) skip(depth int) {
 		s.fail("less nesting")
 	case c == '{':
 		s.at++
-		for first := true; s.more('}', first); first = false {
-			s.key()
+		for first := true; s.member(first) != nil; first = false {
 			s.skip(depth + 1)
 		}
 	case c == '[':
