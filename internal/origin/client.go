@@ -27,7 +27,7 @@ type Config struct {
 	UserAgent string
 	Repos     allowlist.List
 	NoCache   bool
-	// Transport is usually the result of [NewTransport].
+	// Transport must unzip replies, as that of [NewTransport] does.
 	Transport http.RoundTripper
 }
 
@@ -80,7 +80,7 @@ func NewTransport() http.RoundTripper {
 	if h2, err := http2.ConfigureTransports(transport); err == nil {
 		h2.CountError = countHTTP2Error
 	}
-	return gzhttp.Transport(transport, gzhttp.TransportEnableZstd(false))
+	return gzhttp.Transport(transport, gzhttp.TransportEnableZstd(false), gzhttp.TransportAlwaysDecompress(true))
 }
 
 // CheckURL reports whether address is fit to receive credentials.

@@ -45,7 +45,7 @@ type Session struct {
 
 const bearer = "Bearer "
 
-var acceptJSON = []string{"application/json"}
+var acceptJSON, acceptGzip = []string{"application/json"}, []string{"gzip"}
 
 // Session starts a session, which must be closed. traceparent, unless empty, is
 // passed on to Origin.
@@ -203,6 +203,7 @@ func (s *Session) build(ctx context.Context, request *Request) (*http.Request, e
 	req.Header["Authorization"] = s.authorization[:]
 	req.Header["X-Request-Id"] = s.requestID[:]
 	req.Header["Accept"] = acceptJSON
+	req.Header["Accept-Encoding"] = acceptGzip // Or the transport would copy the request to add it.
 	req.Header["User-Agent"] = s.client.userAgent
 	if s.traceparent[0] != "" {
 		req.Header["Traceparent"] = s.traceparent[:]
