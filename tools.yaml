@@ -319,12 +319,12 @@ shapes:
           draft: Publish it with update_pull_request, draft false.
           closed: Reopen it with update_pull_request, state open.
           merged: Nothing; it is merged already.
-          merge_conflict: Merge the base in with update_pull_request_branch, which shows the conflicts and takes their resolutions.
+          merge_conflict: Clear any needs_restack first, which may be the cause. Otherwise merge the base in with update_pull_request_branch, which shows the conflicts and takes their resolutions.
           required_checks: Wait for pending checks with checks_read. Fix what fails and commit, or use rerun_checks.
           required_approvals: Get approvals with request_pull_request_reviewers.
           codeowner_approval: Ask the code owners to approve, with request_pull_request_reviewers.
           behind_base: Bring the base in with update_pull_request_branch, or use rebase_pull_request.
-          needs_restack: If the base is the head of a pull request that is not its parent, use update_pull_request_base, with that one as the parent or, once it is merged, with its base. If the parent has moved or was squashed, use rebase_pull_request.
+          needs_restack: If the parent has moved or was squashed, use rebase_pull_request. If the base is the head of a pull request that is not its parent, use update_pull_request_base, with that one as the parent or, once it is merged, with its base.
           restack_pending: Wait for Origin to finish restacking, then ask again.
           conflict_check_pending: Wait for Origin's conflict check, then ask again.
           invalid_stack: Repair the stack's parents with update_pull_request_base.
@@ -553,7 +553,7 @@ tools:
 
   - name: get_file_contents
     description: >-
-      Read a file, or up to 500 lines of it, or list a directory. Binary content comes as
+      Read a file, or a range of up to 500 lines, or list a directory. Binary content comes as
       base64. If truncated, repeat the call with nextPageToken. For several files use read_files.
     readonly: true
     hook: true
@@ -893,7 +893,7 @@ tools:
           - number
           - *diffIncludes
           - *diffExcludes
-          - sinceVersion: {type: integer, min: 1, implies: {view: diff}, description: "Only the author's changes since a review's versionNumber, even after a rebase."}
+          - sinceVersion: {type: integer, min: 1, implies: {view: diff}, description: "View diff: only the author's changes since a review's versionNumber, even after a rebase."}
           - sinceSha: {type: string, pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$", implies: {view: diff}, description: "The same, since an earlier headSha."}
           - pageToken
         result: diff
@@ -1364,7 +1364,7 @@ tools:
     uses: [pushing]
     mayUse: &picking [getPullRequest, listPullRequests, resolving]
     params: &picks
-      - branch: {type: string, required: true, minLength: 1}
+      - branch: {type: string, required: true, minLength: 1, description: Not the default branch.}
       - base: {type: string, description: Creates branch from this ref.}
       - commits: {type: "string[]", maxItems: 50}
       - number: {required: false}
@@ -1541,7 +1541,7 @@ tools:
     operation: AddPullRequestLabels
     destructive: false
     params:
-      - labels: {minItems: 1, maxItems: 100, description: Names from list_labels.}
+      - labels: {minItems: 1, maxItems: 100, description: Names from list_labels or create_label.}
     result: labelNames
     example: {with: {number: 1, labels: [bug]}, returns: {labels: [bug, enhancement]}}
 

@@ -14,9 +14,10 @@ import (
 //go:embed definitions/get_file_contents.json
 var definitionOfGetFileContents string
 
-// newGetFileContents returns get_file_contents: Read a file, or up to 500 lines
-// of it, or list a directory. Binary content comes as base64. If truncated,
-// repeat the call with nextPageToken. For several files use read_files.
+// newGetFileContents returns get_file_contents: Read a file, or a range of up
+// to 500 lines, or list a directory. Binary content comes as base64. If
+// truncated, repeat the call with nextPageToken. For several files use
+// read_files.
 func newGetFileContents(hooks Hooks) tool.Tool {
 	return tool.Tool{
 		Name:       "get_file_contents",

@@ -42,7 +42,7 @@ func overlay(original, base, head string) string {
 		case our == was:
 			out.WriteString(their)
 		default:
-			out.WriteString("<<<<<<< the base\n" + ended(their) + "=======\n" + ended(our) + ">>>>>>> the earlier version\n")
+			out.WriteString("<<<<<<< the base (a conflict that the author settled; no commit has these markers)\n" + ended(their) + "=======\n" + ended(our) + ">>>>>>> the earlier version\n")
 		}
 	}
 	return out.String() + join(common, done, len(common))

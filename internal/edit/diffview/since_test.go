@@ -54,7 +54,7 @@ func TestSince(t *testing.T) {
 		"a new file renamed":       {files{"new": "n\n"}, nil, files{"newer": "n\n"}, "## newer (renamed from new; same text, or binary)\n"},
 		"a binary file changed":    {files{"bin": "\x002"}, nil, files{"bin": "\x003"}, "## bin (modified; binary, or too large to compare)\n"},
 		"an edited file renamed":   {files{"a": numbered(10)}, nil, files{"a": gone, "z": numbered(10)}, "## z (renamed from a; same text, or binary)\n"},
-		"the base's change undone": {files{"b": "ours\n"}, files{"b": "theirs\n"}, files{"b": "ours\n"}, "## b (modified +0 -4)\n-<<<<<<< the base\n-theirs\n-=======\n1 ours\n->>>>>>> the earlier version\n"},
+		"the base's change undone": {files{"b": "ours\n"}, files{"b": "theirs\n"}, files{"b": "ours\n"}, "## b (modified +0 -4)\n-<<<<<<< the base (a conflict that the author settled; no commit has these markers)\n-theirs\n-=======\n1 ours\n->>>>>>> the earlier version\n"},
 		"the same hunk elsewhere": {
 			files{"twice": strings.Replace(twice, "c\n", "c\nX\n", 1)}, nil, files{"twice": twice[:18] + "X\n" + twice[18:]}, "10+X\n",
 		},
