@@ -53,11 +53,11 @@ func LoadWith(root string, spec *api.API) (*Project, error) {
 // Resolve is [Load] for a manifest's text.
 func Resolve(data []byte, spec *api.API) (*Project, error) {
 	p := new(Project)
-	if p.Manifest = manifest.Parse(ManifestFile, data, &p.Problems); p.Manifest == nil {
+	if p.Manifest = manifest.Parse(ManifestFile, data, &p.Problems, &p.Warnings); p.Manifest == nil {
 		return nil, p.Problems.Err()
 	}
 	p.Program = resolve.Program(p.Manifest, spec, &p.Problems)
-	p.Problems, p.Warnings = p.Problems.Sorted().Split()
+	p.Problems, p.Warnings = p.Problems.Sorted(), p.Warnings.Sorted()
 	return p, nil
 }
 

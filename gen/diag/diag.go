@@ -64,8 +64,6 @@ func (p Pos) excerpt() string {
 type Problem struct {
 	Pos     Pos
 	Message string
-	// Warning marks what is only likely to be one, and so stops nothing.
-	Warning bool
 }
 
 // A List is the mistakes found so far.
@@ -76,21 +74,10 @@ func (l *List) Addf(pos Pos, format string, values ...any) {
 	*l = append(*l, Problem{Pos: pos, Message: fmt.Sprintf(format, values...)})
 }
 
-// Warnf records a likely mistake.
+// Warnf records a likely mistake, which stops nothing. Warnings need a list of
+// their own, since some checks are skipped once there is a mistake.
 func (l *List) Warnf(pos Pos, format string, values ...any) {
-	*l = append(*l, Problem{Pos: pos, Message: "warning: " + fmt.Sprintf(format, values...), Warning: true})
-}
-
-// Split parts the warnings from the rest.
-func (l List) Split() (mistakes, warnings List) {
-	for _, p := range l {
-		if p.Warning {
-			warnings = append(warnings, p)
-		} else {
-			mistakes = append(mistakes, p)
-		}
-	}
-	return mistakes, warnings
+	l.Addf(pos, "warning: "+format, values...)
 }
 
 // Unknown records a name that is not among the valid ones of its kind.

@@ -1,5 +1,5 @@
 // Package emit prints a program: Go source, JSON schemas and reference pages.
-// It finds no mistakes: a program from package model is fit to print.
+// It finds no mistakes: a program from package resolve is fit to print.
 package emit
 
 import (

@@ -18,14 +18,14 @@ const (
 )
 
 // Parse reads a manifest that messages call name. It returns all that it could
-// read, so that the model can report its mistakes too; or nil if the text is
+// read, so that package resolve can report its mistakes too; or nil if the text is
 // not YAML.
-func Parse(name string, data []byte, problems *diag.List) *Manifest {
+func Parse(name string, data []byte, problems, warnings *diag.List) *Manifest {
 	file, root := diag.ParseYAML(name, data, problems)
 	if root == nil {
 		return nil
 	}
-	d := &decoder{file: file, problems: problems}
+	d := &decoder{file: file, problems: problems, warnings: warnings}
 	m := new(Manifest)
 	into(d, root, m)
 	if d.exhausted {
@@ -37,10 +37,10 @@ func Parse(name string, data []byte, problems *diag.List) *Manifest {
 // A decoder fills the manifest's types from YAML nodes. The YAML library's own
 // would lose the positions, and would not suggest the key that was meant.
 type decoder struct {
-	file         *diag.File
-	problems     *diag.List
-	depth, nodes int
-	exhausted    bool
+	file               *diag.File
+	problems, warnings *diag.List
+	depth, nodes       int
+	exhausted          bool
 }
 
 // A custom type reads itself from a node that is not an alias.

@@ -1,5 +1,5 @@
 // Package manifest reads tools.yaml into values that remember where they were
-// written. It checks form only; package model checks meaning.
+// written. It checks form only; package resolve checks meaning.
 //
 // The struct tags here are the format's one definition: they drive the reader,
 // the schema for editors and the reference page.

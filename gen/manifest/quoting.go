@@ -18,7 +18,7 @@ func (d *decoder) checkComment(key, value *yaml.Node) {
 		return
 	}
 	if !strings.HasPrefix(comment, "# ") || !strings.ContainsAny(value.Value[len(value.Value)-1:], ".!?") {
-		d.problems.Warnf(d.pos(value), "%.40q is read as a comment, so the text ends before it; put the text in quotes, with or without that part", comment)
+		d.warnings.Warnf(d.pos(value), "%.40q is read as a comment, so the text ends before it; put the text in quotes, with or without that part", comment)
 	}
 }
 

@@ -64,7 +64,7 @@ func (i *Int) decode(d *decoder, n *yaml.Node) {
 	}
 }
 
-// Scalar is a value whose type the model must check. A number or a boolean is
+// Scalar is a value whose type package resolve must check. A number or a boolean is
 // spelled in the way that both Go and JSON read.
 type Scalar struct {
 	Text
