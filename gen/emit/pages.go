@@ -114,7 +114,8 @@ func viewNeeds(v *model.View) string {
 		}))
 	}
 	var s phrases
-	s.add(true, "Uses %s.", text(strings.Join(operations, ", ")))
+	s.add(operations == nil, "Makes no request.")
+	s.add(operations != nil, "Uses %s.", text(strings.Join(operations, ", ")))
 	s.add(v.TokenKinds != nil, "Tokens: %s.", text(strings.Join(v.TokenKinds, ", ")))
 	s.add(len(v.Scopes) > 0, "Needs %s.", codes(v.Scopes))
 	s.add(len(sometimes) > 0, "Some calls also need %s.", codes(sometimes))

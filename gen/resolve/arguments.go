@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 
 	"origin-mcp/gen/api"
@@ -71,7 +70,7 @@ func (a *arguments) bind(request *model.Request, source manifest.Call, shared ma
 	a.views++
 	a.anyHook = a.anyHook || a.site.hook
 	o := request.Operation
-	cs := &claims{problems: a.r.problems, rename: a.r.manifest.Rename, owner: cmp.Or(o.Name, "the hook's calls"), slots: slotsOf(o.Operation)}
+	cs := &claims{problems: a.r.problems, rename: a.r.manifest.Rename, owner: o.Name, slots: slotsOf(o.Operation)}
 	for _, p := range shared {
 		problem := cs.declare(p, true)
 		if _, seen := a.unbound[p.Name.Value]; !seen || problem == nil {
@@ -80,7 +79,12 @@ func (a *arguments) bind(request *model.Request, source manifest.Call, shared ma
 	}
 	cs.declareAll(source.Params)
 	all := source.Params == nil && shared == nil
-	cs.imply(func(s slot) bool { return all || s.implicit() }, source.Operation.Pos)
+	cs.imply(func(s slot) bool {
+		if !request.Sends() {
+			return !request.Unscoped && a.r.slotRole(&s) != ""
+		}
+		return all || s.implicit()
+	}, source.Operation.Pos)
 
 	if o.Body != nil {
 		request.Body = &model.Node{Required: true}
@@ -101,8 +105,8 @@ func (a *arguments) bind(request *model.Request, source manifest.Call, shared ma
 	slices.SortFunc(request.Path, func(x, y model.Binding) int {
 		return slices.Index(o.PathParams, x.Field) - slices.Index(o.PathParams, y.Field)
 	})
-	if cs.doubtful {
-		a.doubtful = true
+	a.doubtful = a.doubtful || cs.doubtful
+	if cs.doubtful || !request.Sends() {
 		return
 	}
 	for _, name := range missingFromRequest(request) {
@@ -188,6 +192,7 @@ func (a *arguments) rank(c claim) rank {
 
 func (a *arguments) attach(request *model.Request, c claim, p *model.Param) {
 	a.nameRepository(request, c, p)
+	a.r.slots[p] = c.slot
 	switch {
 	case c.slot == nil:
 	case c.slot.in == inPath:

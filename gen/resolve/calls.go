@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 
@@ -61,8 +62,13 @@ func (r *resolver) callsOf(name manifest.Text) []*model.Request {
 		return g.Calls
 	case call != nil:
 		return []*model.Request{call}
-	case !declared && name.IsSet():
-		r.problems.Unknown(name.Pos, "call", name.Value, slices.Concat(r.manifest.Calls.Keys(), r.manifest.Groups.Keys()))
+	case declared || !name.IsSet(): // Its mistake is reported already.
+	case slices.Contains(r.manifest.Groups.Keys(), name.Value):
+		r.problems.Addf(name.Pos, "a group can hold only the groups above it, and %q is not one", name.Value)
+	case r.API.Operation(name.Value) != nil:
+		r.problems.Addf(name.Pos, "%s is an operation, not a call; name an entry of the top-level calls that has operation: %[1]s", name.Value)
+	default:
+		r.problems.Unknown(name.Pos, "call", name.Value, slices.Concat(slices.Sorted(maps.Keys(r.calls)), r.manifest.Groups.Keys()))
 	}
 	return nil
 }

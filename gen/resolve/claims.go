@@ -9,6 +9,7 @@ import (
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
 	"origin-mcp/gen/model"
+	"origin-mcp/internal/fault/suggest"
 )
 
 // A claim is a parameter and, unless only a hook reads it, the slot it fills.
@@ -25,7 +26,8 @@ type claim struct {
 type claims struct {
 	problems *diag.List
 	rename   manifest.Map[manifest.Text]
-	// owner is what messages call the operation or object.
+	// owner is what messages call the operation or object. It is empty for the
+	// slots that a hook's calls lend.
 	owner string
 	slots []slot
 	list  []claim
@@ -137,10 +139,12 @@ func (cs *claims) findSlot(target manifest.Text) (_ slot, problem diag.List) {
 	if exact == nil {
 		exact = loose
 	}
-	switch len(exact) {
-	case 0:
+	switch {
+	case exact == nil && cs.owner == "":
+		problem.Addf(target.Pos, "%q needs a type, since none of the hook's calls has such a parameter%s", target.Value, suggest.Hint(target.Value, names))
+	case exact == nil:
 		problem.UnknownIn(target.Pos, "parameter", target.Value, cs.owner, names)
-	case 1:
+	case len(exact) == 1:
 		return exact[0], nil
 	default:
 		problem.Addf(target.Pos, "%q could be %s.%s or %s.%s; choose one with to", target.Value, exact[0].in, exact[0], exact[1].in, exact[1])

@@ -16,15 +16,18 @@ const (
 )
 
 // role says which half of a repository's name the parameter holds, if either.
-func (r *resolver) role(c claim) string {
+func (r *resolver) role(c claim) string { return cmp.Or(r.slotRole(c.slot), c.Repository.Value) }
+
+// slotRole is the role that the top-level key repository gives a slot, if any.
+func (r *resolver) slotRole(s *slot) string {
 	switch {
-	case c.slot == nil || c.slot.in != inPath:
-	case slices.Contains(manifest.Values(r.manifest.Repository.Owner), c.slot.field().Name):
+	case s == nil || s.in != inPath:
+	case slices.Contains(manifest.Values(r.manifest.Repository.Owner), s.field().Name):
 		return roleOwner
-	case slices.Contains(manifest.Values(r.manifest.Repository.Name), c.slot.field().Name):
+	case slices.Contains(manifest.Values(r.manifest.Repository.Name), s.field().Name):
 		return roleName
 	}
-	return c.Repository.Value
+	return ""
 }
 
 // nameRepository notes a parameter that --repos must check.

@@ -17,19 +17,32 @@ func (r *resolver) operationOf(source manifest.Call) *model.Operation {
 }
 
 // standIn returns what takes the operation's place for a hook without one. It is
-// never sent, and only lends parameters: the repository's, unless the view is
-// unscoped, and for each without a type that of a call which has its name.
-func (r *resolver) standIn(source manifest.View, shared manifest.Params, uses []model.Use) *model.Operation {
+// never sent, and only lends parameters: the repository's, and those of the hook's
+// calls, by the names that they have there. The first call to have a name lends it.
+func (r *resolver) standIn(unscoped bool, uses []model.Use) *model.Operation {
 	o := new(api.Operation)
 	for _, names := range [][]manifest.Text{r.manifest.Repository.Owner, r.manifest.Repository.Name} {
-		if len(names) > 0 && !source.Unscoped.Value {
+		if len(names) > 0 && !unscoped {
 			o.PathParams = append(o.PathParams, r.pathParam(names[0].Value)...)
 		}
 	}
-	for _, p := range slices.Concat(shared, source.Params) {
-		for _, use := range uses {
-			if p.Keys.Has("type") || lend(o, p.Name.Value, use.Request) {
-				break
+	lent := nameSet{}
+	for _, use := range uses {
+		for _, p := range use.Args.Params {
+			s := r.slots[p]
+			if s == nil || lent[p.Name] {
+				continue
+			}
+			lent[p.Name] = true
+			field := *s.field()
+			field.Name, field.Required = p.Name, s.required()
+			switch {
+			case s.in != inPath:
+				o.QueryParams = append(o.QueryParams, &field)
+			case r.slotRole(s) == "":
+				o.PathParams = append(o.PathParams, &field)
+			case unscoped && !slices.Contains(api.FieldNames(o.PathParams), s.field().Name):
+				o.PathParams = append(o.PathParams, s.field()) // Its role goes by the spec's name.
 			}
 		}
 	}
@@ -46,30 +59,8 @@ func (r *resolver) pathParam(name string) []*api.Field {
 	return nil
 }
 
-// lend gives o the call's parameter of that name, and reports whether it has one.
-func lend(o *api.Operation, name string, call *model.Request) bool {
-	for i, b := range slices.Concat(call.Path, call.Query) {
-		if b.Param.Name != name {
-			continue
-		}
-		field := *b.Field
-		switch {
-		case b.Param == call.Owner || b.Param == call.Repository:
-			if !slices.Contains(api.FieldNames(o.PathParams), field.Name) {
-				o.PathParams = append(o.PathParams, &field)
-			}
-		case i < len(call.Path):
-			field.Name, o.PathParams = name, append(o.PathParams, &field)
-		default:
-			field.Name, o.QueryParams = name, append(o.QueryParams, &field)
-		}
-		return true
-	}
-	return false
-}
-
 // request binds an operation to args, adding the parameters that it needs. It
-// returns nil if the operation is.
+// returns nil for a nil operation.
 func (r *resolver) request(args *arguments, o *model.Operation, source manifest.Call, shared manifest.Params, goName, resultName string) *model.Request {
 	if o == nil {
 		return nil

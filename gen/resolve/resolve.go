@@ -21,6 +21,8 @@ type resolver struct {
 	calls             map[string]*model.Request
 	groups            map[string]*model.Group
 	toolNames         map[string]diag.Pos
+	// slots holds what each parameter fills, so that a call can lend it to a hook.
+	slots map[*model.Param]*slot
 
 	shapes       map[string]*shapeEntry
 	inPlace      map[placeKey]*shapeEntry
@@ -50,6 +52,7 @@ func Program(m *manifest.Manifest, spec *api.API, problems *diag.List) *model.Pr
 		calls:        gitCalls(),
 		groups:       map[string]*model.Group{},
 		toolNames:    map[string]diag.Pos{},
+		slots:        map[*model.Param]*slot{},
 		shapes:       map[string]*shapeEntry{},
 		inPlace:      map[placeKey]*shapeEntry{},
 		wholeShapes:  map[*api.Schema]*model.Shape{},

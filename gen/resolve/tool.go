@@ -131,10 +131,16 @@ func (r *resolver) view(t *model.Tool, args *arguments, tool manifest.Tool, name
 	}
 	args.view, args.site.hook = name.Value, source.Hook.Value
 	uses := r.uses(t, tool, source)
+	if !source.Hook.Value {
+		for _, key := range source.Keys.Among("uses", "mayUse") {
+			r.problems.Addf(key.Pos, "only a hook can make calls; add hook: true")
+		}
+	}
 	var o *model.Operation
-	if source.Hook.Value && !source.Keys.Has("operation") {
-		o, source.Operation.Pos = r.standIn(source, shared, uses), source.Hook.Pos
-	} else {
+	switch {
+	case source.Hook.Value && !source.Keys.Has("operation"):
+		o, source.Operation.Pos = r.standIn(source.Unscoped.Value, uses), source.Hook.Pos
+	case source.Keys.Has("operation") || source.Keys.Among("uses", "mayUse") == nil:
 		o = r.operationOf(source.Call)
 	}
 	request := r.request(args, o, source.Call, shared, goName, goName+"Result")
@@ -145,9 +151,6 @@ func (r *resolver) view(t *model.Tool, args *arguments, tool manifest.Tool, name
 	v := &model.View{Request: request, Hook: source.Hook.Value, Uses: uses}
 	r.checkReach(t, tool, source.Operation, request.Operation)
 	if !v.Hook {
-		for _, key := range source.Keys.Among("uses", "mayUse") {
-			r.problems.Addf(key.Pos, "only a hook can make calls; add hook: true")
-		}
 		r.checkFilled(request.Result, source.Result)
 	}
 	t.Views = append(t.Views, v)

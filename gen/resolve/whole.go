@@ -29,7 +29,7 @@ func (r *resolver) wholeShape(schema *api.Schema, fallbackName string) *model.Sh
 	return s
 }
 
-// resultType returns the type of a value in a reply. It is nil if shapeOf is.
+// resultType returns the type of a value in a reply. It is nil if shapeOf returns nil.
 func (r *resolver) resultType(s *api.Schema, shapeOf func(*api.Schema) *model.Shape) *model.Type {
 	t := &model.Type{Kind: s.Kind}
 	switch s.Kind {
