@@ -71,8 +71,7 @@ func tryOut(spec *api.API, o *api.Operation) error {
 	if err != nil || len(trial.Problems) == 0 {
 		return err
 	}
-	message, _, _ := strings.Cut(trial.Problems[0].Message, " (used at ")
-	return fmt.Errorf("%s\nAn entry for %s needs params or result, so write it by hand", message, o.Name)
+	return fmt.Errorf("%s\nAn entry for %s needs params or result, so write it by hand", trial.Problems[0].Message, o.Name)
 }
 
 // freeName names a tool after its operation, and numbers it if need be.

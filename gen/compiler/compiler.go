@@ -92,7 +92,7 @@ func (p *Project) ProblemsOf(tool manifest.Tool) diag.List {
 	})
 	resolve.Program(&alone, p.Program.API, &all)
 	return slices.DeleteFunc(all.Sorted(), func(problem diag.Problem) bool {
-		return slices.Contains(general, problem) || !slices.Contains(p.Problems, problem)
+		return slices.ContainsFunc(general, problem.Is) || !slices.ContainsFunc(p.Problems, problem.Is)
 	})
 }
 

@@ -64,7 +64,12 @@ func (p Pos) excerpt() string {
 type Problem struct {
 	Pos     Pos
 	Message string
+	// UsedAt is the entry that ran into it, if it is in something that entries share.
+	UsedAt Pos
 }
+
+// Is reports whether the two are one mistake, wherever it was run into.
+func (p Problem) Is(other Problem) bool { return p.Pos == other.Pos && p.Message == other.Message }
 
 // A List is the mistakes found so far.
 type List []Problem
@@ -113,8 +118,7 @@ func (l List) Err() error {
 	return l.Sorted()
 }
 
-// Sorted returns the list in order of position. A mistake in something that is
-// used twice appears once. One without a position is left out: it is about a
+// Sorted returns the list in order of position, with no repeats. One without a position is left out: it is about a
 // value that could not be read, which is a problem of its own.
 func (l List) Sorted() List {
 	l = slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return !p.Pos.IsSet() })
@@ -124,15 +128,34 @@ func (l List) Sorted() List {
 			cmp.Compare(a.Pos.Line, b.Pos.Line),
 			cmp.Compare(a.Pos.Column, b.Pos.Column),
 			cmp.Compare(a.Message, b.Message),
+			cmp.Compare(a.UsedAt.Line, b.UsedAt.Line),
+			cmp.Compare(a.UsedAt.Column, b.UsedAt.Column),
 		)
 	})
 	return slices.Compact(l)
 }
 
+// Error shows each mistake of a sorted list once, with all its uses.
 func (l List) Error() string {
-	lines := make([]string, len(l))
+	var lines, uses []string
 	for i, p := range l {
-		lines[i] = fmt.Sprintf("%s: %s%s", p.Pos, p.Message, p.Pos.excerpt())
+		if p.UsedAt.IsSet() {
+			uses = append(uses, p.UsedAt.String())
+		}
+		if i+1 == len(l) || !p.Is(l[i+1]) {
+			lines, uses = append(lines, fmt.Sprintf("%s: %s%s%s", p.Pos, p.Message, usedAt(uses), p.Pos.excerpt())), nil
+		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+func usedAt(uses []string) string {
+	const few = 3
+	switch {
+	case uses == nil:
+		return ""
+	case len(uses) > few:
+		uses = append(uses[:few], fmt.Sprintf("and %d more", len(uses)-few))
+	}
+	return " (used at " + strings.Join(uses, ", ") + ")"
 }

@@ -3,6 +3,8 @@
 package resolve
 
 import (
+	"fmt"
+
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
@@ -66,20 +68,34 @@ func Program(m *manifest.Manifest, spec *api.API, problems *diag.List) *model.Pr
 	r.settings()
 	r.declareShapes()
 	for _, entry := range m.Calls {
+		before := len(*problems)
 		r.call(entry.Key, entry.Value)
+		noteUse((*problems)[before:], entry.Key.Pos)
 	}
 	for _, entry := range m.Groups {
 		r.group(entry.Key, entry.Value)
 	}
 	sources := map[*model.Tool]manifest.Tool{}
 	for _, entry := range m.Tools {
+		before := len(*problems)
 		sources[r.tool(entry)] = entry
+		noteUse((*problems)[before:], entry.Pos)
 	}
 	r.finishShapes()
 	for _, t := range r.Tools {
 		r.examples(t, sources[t])
 	}
 	return r.Program
+}
+
+// noteUse names an entry in those of its problems that lie above it. A shape, an
+// anchor or the top-level params may suit every entry but the one just written.
+func noteUse(problems diag.List, entry diag.Pos) {
+	for i, p := range problems {
+		if p.Pos.File == entry.File && p.Pos.Line < entry.Line {
+			problems[i].UsedAt = entry
+		}
+	}
 }
 
 func (r *resolver) findOperation(name manifest.Text) *api.Operation {
@@ -126,5 +142,6 @@ func (r *resolver) operation(name manifest.Text) *model.Operation {
 
 // refuse reports an obstacle at its line in the spec.
 func (r *resolver) refuse(o *api.Operation, usedAt diag.Pos, obstacle api.Obstacle) {
-	r.problems.Addf(r.API.Pos(obstacle.At), "operation %s cannot be a tool: %s (used at %s)", o.Name, obstacle.Reason, usedAt)
+	message := fmt.Sprintf("operation %s cannot be a tool: %s", o.Name, obstacle.Reason)
+	*r.problems = append(*r.problems, diag.Problem{Pos: r.API.Pos(obstacle.At), Message: message, UsedAt: usedAt})
 }
