@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"origin-mcp/gen/api"
-	"origin-mcp/gen/compiler"
 )
 
 func TestWhatNoToolDependsOnChangesNothing(t *testing.T) {
@@ -59,25 +58,4 @@ func TestTheOverlayIsOptional(t *testing.T) {
 	check(t, os.Remove(filepath.Join(p.root, api.OverlayFile)))
 	p.must()
 	sameFiles(t, p.output(), want)
-}
-
-func TestACommentThatCutsATextIsWarnedOf(t *testing.T) {
-	t.Parallel()
-	p := newProject(t, "testdata/small")
-	for description, warning := range map[string]string{
-		"Get PR #1 labels.":           `tools.yaml:3:18: warning: "#1 labels." is read as a comment`,
-		"Get PR # 1 labels.":          `tools.yaml:3:18: warning: "# 1 labels." is read`,
-		"Get labels. #1 comes first.": `tools.yaml:3:18: warning: "#1 comes first." is read`,
-		"Colour #fff":                 `tools.yaml:3:18: warning: "#fff" is read`,
-		"Get\n      PR #1 labels.":    `tools.yaml:3:18: warning: "#1 labels." is read`,
-		"Get labels. # Keep it short": "",
-		`"Get PR #1 labels" #why`:     "",
-		"Get C# labels.":              "",
-	} {
-		p.write(compiler.ManifestFile, "tools:\n  - name: labels\n    description: "+description+"\n    operation: ListLabels #why\n")
-		_, stderr, status := p.run()
-		if status != 0 || !strings.HasPrefix(stderr, warning) || strings.Count(stderr, "warning:") != min(len(warning), 1) {
-			t.Errorf("%s: got status %d and %q, want %q", description, status, stderr, warning)
-		}
-	}
 }

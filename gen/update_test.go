@@ -124,6 +124,14 @@ func TestSpecUpdateAfterARename(t *testing.T) {
 	contains(t, p.read("generated/tools/shapes.go"), `case "colour":`)
 }
 
+func TestSpecUpdateWarnsOfAValueThatIsGone(t *testing.T) {
+	t.Parallel()
+	p := updatable(t)
+	p.appendTools("  - {name: ready, description: Ask., operation: GetPullRequestMergeability, result: [ok: {from: verdict, equals: mergeable}]}\n")
+	renamed := replace(t, p.read(api.DocumentFile), "\n    PullRequestMergeability:\n", "- mergeable\n", "- ready\n")
+	contains(t, p.must("spec-update", publish(t, renamed)), ", 1 warning.\n", "\nWarnings:\n  tools.yaml:", `"mergeable" is not a value of "ok"`)
+}
+
 func TestFailedSpecUpdates(t *testing.T) {
 	t.Parallel()
 	p := updatable(t)

@@ -56,7 +56,7 @@ func Resolve(data []byte, spec *api.API) (*Project, error) {
 	if p.Manifest = manifest.Parse(ManifestFile, data, &p.Problems, &p.Warnings); p.Manifest == nil {
 		return nil, p.Problems.Err()
 	}
-	p.Program = resolve.Program(p.Manifest, spec, &p.Problems)
+	p.Program = resolve.Program(p.Manifest, spec, &p.Problems, &p.Warnings)
 	p.Problems, p.Warnings = p.Problems.Sorted(), p.Warnings.Sorted()
 	return p, nil
 }
@@ -75,7 +75,7 @@ func (p *Project) ProblemsOf(tool manifest.Tool) diag.List {
 	alone := *p.Manifest
 	alone.Tools, alone.Calls, alone.Groups = nil, nil, nil
 	var general, all diag.List
-	resolve.Program(&alone, p.Program.API, &general)
+	resolve.Program(&alone, p.Program.API, &general, new(diag.List))
 
 	uses := manifest.Values(slices.Concat(tool.Uses, tool.MayUse))
 	for _, view := range tool.Views {
@@ -90,7 +90,7 @@ func (p *Project) ProblemsOf(tool manifest.Tool) diag.List {
 	alone.Calls = slices.DeleteFunc(slices.Clone(p.Manifest.Calls), func(call manifest.Entry[manifest.Call]) bool {
 		return !slices.Contains(uses, call.Key.Value)
 	})
-	resolve.Program(&alone, p.Program.API, &all)
+	resolve.Program(&alone, p.Program.API, &all, new(diag.List))
 	return slices.DeleteFunc(all.Sorted(), func(problem diag.Problem) bool {
 		return slices.ContainsFunc(general, problem.Is) || !slices.ContainsFunc(p.Problems, problem.Is)
 	})

@@ -193,6 +193,9 @@ func (a *arguments) rank(c claim) rank {
 func (a *arguments) attach(request *model.Request, c claim, p *model.Param) {
 	a.nameRepository(request, c, p)
 	a.r.slots[p] = c.slot
+	if c.slot != nil && c.slot.paging() && c.slot.field().Name == model.PageToken && p.Name != model.PageToken && !a.site.call && !p.Hidden {
+		a.r.warnings.Warnf(c.Name.Pos, "keep the name %s, not %q: the server continues a cut result only through that name", model.PageToken, p.Name)
+	}
 	switch {
 	case c.slot == nil:
 	case c.slot.in == inPath:

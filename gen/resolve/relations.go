@@ -66,6 +66,16 @@ func (a *arguments) find(name manifest.Text) *model.Param {
 	return nil
 }
 
+// exactlyOne is [arguments.choice] for parameters that exclude each other.
+func (a *arguments) exactlyOne(names []manifest.Text) []string {
+	for _, name := range names {
+		if u := a.uses[name.Value]; u != nil && u.Default != nil {
+			a.r.warnings.Warnf(name.Pos, "%q has a default, which is also used when a call gives another of exactlyOne", u.Name)
+		}
+	}
+	return a.choice(names)
+}
+
 // choice checks the parameters of exactlyOne or atLeastOne.
 func (a *arguments) choice(names []manifest.Text) (choices []string) {
 	for _, name := range names {

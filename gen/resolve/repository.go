@@ -50,6 +50,10 @@ func (a *arguments) nameRepository(request *model.Request, c claim, p *model.Par
 	case p.Constant != nil:
 		*inRequest = p
 	default:
+		if earlier := *inArguments; earlier != nil && earlier != p {
+			a.r.warnings.Warnf(c.Name.Pos, "the repository's %s is %q in view %s, but %q in an earlier one; rename parameters until the views agree",
+				role, p.Name, a.view, earlier.Name)
+		}
 		*inRequest, *inArguments = p, p
 	}
 }

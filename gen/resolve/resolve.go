@@ -15,6 +15,8 @@ type resolver struct {
 	*model.Program
 	manifest *manifest.Manifest
 	problems *diag.List
+	// warnings are for what compiles, but hardly to the tool that was meant.
+	warnings *diag.List
 
 	// globals holds the generated package's names, and builders the client's.
 	globals, builders scope
@@ -42,11 +44,12 @@ type resolver struct {
 
 // Program builds the program. It is fit to emit only if no problem was added;
 // otherwise it lacks the tools and members that could not be understood.
-func Program(m *manifest.Manifest, spec *api.API, problems *diag.List) *model.Program {
+func Program(m *manifest.Manifest, spec *api.API, problems, warnings *diag.List) *model.Program {
 	r := &resolver{
 		Program:      &model.Program{API: spec, Scopes: knownScopes(spec.Scopes), Safe: map[*api.Operation]bool{}, Barred: map[*api.Operation]string{}},
 		manifest:     m,
 		problems:     problems,
+		warnings:     warnings,
 		globals:      scope{"All": true, "Hooks": true, "Session": true, "Client": true, "Pages": true, "Source": true, "Destination": true, "SourceCaller": true, "DestinationCaller": true, "Send": true, "Repos": true},
 		builders:     scope{"Client": true, "Server": true, "RequestEditors": true},
 		operations:   map[*api.Operation]*model.Operation{},

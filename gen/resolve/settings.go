@@ -4,7 +4,9 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
+	"origin-mcp/gen/api"
 	"origin-mcp/gen/manifest"
 	"origin-mcp/gen/model"
 	"origin-mcp/internal/tool"
@@ -22,6 +24,9 @@ func (r *resolver) settings() {
 			r.problems.Addf(name.Pos, "only a POST can be listed as safe, and %s is a %s", o.Name, o.Method)
 		default:
 			r.Safe[o] = true
+			if scope := writeScope(o); scope != "" {
+				r.warnings.Warnf(name.Pos, "%s needs %s, so it seems to write; while it is under safe, read-only tools can reach it", o.Name, scope)
+			}
 		}
 	}
 	for _, entry := range r.manifest.Barred {
@@ -46,6 +51,16 @@ func (r *resolver) settings() {
 		}
 	}
 	r.checkParameterNames()
+}
+
+// writeScope returns a scope of the operation that is for more than reading, or "".
+func writeScope(o *api.Operation) string {
+	for _, scope := range o.Scopes {
+		if !strings.HasSuffix(scope, ":read") {
+			return scope
+		}
+	}
+	return ""
 }
 
 // checkParameterNames reports the settings that name no parameter. They would

@@ -2,9 +2,11 @@ package resolve
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"origin-mcp/gen/api"
+	"origin-mcp/gen/diag"
 	"origin-mcp/gen/manifest"
 	"origin-mcp/gen/model"
 )
@@ -32,6 +34,9 @@ func (r *resolver) read(m *model.Member, source manifest.Member, schema *api.Sch
 		found := model.Source{Steps: steps, Label: path.Value}
 		m.Sources = append(m.Sources, found)
 		m.Enum = m.Enum || m.Mode == model.Value && isEnum(leaf)
+		if m.Mode == model.Value && isEnum(leaf) && source.Map == nil {
+			r.checkMatches(source.Equals, source, leaf.Innermost().Limits.Enum)
+		}
 		throughList := found.ThroughList()
 		switch {
 		case throughList && (m.Mode != model.Value || !leaf.Kind.IsScalar() && leaf.Kind != api.Object || len(paths) > 1):
@@ -53,14 +58,26 @@ func (r *resolver) read(m *model.Member, source manifest.Member, schema *api.Sch
 			t = r.resultType(leaf, shapeOf)
 		}
 	}
+	if m.Mode == model.Which {
+		for _, entry := range source.Map {
+			r.checkMatches(entry.Key, source, manifest.Values(paths))
+		}
+	}
 	return t
 }
 
-func isEnum(schema *api.Schema) bool {
-	if schema.Kind == api.List {
-		return isEnum(schema.Items)
+// checkMatches warns of text that is compared with a member, and is none of its
+// values. It is no error, since Origin may be ahead of its spec.
+func (r *resolver) checkMatches(text manifest.Text, member manifest.Member, values []string) {
+	matches := func(value string) bool { return strings.TrimPrefix(value, member.TrimPrefix.Value) == text.Value }
+	if text.Value != "" && !slices.ContainsFunc(values, matches) {
+		r.warnings.Warnf(text.Pos, "%q is not a value of %q, so it never matches%s", text.Value, member.Name.Value, diag.Hint(text.Value, values))
 	}
-	return schema.Kind == api.String && schema.Limits.Enum != nil
+}
+
+func isEnum(schema *api.Schema) bool {
+	inner := schema.Innermost()
+	return inner.Kind == api.String && inner.Limits.Enum != nil
 }
 
 // walk follows a dotted path. The schema is nil if the path leads nowhere.

@@ -44,7 +44,7 @@ func (r *resolver) tool(source manifest.Tool) *model.Tool {
 	}
 	args.finish(t.View)
 	args.addAliases()
-	t.Args.ExactlyOne, t.Args.AtLeastOne = args.choice(source.ExactlyOne), args.choice(source.AtLeastOne)
+	t.Args.ExactlyOne, t.Args.AtLeastOne = args.exactlyOne(source.ExactlyOne), args.choice(source.AtLeastOne)
 	r.scopes(t, source)
 	t.Idempotent = !slices.ContainsFunc(t.Views, accumulates)
 	r.Tools = append(r.Tools, t)
@@ -167,7 +167,7 @@ func (r *resolver) checkReach(t *model.Tool, source manifest.Tool, at manifest.T
 	}
 	if source.Readonly.Value && !o.Safe {
 		advice := ""
-		if o.Method == http.MethodPost && o.Path != "" {
+		if o.Method == http.MethodPost && writeScope(o.Operation) == "" {
 			advice = "; if it only reads, list it under safe"
 		}
 		r.problems.Addf(source.Readonly.Pos, "tool %q is readonly but can reach %s, a %s, which is a write%s", t.Name, o.Name, o.Method, advice)

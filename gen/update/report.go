@@ -9,6 +9,7 @@ import (
 
 	"origin-mcp/gen/api"
 	"origin-mcp/gen/compiler"
+	"origin-mcp/gen/diag"
 	"origin-mcp/gen/model"
 )
 
@@ -34,7 +35,9 @@ func report(out io.Writer, previous, next *compiler.Project) {
 		)
 	}
 	sections = append(sections,
-		section{"needless overlay action", "needless overlay actions", "Overlay actions that are no longer needed", needlessActions(next.Program.API)})
+		section{"needless overlay action", "needless overlay actions", "Overlay actions that are no longer needed", needlessActions(next.Program.API)},
+		section{"warning", "warnings", "Warnings", warnings(next)},
+	)
 
 	var counts []string
 	for _, s := range sections {
@@ -65,6 +68,13 @@ func newOperations(previous, next *compiler.Project) (lines []string) {
 func needlessActions(spec *api.API) (lines []string) {
 	for _, action := range spec.NeedlessActions() {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s", action.Pos, action.Description)))
+	}
+	return lines
+}
+
+func warnings(project *compiler.Project) (lines []string) {
+	for _, warning := range project.Warnings {
+		lines = append(lines, diag.List{warning}.Error())
 	}
 	return lines
 }

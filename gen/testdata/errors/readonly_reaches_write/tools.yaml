@@ -11,3 +11,4 @@ tools:
     readonly: true
     hook: true
     mayUse: [wipe]
+  - {name: create_label, description: Does a thing., operation: CreateLabel, readonly: true}
