@@ -35,9 +35,6 @@ func (c *converter) operation(route, method string, item *openapi3.PathItem) *Op
 		At:          Location{"paths", route, strings.ToLower(method)},
 	}
 	o.readScopes(source)
-	points, _ := source.Extensions["x-origin-points"].(float64)
-	o.Points = int(points)
-	o.Revision, _ = source.Extensions["x-origin-revision"].(string)
 	for i, p := range item.Parameters {
 		if source.Parameters.GetByInAndName(p.Value.In, p.Value.Name) == nil {
 			c.parameter(o, p.Value, Location{"paths", route, "parameters", strconv.Itoa(i)})
@@ -54,6 +51,8 @@ func (c *converter) operation(route, method string, item *openapi3.PathItem) *Op
 		c.body(o, source.RequestBody.Value.Content)
 	}
 	c.reply(o, source.Responses)
+	o.readPoints(source)
+	o.readRevision(source)
 	seen := map[*Schema]bool{}
 	for _, f := range slices.Concat(o.PathParams, o.QueryParams) {
 		o.checkSchema(f.Schema, seen)
@@ -110,6 +109,25 @@ func (o *Operation) readScopes(source *openapi3.Operation) {
 		o.obstacle(o.At.to(spec.AccessKey), "its %s is not a mapping of tokenTypes, scopes and ambient", spec.AccessKey)
 	}
 	o.TokenKinds, o.Scopes, o.Ambient = access.TokenTypes, access.Scopes, access.Ambient
+}
+
+func (o *Operation) readPoints(source *openapi3.Operation) {
+	const key = "x-origin-points"
+	value, given := source.Extensions[key]
+	points, _ := value.(float64)
+	if o.Points = int(points); given && o.Points < 1 {
+		o.obstacle(o.At.to(key), "its %s is not a positive number", key)
+	}
+}
+
+func (o *Operation) readRevision(source *openapi3.Operation) {
+	const key = "x-origin-revision"
+	value, given := source.Extensions[key]
+	o.Revision, _ = value.(string)
+	named := slices.Contains(FieldNames(slices.Concat(o.PathParams, o.QueryParams)), o.Revision) || o.Body.Field(o.Revision) != nil
+	if given && !named {
+		o.obstacle(o.At.to(key), "its %s names none of its parameters", key)
+	}
 }
 
 func (c *converter) parameter(o *Operation, p *openapi3.Parameter, at Location) {
