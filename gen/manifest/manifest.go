@@ -62,7 +62,7 @@ type Tool struct {
 	Image       Flag      `json:"image,omitzero" doc:"The hook may also return an image, so the tool has no outputSchema."`
 	Toolset     OneOrMore `json:"toolset,omitzero" empty:"no" doc:"One of the toolsets, or several, which may include default. Default: default."`
 	ExactlyOne  []Text    `json:"exactlyOne,omitzero" empty:"no" doc:"Parameters of which a call must give exactly one."`
-	AtLeastOne  []Text    `json:"atLeastOne,omitzero" empty:"no" doc:"Parameters of which a call must give one or more."`
+	AtLeastOne  []Text    `json:"atLeastOne,omitzero" empty:"no" doc:"Parameters of which a call must give one or more. An empty text or list does not count."`
 }
 
 // ParamOptions say where an argument goes and what it may be.
@@ -73,7 +73,7 @@ type ParamOptions struct {
 	Fields      Params    `json:"fields,omitzero" empty:"no" doc:"The members of an object, or of a list's objects. Default: all that the spec gives it."`
 	Description Text      `json:"description,omitzero" doc:"Default: the start of the spec's."`
 	Required    Flag      `json:"required,omitzero" doc:"Default: as in the spec."`
-	Default     Scalar    `json:"default,omitzero" doc:"The value when a caller gives none."`
+	Default     Scalar    `json:"default,omitzero" doc:"The value when a caller gives none. For a member of an optional object, it makes every call send that object."`
 	Value       Scalar    `json:"value,omitzero" doc:"A constant to send. Callers do not see the parameter."`
 	Hidden      Flag      `json:"hidden,omitzero" doc:"The hook sets it. Callers do not see the parameter."`
 	Enum        []Scalar  `json:"enum,omitzero" empty:"no" doc:"The allowed values, accepted in any letter case."`
