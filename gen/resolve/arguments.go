@@ -25,8 +25,6 @@ type arguments struct {
 	// unbound holds, for each parameter declared beside the views, why no view
 	// so far could use it; or nil, once one has.
 	unbound map[string]diag.List
-	// doubtful says that a parameter was lost to a mistake.
-	doubtful bool
 }
 
 // A usage is what the views have made of one parameter.
@@ -99,14 +97,14 @@ func (a *arguments) bind(request *model.Request, source manifest.Call, shared ma
 		if p := a.use(c, at); p != nil {
 			a.attach(request, c, p)
 		} else {
-			a.doubtful = true
+			a.r.doubtfulInputs[a.Input] = true
 		}
 	}
 	slices.SortFunc(request.Path, func(x, y model.Binding) int {
 		return slices.Index(o.PathParams, x.Field) - slices.Index(o.PathParams, y.Field)
 	})
-	a.doubtful = a.doubtful || cs.doubtful
-	if cs.doubtful || !request.Sends() {
+	if cs.doubtful {
+		a.r.doubtfulInputs[a.Input] = true
 		return
 	}
 	for _, name := range missingFromRequest(request) {
@@ -116,6 +114,9 @@ func (a *arguments) bind(request *model.Request, source manifest.Call, shared ma
 
 // missingFromRequest lists what the operation requires and the request lacks.
 func missingFromRequest(request *model.Request) (missing []string) {
+	if !request.Sends() {
+		return nil
+	}
 	o := request.Operation
 	for _, f := range o.QueryParams {
 		if f.Required && !slices.ContainsFunc(request.Query, func(b model.Binding) bool { return b.Field == f }) {

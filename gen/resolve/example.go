@@ -45,7 +45,14 @@ func (r *resolver) example(t *model.Tool, v *model.View, source manifest.Example
 		imply(t.View, v.Name)
 	}
 	e := &model.Example{Arguments: manifest.Object(slices.Concat(implied, source.With)), Returns: manifest.Object(source.Returns)}
-	r.checkArguments(e.Arguments.Members, t.Args, v.Name, source.Pos)
+	if t.View != nil {
+		if chosen, _ := e.Arguments.Members.Get(t.View.Name); chosen.Value != v.Name {
+			r.problems.Addf(chosen.Pos, "this example is of view %s, so it cannot choose another", v.Name)
+		}
+	}
+	if !r.doubtfulInputs[t.Args] {
+		r.checkArguments(e.Arguments.Members, t.Args, v.Name, source.Pos)
+	}
 	r.checkReturns(e.Returns, &model.Type{Kind: api.Object, Shape: v.Result})
 	return e
 }
@@ -56,6 +63,9 @@ func (r *resolver) checkArguments(given manifest.Map[manifest.Value], in *model.
 		names = append(names, p.Name)
 		if value, ok := given.Get(p.Name); ok {
 			r.checkArgument(value, p.Type)
+			if p.OnlyIn != nil && !slices.Contains(p.OnlyIn, view) {
+				r.problems.Addf(value.Pos, "%q does not apply with view %s", p.Name, view)
+			}
 		} else if p.Required || slices.Contains(p.RequiredIn, view) {
 			r.problems.Addf(at, "the example lacks %q, which is required", p.Name)
 		}
@@ -97,7 +107,7 @@ func (r *resolver) checkReturns(value manifest.Value, t *model.Type) {
 	for _, entry := range value.Members {
 		if i := slices.Index(names, entry.Key.Value); i >= 0 {
 			r.checkReturns(entry.Value, members[i].Type)
-		} else {
+		} else if !r.doubtfulShapes[t.Shape] {
 			r.problems.UnknownIn(entry.Key.Pos, "result field", entry.Key.Value, "the example", names)
 		}
 	}

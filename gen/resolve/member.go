@@ -85,7 +85,7 @@ func (r *resolver) onlyAllowed(m *model.Member, source manifest.Member) {
 		r.problems.Addf(source.Name.Pos, "the shape of %q has onlyAllowed, which works only at the top of a result", m.Name)
 	}
 	key := source.OnlyAllowed
-	if !key.IsSet() || m.Type.Kind != api.List || items != nil && r.doubtful[items] {
+	if !key.IsSet() || m.Type.Kind != api.List || items != nil && r.doubtfulShapes[items] {
 		return
 	}
 	var names []string

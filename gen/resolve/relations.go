@@ -14,7 +14,7 @@ func (a *arguments) finish(view *model.Param) {
 	for _, problem := range a.unbound {
 		if problem != nil {
 			*a.r.problems = append(*a.r.problems, problem...)
-			a.doubtful = true
+			a.r.doubtfulInputs[a.Input] = true
 		}
 	}
 	slices.SortStableFunc(a.Params, func(x, y *model.Param) int { return cmp.Compare(a.uses[x.Name].rank, a.uses[y.Name].rank) })
@@ -55,7 +55,7 @@ func (a *arguments) find(name manifest.Text) *model.Param {
 	if u := a.uses[name.Value]; u != nil && !u.Hidden {
 		return u.Param
 	}
-	if a.doubtful || !name.IsSet() {
+	if a.r.doubtfulInputs[a.Input] || !name.IsSet() {
 		return nil
 	}
 	var names []string

@@ -36,8 +36,9 @@ type resolver struct {
 	completed    map[*model.Input]bool
 	patterns     map[string]*model.Pattern
 	tables       map[string]*model.Table
-	// doubtful holds the shapes that lost a member to a mistake.
-	doubtful map[*model.Shape]bool
+	// These lost a member or a parameter to a mistake, so none is reported unknown.
+	doubtfulShapes map[*model.Shape]bool
+	doubtfulInputs map[*model.Input]bool
 	// unsure is set while a mistake may be why no reply fills a shape.
 	unsure bool
 }
@@ -46,27 +47,28 @@ type resolver struct {
 // otherwise it lacks the tools and members that could not be understood.
 func Program(m *manifest.Manifest, spec *api.API, problems, warnings *diag.List) *model.Program {
 	r := &resolver{
-		Program:      &model.Program{API: spec, Scopes: knownScopes(spec.Scopes), Safe: map[*api.Operation]bool{}, Barred: map[*api.Operation]string{}},
-		manifest:     m,
-		problems:     problems,
-		warnings:     warnings,
-		globals:      scope{"All": true, "Hooks": true, "Session": true, "Client": true, "Pages": true, "Source": true, "Destination": true, "SourceCaller": true, "DestinationCaller": true, "Send": true, "Repos": true},
-		builders:     scope{"Client": true, "Server": true, "RequestEditors": true},
-		operations:   map[*api.Operation]*model.Operation{},
-		common:       map[string]manifest.ParamOptions{},
-		calls:        gitCalls(),
-		groups:       map[string]*model.Group{},
-		toolNames:    map[string]diag.Pos{},
-		slots:        map[*model.Param]*slot{},
-		shapes:       map[string]*shapeEntry{},
-		inPlace:      map[placeKey]*shapeEntry{},
-		wholeShapes:  map[*api.Schema]*model.Shape{},
-		wholeInputs:  map[*api.Schema]*model.Input{},
-		pickedInputs: map[pickedKey]*model.Input{},
-		completed:    map[*model.Input]bool{},
-		doubtful:     map[*model.Shape]bool{},
-		patterns:     map[string]*model.Pattern{},
-		tables:       map[string]*model.Table{},
+		Program:        &model.Program{API: spec, Scopes: knownScopes(spec.Scopes), Safe: map[*api.Operation]bool{}, Barred: map[*api.Operation]string{}},
+		manifest:       m,
+		problems:       problems,
+		warnings:       warnings,
+		globals:        scope{"All": true, "Hooks": true, "Session": true, "Client": true, "Pages": true, "Source": true, "Destination": true, "SourceCaller": true, "DestinationCaller": true, "Send": true, "Repos": true},
+		builders:       scope{"Client": true, "Server": true, "RequestEditors": true},
+		operations:     map[*api.Operation]*model.Operation{},
+		common:         map[string]manifest.ParamOptions{},
+		calls:          gitCalls(),
+		groups:         map[string]*model.Group{},
+		toolNames:      map[string]diag.Pos{},
+		slots:          map[*model.Param]*slot{},
+		shapes:         map[string]*shapeEntry{},
+		inPlace:        map[placeKey]*shapeEntry{},
+		wholeShapes:    map[*api.Schema]*model.Shape{},
+		wholeInputs:    map[*api.Schema]*model.Input{},
+		pickedInputs:   map[pickedKey]*model.Input{},
+		completed:      map[*model.Input]bool{},
+		doubtfulShapes: map[*model.Shape]bool{},
+		doubtfulInputs: map[*model.Input]bool{},
+		patterns:       map[string]*model.Pattern{},
+		tables:         map[string]*model.Table{},
 	}
 	r.settings()
 	r.declareShapes()

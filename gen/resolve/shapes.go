@@ -177,7 +177,7 @@ func (r *resolver) check(e *shapeEntry, schema *api.Schema) *model.Shape {
 	for _, source := range e.members {
 		m := r.member(e, source, schema)
 		if m == nil {
-			r.doubtful[e.Shape] = true
+			r.doubtfulShapes[e.Shape] = true
 			continue
 		}
 		r.claimReads(&reads, m)
