@@ -37,3 +37,11 @@ tools:
 	check(t, err)
 	check(t, typeCheck(files))
 }
+
+func TestAnExampleLeavesOutWhatTheHookSets(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "testdata/small")
+	p.appendTools("  - {name: mine, description: List mine., operation: ListLabels, hook: true, params: [owner: {hidden: true}], example: {}}\n")
+	p.must()
+	contains(t, p.read("docs/tools.md"), "- Example: `{\"name\": \"web\"}`\n")
+}

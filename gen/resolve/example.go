@@ -30,7 +30,7 @@ func (r *resolver) example(t *model.Tool, v *model.View, source manifest.Example
 	}
 	var implied manifest.Map[manifest.Value]
 	imply := func(p *model.Param, text string) {
-		if _, given := source.With.Get(p.Name); !given {
+		if _, given := source.With.Get(p.Name); !given && !p.Hidden {
 			value := manifest.Scalar{Text: manifest.Text{Pos: source.Pos, Value: text}, Type: string(api.String)}
 			implied = append(implied, manifest.Entry[manifest.Value]{Key: manifest.Text{Value: p.Name}, Value: manifest.Value{Scalar: value}})
 		}
