@@ -11,7 +11,8 @@ import (
 )
 
 // applyPatch returns a file's content with its part of a patch applied.
-func applyPatch(data string, patch *gitdiff.File) (string, error) {
+// FromGit says that git made the patch from this very content.
+func applyPatch(data string, patch *gitdiff.File, fromGit bool) (string, error) {
 	switch {
 	case patch.IsBinary:
 		return applyBinary(data, patch)
@@ -29,7 +30,10 @@ func applyPatch(data string, patch *gitdiff.File) (string, error) {
 		text = strings.TrimPrefix(text, bom)
 	}
 
-	target := patchTarget{lines: Lines(text), format: f, fromGit: patch.OldOIDPrefix != ""}
+	target := patchTarget{lines: Lines(text), format: f, fromGit: fromGit}
+	target.misnumbered = slices.ContainsFunc(patch.TextFragments, func(hunk *gitdiff.TextFragment) bool {
+		return hunk.OldPosition > 0 && !target.holds(oldLines(hunk), statedPlace(hunk))
+	})
 	var splices []splice
 	for i, hunk := range patch.TextFragments {
 		more, err := target.splices(hunk)
@@ -82,8 +86,8 @@ func applySplices(lines []string, splices []splice) (string, error) {
 	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	var result []string
 	kept := 0
-	for _, s := range splices {
-		if s.start < kept {
+	for i, s := range splices {
+		if s.start < kept || i > 0 && s.end == splices[i-1].start {
 			return "", fmt.Errorf("two hunks change line %d", s.start+1)
 		}
 		result, kept = append(append(result, lines[kept:s.start]...), s.lines...), s.end
@@ -102,8 +106,8 @@ type patchTarget struct {
 	lines   []string
 	format  format
 	fromGit bool
-	// drift is how far the last hunk was from where it said.
-	drift int
+	// misnumbered is set if some hunk is not where it says. Then another may be so only by chance.
+	misnumbered bool
 	// places has where each line is, once a hunk has had to be looked for.
 	places map[string][]int
 }
@@ -111,14 +115,12 @@ type patchTarget struct {
 // splices returns a hunk's changes. If its old lines have the file's endings,
 // its new ones are taken as they are, as git would; otherwise they take the file's.
 func (t *patchTarget) splices(hunk *gitdiff.TextFragment) ([]splice, error) {
-	var old []string
 	for _, line := range hunk.Lines {
-		if line.Old() {
-			old = append(old, line.Line)
-		} else if err := t.format.accept(line.Line); err != nil {
+		if err := t.format.accept(line.Line); err != nil && !line.Old() {
 			return nil, fmt.Errorf("cannot be applied: %w", err)
 		}
 	}
+	old := oldLines(hunk)
 	at, err := t.place(hunk, old)
 	if err != nil {
 		return nil, err
@@ -145,29 +147,41 @@ func (t *patchTarget) splices(hunk *gitdiff.TextFragment) ([]splice, error) {
 	return splices, nil
 }
 
+func oldLines(hunk *gitdiff.TextFragment) (old []string) {
+	for _, line := range hunk.Lines {
+		if line.Old() {
+			old = append(old, line.Line)
+		}
+	}
+	return old
+}
+
+// statedPlace returns the index that a hunk's header gives. An empty side is numbered by the line before it.
+func statedPlace(hunk *gitdiff.TextFragment) int {
+	return int(hunk.OldPosition - min(hunk.OldLines, 1))
+}
+
 // place returns the index of a hunk's first old line: where a sound header says,
 // if the lines are there, or else the one place where they are.
 func (t *patchTarget) place(hunk *gitdiff.TextFragment, old []string) (int, error) {
-	stated, sound := int(hunk.OldPosition)-min(len(old), 1), hunk.Comment != miscounted
+	stated := statedPlace(hunk)
+	sound := hunk.Comment != miscounted && !t.misnumbered && t.holds(old, stated)
 	switch {
 	case len(old) == 0 && len(t.lines) == 0:
 		return 0, nil
-	case len(old) == 0 && (!sound || t.drift != 0 || stated > len(t.lines)):
-		return 0, errors.New("has no context, and its header does not say where it goes; add the lines around it")
-	case sound && t.drift == 0 && t.holds(old, stated):
+	case len(old) == 0 && !(sound && t.fromGit):
+		return 0, errors.New("has no context to show where it goes; add the lines around it")
+	case sound:
 		return stated, nil
 	}
-	matches := t.search(old)
-	switch {
-	case len(matches) == 0:
+	switch matches := t.search(old); len(matches) {
+	case 0:
 		return 0, fmt.Errorf("does not match the file%s", nearest(toLF(strings.Join(t.lines, "")), toLF(strings.Join(old, ""))))
-	case len(matches) == 1:
-		t.drift = matches[0] - stated
+	case 1:
 		return matches[0], nil
-	case sound && t.holds(old, stated+t.drift) && !t.holds(old, stated):
-		return stated + t.drift, nil
+	default:
+		return 0, fmt.Errorf("matches more than once, first on lines %d and %d, and its header does not settle which; add context", matches[0]+1, matches[1]+1)
 	}
-	return 0, fmt.Errorf("matches more than once, first on lines %d and %d, and its header does not settle which; add context", matches[0]+1, matches[1]+1)
 }
 
 // holds reports whether the file has these lines at an index, whatever their endings.

@@ -18,7 +18,7 @@ func (f files) patched(text string) (files, error) {
 
 var patchable = files{
 	"src/a": "one\ntwo\n\nthree\nfour\n", "twice": "x\ny\nz\nx\ny\n", "dos": bom + "one\r\ntwo\r\n", "open": "one\ntwo",
-	"sql": "-- a\nend\n", "link": "l:src/a", "latin": "caf\xe9\nKoln\n", "wide": utf16LE("one\r\n"),
+	"sql": "-- a\nend\n", "half": "one\r\ntwo", "link": "l:src/a", "latin": "caf\xe9\nKoln\n", "wide": utf16LE("one\r\n"),
 }
 
 const headA = "--- a/src/a\n+++ b/src/a\n"
@@ -43,12 +43,16 @@ var loosePatches = map[string]struct {
 	"git, no prefixes":   {"diff --git src/b src/b\nnew file mode 100755\n--- /dev/null\n+++ src/b\n@@ -0,0 +1 @@\n+b\n", files{"src/b": "x:b\n"}},
 	"new, no mode":       {"diff --git a/n b/n\n--- /dev/null\n+++ b/n\n@@ -0,0 +1,9 @@\n+n\n", files{"n": "n\n"}},
 	"new and deleted":    {"--- /dev/null\n+++ b/d/n\n@@\n+n\n--- a/open\n+++ /dev/null\n@@\n-one\n-two\n", files{"d/n": "n\n", "open": gone}},
-	"two names":          {"--- a/open\n+++ b/shut\n@@\n-one\n", files{"open": gone, "shut": "two"}},
+	"two names":          {"diff --git a/open b/shut\n--- a/open\n+++ b/shut\n@@\n-one\n", files{"open": gone, "shut": "two"}},
 	"a file twice":       {headA + "@@\n-one\n+1\n" + headA + "@@\n-1\n+I\n", files{"src/a": "I\ntwo\n\nthree\nfour\n"}},
 	"by its number":      {"--- a/twice\n+++ b/twice\n@@ -4,2 +4,1 @@\n x\n-y\n", files{"twice": "x\ny\nz\nx\n"}},
 	"BOM and CRLF":       {"--- a/dos\n+++ b/dos\n@@\n+zero\n one\n-two\n+2\n", files{"dos": bom + "zero\r\none\r\n2\r\n"}},
 	"UTF-16":             {"--- a/wide\n+++ b/wide\n@@\n one\n+é\n", files{"wide": utf16LE("one\r\né\r\n")}},
 	"after the last":     {"--- a/open\n+++ b/open\n@@\n two\n+three\n", files{"open": "one\ntwo\nthree\n"}},
+	"a gap in a header":  {"diff --git a/n b/n\n\nnew file mode 100755\n\n--- /dev/null\n+++ b/n\n\n@@\n+n\n", files{"n": "x:n\n"}},
+	"CRLF in a header":   {"Here:\ndiff --git a/open b/shut\r\nrename from open\r\nrename to shut\r\n", files{"open": gone, "shut": "one\ntwo"}},
+	"deleted, no hunk":   {"```\ndiff --git a/open b/open\n--- a/open\n+++ /dev/null\n```\nDone.\n", files{"open": gone}},
+	"a made-up index":    {"diff --git a/half b/half\nindex 1234567..89abcde 100644\n--- a/half\n+++ b/half\n@@\n-two\n\\ No newline at end of file\n+2\n", files{"half": "one\r\n2\r\n"}},
 	"like a header":      {"diff --git a/sql b/sql\n--- a/sql\n+++ b/sql\n@@ -1 +1 @@\n--- a\n+++ b\n@@ -2 +2 @@\n-end\n+END\n", files{"sql": "++ b\nEND\n"}},
 }
 
@@ -73,7 +77,7 @@ func TestPatchesThatAreRefused(t *testing.T) {
 		"no match":         {headA + "@@\n three\n-fuor\n", `line 5 has "four\n"`},
 		"a broken hunk":    {headA + "@@\n-one\ntwo\n+2\n", "line 5"},
 		"after its hunk":   {headA + "@@ -1 +0,0 @@\n-one\ntwo\n+2\n", "line 6"},
-		"a lost plus":      {"--- /dev/null\n+++ b/n\n@@ -0,0 +1,3 @@\n+a\n\nb\n", `line 6, "b\n", is in no hunk`},
+		"a lost plus":      {"--- /dev/null\n+++ b/n\n@@ -0,0 +1,3 @@\n+a\n\nb\n", `line 6, "b\n", which is in no hunk`},
 		"overlap":          {headA + "@@\n-one\n@@\n-one\n+1\n", "two hunks change line 1"},
 		"exists":           {"--- /dev/null\n+++ b/open\n@@\n+n\n", "exists"},
 		"missing":          {"--- a/none\n+++ b/none\n@@\n-n\n", "no such file"},
@@ -86,6 +90,22 @@ func TestPatchesThatAreRefused(t *testing.T) {
 		"no hunk":          {"--- a/open\n+++ /dev/null\n" + headA + "@@\n-one\n", "line 2"},
 		"no hunk header":   {"diff --git a/open b/open\n--- a/open\n+++ b/open\n-one\n", "line 4"},
 		"too many parts":   {strings.Repeat(headA+"@@\n one\n+1\n", 51), "under one"},
+		"a copy's name":    {"--- open\n+++ open.new\n@@\n-one\n", "names disagree"},
+		"a slip in a name": {"diff --git a/open b/open\n--- a/open\n+++ b/opne\n@@\n-one\n", "names disagree"},
+		"prefixes in part": {"diff --git a/src/open b/src/open\n--- src/open\n+++ src/open\n@@\n-one\n", "names disagree"},
+		"a space after it": {"--- /dev/null\n+++ b/n \n@@\n+n\n", "ends with a space"},
+		"a line of TeX":    {headA + "@@\n one\n+a\n\\section{b}\n+c\n", "line 6"},
+		"a fence in it":    {"--- /dev/null\n+++ b/n.md\n@@ -0,0 +1,4 @@\n+a\n```\ncode\n```\n", "line 5"},
+		"or in a fence":    {"```diff\n--- /dev/null\n+++ b/n.md\n@@\n+a\n```go\ncode\n```\n```\n", "line 6"},
+		"bare content":     {"diff --git a/n b/n\nnew file mode 100644\n--- /dev/null\n+++ b/n\ntext\n", "line 5"},
+		"only context":     {"--- /dev/null\n+++ b/n\n@@ -0,0 +1 @@\n text\n", "no line that starts with +"},
+		"no old name":      {"--- /dev/null\n+++ b/n\n@@\n+n\n+++ b/m\n@@\n+m\n", "line 5"},
+		"indented":         {"```\n" + headA + "@@\n-one\n```\n  --- a/open\n  +++ b/open\n  @@\n  -one\n", "indented"},
+		"a merge's diff":   {headA + "@@@ -1 -1 +1,2 @@@\n++x\n one\n", "another format"},
+		"no signature":     {headA + "@@ -1 +1,2 @@\n one\n+1\n-- \n+2\n", "line 7"},
+		"a hunk twice":     {headA + "@@\n one\n+1\n@@\n one\n+1\n", "two hunks"},
+		"by number alone":  {headA + "@@ -0,0 +1,2 @@\n+one\n+2\n", "no context"},
+		"right by chance":  {"--- a/twice\n+++ b/twice\n@@ -1 +1 @@\n-x\n+X\n@@ -1 +1 @@\n-z\n+Z\n", "more than once"},
 		"a lost rename":    {headA + "@@\n-one\nrename from open\nrename to shut\n", "line 5"},
 	} {
 		t.Run(name, func(t *testing.T) {

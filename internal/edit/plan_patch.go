@@ -42,7 +42,7 @@ func (p *Plan) planPatch(r *Request) error {
 
 // planPatchedFile plans one file's part of a patch. File is what a rename or a copy brings.
 func (p *Plan) planPatchedFile(patch *gitdiff.File, name string, file *plannedFile) (err error) {
-	// A model may name two paths and not say that it is a rename.
+	// A model may name two paths in git's header and not say that it is a rename.
 	if file == nil && !patch.IsNew {
 		if file, err = p.file(patch.OldName); err != nil {
 			return err
@@ -61,14 +61,15 @@ func (p *Plan) planPatchedFile(patch *gitdiff.File, name string, file *plannedFi
 	if patch.NewMode != 0 {
 		file.mode = Mode(patch.NewMode)
 	}
-	label := labelled("patch", name)
+	// Models make up index lines too, but not right ones.
+	label, fromGit := labelled("patch", name), patch.OldOIDPrefix != "" && p.fitsIndex(patch, file)
 	switch {
 	case !patch.IsDelete:
 		p.files[name] = file
-		file.add(label, func(data string) (string, error) { return applyPatch(data, patch) })
+		file.add(label, func(data string) (string, error) { return applyPatch(data, patch, fromGit) })
 	case len(patch.TextFragments) > 0 && file.mode != Submodule:
 		file.add(label, func(data string) (string, error) {
-			rest, err := applyPatch(data, patch)
+			rest, err := applyPatch(data, patch, fromGit)
 			if err == nil && strings.TrimPrefix(rest, bom) != "" {
 				err = errors.New("the patch deletes the file, but shows only part of it")
 			}
@@ -86,8 +87,13 @@ func (p *Plan) checkPatchFits(patch *gitdiff.File, file *plannedFile) error {
 		return fmt.Errorf("a commit here cannot give a file the mode %o", patch.NewMode)
 	case file.mode == Symlink && Mode(patch.OldMode) != Symlink && len(patch.TextFragments) > 0 && !patch.IsDelete:
 		return errors.New("it is a symbolic link, and the patch is for a file; patch the link's target")
-	case patch.IsBinary && !patch.IsNew && !strings.HasPrefix(p.head[file.source].SHA, patch.OldOIDPrefix):
+	case patch.IsBinary && !patch.IsNew && !p.fitsIndex(patch, file):
 		return errors.New("the binary patch is for another version of the file")
 	}
 	return nil
+}
+
+// fitsIndex reports whether a file's SHA at the head is that in the patch's index line, if it has one.
+func (p *Plan) fitsIndex(patch *gitdiff.File, file *plannedFile) bool {
+	return strings.HasPrefix(p.head[file.source].SHA, patch.OldOIDPrefix)
 }
