@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"index/suffixarray"
 	"slices"
 	"strings"
 
@@ -108,8 +109,9 @@ type patchTarget struct {
 	fromGit bool
 	// misnumbered is set if some hunk is not where it says. Then another may be so only by chance.
 	misnumbered bool
-	// places has where each line is, once a hunk has had to be looked for.
-	places map[string][]int
+	// index is of the lines, and starts has their offsets in it, once a hunk has had to be looked for.
+	index  *suffixarray.Index
+	starts []int
 }
 
 // splices returns a hunk's changes. If its old lines have the file's endings,
@@ -190,28 +192,29 @@ func (t *patchTarget) holds(lines []string, at int) bool {
 		slices.EqualFunc(lines, t.lines[at:at+len(lines)], func(a, b string) bool { return lineBody(a) == lineBody(b) })
 }
 
-// search returns the first two places that hold some lines, going by the rarest.
-func (t *patchTarget) search(lines []string) (matches []int) {
-	if t.places == nil {
-		t.places = map[string][]int{}
-		for i, line := range t.lines {
-			t.places[lineBody(line)] = append(t.places[lineBody(line)], i)
-		}
+// search returns the places that hold some lines, in order. With an index, a
+// file of few distinct lines takes no longer than another.
+func (t *patchTarget) search(lines []string) []int {
+	if t.index == nil {
+		text, starts := searchable(t.lines)
+		t.index, t.starts = suffixarray.New(text), starts
 	}
-	rarest := 0
-	for i, line := range lines {
-		if len(t.places[lineBody(line)]) < len(t.places[lineBody(lines[rarest])]) {
-			rarest = i
-		}
+	wanted, _ := searchable(lines)
+	matches := t.index.Lookup(wanted, -1)
+	for i, offset := range matches {
+		matches[i], _ = slices.BinarySearch(t.starts, offset)
 	}
-	for _, at := range t.places[lineBody(lines[rarest])] {
-		if t.holds(lines, at-rarest) {
-			if matches = append(matches, at-rarest); len(matches) == 2 {
-				break
-			}
-		}
-	}
+	slices.Sort(matches)
 	return matches
+}
+
+// searchable returns lines with a bare newline on either side of each, and the offsets of those before.
+func searchable(lines []string) (text []byte, starts []int) {
+	for _, line := range lines {
+		starts = append(starts, len(text))
+		text = append(append(text, '\n'), lineBody(line)...)
+	}
+	return append(text, '\n'), starts
 }
 
 func lineBody(line string) string {
