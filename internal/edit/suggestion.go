@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -57,14 +58,19 @@ func (s Suggestion) apply(data string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	then, lines := Lines(toLF(reviewed)), Lines(current)
+	then, now, lines := Lines(toLF(reviewed)), Lines(toLF(current)), Lines(current)
 	start, end := s.StartLine-1, max(s.StartLine, s.EndLine)
 	if start < 0 || end > len(then) {
 		return "", fmt.Errorf("the file that was reviewed has no line %d", end)
 	}
-	shift, intact := Shift(Compare(then, Lines(toLF(current))), start, end)
+	// A diff may pair lines with any copy of them, so those are known only by their neighbours.
+	margin := 0
+	if isRepeated(then, then[start:end]) || isRepeated(now, then[start:end]) {
+		margin = 1
+	}
+	shift, intact := Shift(Compare(then, now), start-margin, end+margin)
 	if !intact {
-		return "", errors.New("its lines have changed since the comment was made; read them, and use replacements")
+		return "", errors.New("its lines have changed since the comment was made, or cannot be told from others like them; read them, and use replacements")
 	}
 	before, after := strings.Join(lines[:start+shift], ""), strings.Join(lines[end+shift:], "")
 	old, suggested := current[len(before):len(current)-len(after)], s.Text
@@ -76,4 +82,12 @@ func (s Suggestion) apply(data string) (string, error) {
 		return "", errors.New("the file already has the suggested text")
 	}
 	return f.encode(before + keepEndings(old, suggested, endingAt(current, len(before))) + after)
+}
+
+// isRepeated reports whether a file has a run of lines more than once.
+func isRepeated(file, run []string) bool {
+	text, _ := searchable(file)
+	wanted, _ := searchable(run)
+	first := bytes.Index(text, wanted)
+	return first >= 0 && bytes.Contains(text[first+1:], wanted)
 }

@@ -38,6 +38,8 @@ func TestASuggestionFollowsItsLines(t *testing.T) {
 		{now: "a\nb\nnew\nc\nd", suggestions: []Suggestion{on(2, 3, "x\n")}, reason: "have changed"},
 		{now: reviewed, suggestions: []Suggestion{on(2, 3, "x\n"), on(3, 0, "y\n")}, reason: "suggestions[1] (f): its lines have changed"},
 		{now: "a\nb\nx\nc\nd", suggestions: []Suggestion{on(2, 0, "b\nx\n")}, reason: "already"},
+		{now: "a\nB\nb\nc\nb\nd", suggestions: []Suggestion{on(2, 0, "x\n")}, reason: "others like them"},
+		{now: "b\na\nb\nc\nd", suggestions: []Suggestion{on(2, 0, "x\n")}, want: "b\na\nx\nc\nd"},
 		{now: reviewed, suggestions: []Suggestion{on(5, 0, "")}, reason: "no line 5"},
 	} {
 		got, _, err := files{"f": c.now}.commit(Request{Suggestions: c.suggestions})
