@@ -63,8 +63,11 @@ func NewPlan(r *Request, head Tree) (*Plan, error) {
 		}
 	}
 	for _, name := range p.touched() {
-		if file := p.files[name]; file.mode == Submodule {
+		switch file := p.files[name]; {
+		case file.mode == Submodule:
 			return nil, fmt.Errorf("%.200s is a submodule, which can be deleted here but not moved or changed", file.source)
+		case file.mode != Symlink && p.head[file.source].Mode == Symlink && len(file.steps) == 0:
+			return nil, fmt.Errorf("%.200s is a symbolic link, and that mode would make a file of its target's name; leave mode out, or give content too", file.source)
 		}
 	}
 	return p, cmp.Or(checkPaths(p.size()), p.checkNames())

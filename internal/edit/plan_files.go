@@ -81,8 +81,12 @@ func (p *Plan) putDown(r *Request, arrivals []arrival) error {
 			folders[folder] = true
 		}
 	}
+	arrived := map[string]int{}
 	for _, a := range arrivals {
+		other, taken := arrived[a.path]
 		switch e := r.Files[a.edit]; {
+		case taken: // Overwrite is meant for what was there before.
+			return fmt.Errorf("%s: files[%d] also moves a file to %.200s; delete one of the two", fileLabel(a.edit, e.Path), other, a.path)
 		case e.Overwrite:
 		case folders[e.Path]: // git mv would move into it.
 			return fmt.Errorf("%s: that folder exists, and path is the whole new name; give %.200q, or set overwrite to merge two folders",
@@ -90,7 +94,7 @@ func (p *Plan) putDown(r *Request, arrivals []arrival) error {
 		case p.files[a.path] != nil:
 			return fmt.Errorf("%s: %.200s exists; set overwrite to replace it", fileLabel(a.edit, e.Path), a.path)
 		}
-		p.files[a.path] = a.file
+		p.files[a.path], arrived[a.path] = a.file, a.edit
 	}
 	return nil
 }

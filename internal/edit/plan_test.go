@@ -150,6 +150,8 @@ func TestPlansThatWouldDoDamage(t *testing.T) {
 		"text on a link":        {write("GUIDE.md", "# Guide\n"), `symbolic link to "docs/guide.md"`},
 		"text as a target":      {editing(FileEdit{Path: "x", Content: new(strings.Repeat("a", 5000)), Mode: Symlink}), "its target"},
 		"a file made a link":    {editing(FileEdit{Path: "README.md", Mode: Symlink}), "its target"},
+		"a link made a file":    {editing(FileEdit{Path: "GUIDE.md", Mode: Executable}), "its target's name"},
+		"two onto one path":     {editing(FileEdit{Path: "t/run", From: "README.md"}, FileEdit{Path: "t", From: "bin", Overwrite: true}), "also moves a file to t/run"},
 		"text on a module":      {write("vendor/lib", "x"), "submodule"},
 		"a file in a module":    {write("vendor/lib/x", "x"), "both a submodule and a folder"},
 		"moving a module":       {editing(FileEdit{Path: "third", From: "vendor"}), "vendor/lib is a submodule"},
