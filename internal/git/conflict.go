@@ -57,6 +57,12 @@ type Conflict struct {
 	// merged is what git left at the path, and text is its content if it has hunks.
 	merged entry
 	text   markedText
+	// marked is the same conflict in the merge with long markers.
+	marked *Conflict
+}
+
+func (c *Conflict) side(name string) entry {
+	return map[string]entry{Ours: c.ours, Theirs: c.theirs}[name]
 }
 
 // parseMerge reads the output of git merge-tree -z.
@@ -168,7 +174,7 @@ func (s *Scratch) readConflict(ctx context.Context, tree, markedTree string, c *
 // isUnmerged is false for a folder that one side split up and the other added to.
 func (c *Conflict) isUnmerged() bool { return c.base.exists() || c.ours.exists() || c.theirs.exists() }
 
-// modesClash reports whether both sides added the file, with different modes.
+// modesClash reports whether both sides made a file of what was none, with different modes.
 func (c *Conflict) modesClash() bool {
-	return !c.base.exists() && c.ours.isFile() && c.theirs.isFile() && c.ours.mode != c.theirs.mode
+	return !c.base.isFile() && c.ours.isFile() && c.theirs.isFile() && c.ours.mode != c.theirs.mode
 }

@@ -61,6 +61,16 @@ func TestResolutions(t *testing.T) {
 		"binary": {
 			files{"f": "\x00a"}, files{"f": "\x00b"}, files{"f": "\x00c"}, files{"f": "\x00c"}, Resolution{Take: Theirs}, "binary",
 		},
+		"binary, with a mode that merged": {
+			files{"f": "\x00a"}, files{"f": "100755 \x00b"}, files{"f": "\x00c"}, files{"f": "100755 \x00c"}, Resolution{Take: Theirs}, "binary",
+		},
+		"a conflict renamed onto a binary": {
+			files{"f": "a\n" + filler}, files{"f": "b\n" + filler, "g": "\x00"}, files{"g": "c\n" + filler},
+			files{"g": "c\n" + filler}, Resolution{Take: Theirs}, "binary",
+		},
+		"two modes for what was a link": {
+			files{"f": "120000 a"}, files{"f": "b\n"}, files{"f": "100755 c\n"}, files{"f": "100755 c\n"}, Resolution{Take: Theirs}, "mode",
+		},
 		"take a deletion": {
 			files{"f": "a\n", "g": ""}, files{"f": "b\n", "g": ""}, files{"g": ""}, files{"g": ""}, Resolution{Take: Theirs}, "deleted in theirs",
 		},
@@ -145,6 +155,8 @@ func TestAResolutionFitsOnlyItsConflict(t *testing.T) {
 		"line 2 is still a conflict marker": {{Path: "f", ID: good.ID, Content: new("b\n=======\nc\n")}},
 		"line 1 is still a conflict marker": {{Path: "f", ID: good.ID, Replacements: []edit.Replacement{{Old: "||||||| base\na\n", New: ""}}}},
 		"line 1 is still":                   {{Path: "f", ID: good.ID, Content: new("\ufeff<<<<<<< ours\nb\n")}},
+		"is still a conflict marker":        {{Path: "f", ID: good.ID, Replacements: []edit.Replacement{{Old: "<<<<<<< ours: feature\nb\n||||||| base\na\n=======\nc\n", New: "bc"}}}},
+		"stops inside a conflict marker":    {{Path: "f", ID: good.ID, Replacements: []edit.Replacement{{Old: "<<<<<<< ours: feature\nb\n||||||| base\na\n=======\nc\n>>>>>>> theirs", New: "bc"}}}},
 		"exactly one":                       {{Path: "f", ID: good.ID, Take: Ours, Delete: true}},
 		"the second":                        {good, good},
 		`no conflict "x" in "g"`:            {good, {Path: "g", ID: "x", Delete: true}},
@@ -207,7 +219,9 @@ func TestContentMustBeTheWholeMergedFile(t *testing.T) {
 	wantError(t, resolve("7\n8\n9\nbc\n10\n20\n30\n", 0), "as a hunk does")
 	wantError(t, resolve(file("bc", "z"), 0), "an edit of ours that lacks")
 	wantError(t, resolve("first\n1\n", 20), "the file's end")
-	for _, whole := range []string{file("bc", "Z"), file("bc", "neither"), "Written anew\n"} {
+	wantError(t, resolve("bc\n", 0), "lacks most")
+	wantError(t, resolve("first\n// as before\n9\nbc\n10\n// as before\nZ\n", 0), "lacks most")
+	for _, whole := range []string{file("bc", "Z"), file("bc", "neither"), strings.Repeat("Written anew\n", 30)} {
 		if err := resolve(whole, 1000); err != nil {
 			t.Errorf("%q: %v", whole, err)
 		}

@@ -125,23 +125,46 @@ func (t markedText) hunks() (hunks []Hunk) {
 }
 
 // leftover returns the number of the first line in content that looks like a
-// marker and is not one of the file's own lines, or 0.
+// marker, or has one run on to it, and is not one of the file's own lines, or 0.
 func (t markedText) leftover(content string) int {
+	// A row of equals signs may be part of any line.
+	labelled := slices.DeleteFunc(t.markers(), func(marker string) bool { return marker[0] == '=' })
+	suspect := func(line string) bool {
+		return looksLikeMarker(line) || slices.ContainsFunc(labelled, func(marker string) bool { return strings.Contains(line, marker) })
+	}
 	own := map[string]int{}
 	for _, line := range t {
-		if !line.isMarker && looksLikeMarker(line.text) {
+		if !line.isMarker && suspect(line.text) {
 			own[strings.TrimSpace(line.text)]++
 		}
 	}
 	number := 0
 	for line := range strings.Lines(content) {
-		if number++; looksLikeMarker(line) {
+		if number++; suspect(line) {
 			if own[strings.TrimSpace(line)]--; own[strings.TrimSpace(line)] < 0 {
 				return number
 			}
 		}
 	}
 	return 0
+}
+
+// markers returns each kind of marker that the file has, with its label.
+func (t markedText) markers() (markers []string) {
+	for _, line := range t {
+		if line.isMarker {
+			markers = append(markers, strings.TrimSpace(strings.TrimPrefix(line.text, bom)))
+		}
+	}
+	return unique(markers)
+}
+
+// endsInMarker reports whether text's last line is a marker that lacks the end of its label.
+func (t markedText) endsInMarker(text string) bool {
+	last := text[strings.LastIndexByte(text, '\n')+1:]
+	return looksLikeMarker(last) && slices.ContainsFunc(t.markers(), func(marker string) bool {
+		return marker != last && strings.HasPrefix(marker, last)
+	})
 }
 
 func looksLikeMarker(line string) bool {

@@ -1,9 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"origin-mcp/internal/fault"
 )
@@ -87,13 +87,21 @@ func (s *Scratch) mergeTrees(ctx context.Context, ours, theirs Side, resolver *r
 	}
 	// Markers that show the base and cannot be mistaken take a second merge,
 	// since their style can change what git finds to be in conflict.
-	marked, _, err := s.ask(ctx, "-c", "merge.conflictStyle=diff3", "-c", "core.attributesFile=long-markers", "merge-tree", "--write-tree", "-z", Ours, Theirs)
+	output, clean, err = s.ask(ctx, "-c", "merge.conflictStyle=diff3", "-c", "core.attributesFile=long-markers", "merge-tree", "--write-tree", "-z", Ours, Theirs)
 	if err != nil {
 		return "", nil, err
 	}
-	marked, _, _ = strings.Cut(marked, "\x00")
+	marked, markedConflicts, err := parseMerge(output, clean)
+	if err != nil {
+		return "", nil, err
+	}
+	byPath := map[string]*Conflict{}
+	for _, c := range markedConflicts {
+		byPath[c.Path] = c
+	}
 	stop, resolved := &Stop{Ours: ours.Name, Theirs: theirs.Name}, map[string]entry{}
 	for _, c := range conflicts {
+		c.marked = cmp.Or(byPath[c.Path], c)
 		if err := s.readConflict(ctx, tree, marked, c, stop); err != nil {
 			return "", nil, err
 		}

@@ -17,7 +17,8 @@ import (
 
 var seeds = flag.Int("seeds", 4, "how many random histories each property is tried on")
 
-const settled = "settled\n"
+// settled is too long to be taken for the answer to one hunk.
+var settled = strings.Repeat("settled\n", 200)
 
 // A history is a random one in the making.
 type history struct {

@@ -88,9 +88,9 @@ func (r *resolver) finish(outcome *Outcome) (*Outcome, error) {
 
 // resolve returns what a resolution puts at a conflict's path.
 func (s *Scratch) resolve(ctx context.Context, c *Conflict, r Resolution) (entry, error) {
-	side := map[string]entry{Ours: c.ours, Theirs: c.theirs}[r.Take]
-	resolved := c.merged
-	if r.Take != "" && c.modesClash() {
+	side, resolved := c.side(r.Take), c.merged
+	// The mode is as it merged, unless that too is in conflict.
+	if r.Take != "" && (c.modesClash() || len(c.Hunks) == 0 && !(side.isFile() && resolved.isFile())) {
 		resolved.mode = side.mode
 	}
 	var content string
@@ -98,8 +98,11 @@ func (s *Scratch) resolve(ctx context.Context, c *Conflict, r Resolution) (entry
 	switch {
 	case r.Delete:
 		return entry{}, nil
-	case r.Take != "" && (len(c.Hunks) == 0 || !side.exists()):
+	case r.Take != "" && !side.exists():
 		return side, nil
+	case r.Take != "" && len(c.Hunks) == 0:
+		resolved.sha, err = s.takeFile(ctx, c, r.Take)
+		return resolved, err
 	case r.Take != "":
 		content, err = s.takeHunks(ctx, c.text, r.Take, side)
 	case !c.merged.isFile():
@@ -114,6 +117,20 @@ func (s *Scratch) resolve(ctx context.Context, c *Conflict, r Resolution) (entry
 	}
 	resolved.sha, err = s.write(ctx, "blob", content)
 	return resolved, err
+}
+
+// takeFile returns the SHA of a side's file. One that was renamed onto another
+// has been merged first, and may have markers of its own.
+func (s *Scratch) takeFile(ctx context.Context, c *Conflict, side string) (string, error) {
+	version, marked := c.side(side), c.marked.side(side)
+	if !marked.isFile() || marked.sha == version.sha {
+		return version.sha, nil
+	}
+	content, err := s.readBlobs(ctx, marked.sha)
+	if err != nil {
+		return "", err
+	}
+	return s.write(ctx, "blob", parseMarked(content[0], longMarker, &Stop{}).take(side))
 }
 
 // takeHunks returns a file with one side's lines in every conflict. To put a marker
@@ -144,6 +161,11 @@ func (s *Scratch) rewrite(ctx context.Context, c *Conflict, r Resolution) (conte
 		content, err = edit.Overwrite(text.take(Ours), *r.Content)
 	} else {
 		content, err = edit.Replace(text.String(), r.Replacements)
+	}
+	for i, replacement := range r.Replacements {
+		if err == nil && text.endsInMarker(replacement.Old) {
+			err = fmt.Errorf("replacements[%d].oldText stops inside a conflict marker, which would leave the rest of its line", i)
+		}
 	}
 	if line := text.leftover(content); err == nil && line > 0 {
 		err = fmt.Errorf("line %d is still a conflict marker", line)

@@ -21,6 +21,9 @@ func (s *Scratch) checkWhole(ctx context.Context, c *Conflict, text markedText, 
 	if edit.MayBeCutRead(text.take(Ours), content, readLimit) {
 		return errors.New("the file is more than one read returns, and content is not, so it may lack the file's end; use replacements or take")
 	}
+	if text.isMarked() && text.losesMost(content) {
+		return errors.New("content lacks most of what is outside the conflicts, and stands for the whole file; use replacements, with the hunk as oldText")
+	}
 	if !text.isMarked() || !c.ours.isFile() || !c.theirs.isFile() {
 		return nil
 	}
@@ -55,6 +58,18 @@ func (t markedText) isExcerpt(content string) bool {
 		}
 	}
 	return false
+}
+
+// losesMost reports whether content is shorter than the file and lacks most of its
+// lines that are in no conflict, as does the answer to one conflict alone.
+func (t markedText) losesMost(content string) bool {
+	given := bareLines(content)
+	outside := bareLines(t.join(func(line markedLine) bool { return line.within == "" }))
+	lost := 0
+	for _, change := range edit.Compare(outside, given) {
+		lost += change.End - change.Start
+	}
+	return len(given) < len(t) && lost > 1 && 2*lost >= len(outside)
 }
 
 // passesOver reports whether content was made from one side's version, and has
