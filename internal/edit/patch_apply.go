@@ -24,11 +24,12 @@ func applyPatch(data string, patch *gitdiff.File, fromGit bool) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	// A patch that shows the byte order mark says what becomes of it.
-	if f.wide == nil && slices.ContainsFunc(patch.TextFragments, showsBOM) {
+	// Only git's patch says what becomes of a byte order mark, which a model may not see.
+	if fromGit && slices.ContainsFunc(patch.TextFragments, showsBOM) {
 		f.bom = false
-	} else {
+	} else if f.bom {
 		text = strings.TrimPrefix(text, bom)
+		hideBOM(patch)
 	}
 
 	target := patchTarget{lines: Lines(text), format: f, fromGit: fromGit}
@@ -51,6 +52,14 @@ func applyPatch(data string, patch *gitdiff.File, fromGit bool) (string, error) 
 
 func showsBOM(hunk *gitdiff.TextFragment) bool {
 	return slices.ContainsFunc(hunk.Lines, func(line gitdiff.Line) bool { return line.Old() && strings.HasPrefix(line.Line, bom) })
+}
+
+func hideBOM(patch *gitdiff.File) {
+	for _, hunk := range patch.TextFragments {
+		for i, line := range hunk.Lines {
+			hunk.Lines[i].Line = strings.TrimPrefix(line.Line, bom)
+		}
+	}
 }
 
 func applyBinary(data string, patch *gitdiff.File) (string, error) {
@@ -171,7 +180,7 @@ func (t *patchTarget) place(hunk *gitdiff.TextFragment, old []string) (int, erro
 	switch {
 	case len(old) == 0 && len(t.lines) == 0:
 		return 0, nil
-	case len(old) == 0 && !(sound && t.fromGit):
+	case len(old) == 0 && (!sound || !t.fromGit):
 		return 0, errors.New("has no context to show where it goes; add the lines around it")
 	case sound:
 		return stated, nil

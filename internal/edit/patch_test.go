@@ -47,6 +47,7 @@ var loosePatches = map[string]struct {
 	"a file twice":       {headA + "@@\n-one\n+1\n" + headA + "@@\n-1\n+I\n", files{"src/a": "I\ntwo\n\nthree\nfour\n"}},
 	"by its number":      {"--- a/twice\n+++ b/twice\n@@ -4,2 +4,1 @@\n x\n-y\n", files{"twice": "x\ny\nz\nx\n"}},
 	"BOM and CRLF":       {"--- a/dos\n+++ b/dos\n@@\n+zero\n one\n-two\n+2\n", files{"dos": bom + "zero\r\none\r\n2\r\n"}},
+	"BOM shown":          {"--- a/dos\n+++ b/dos\n@@\n+zero\n " + bom + "one\n", files{"dos": bom + "zero\r\none\r\ntwo\r\n"}},
 	"UTF-16":             {"--- a/wide\n+++ b/wide\n@@\n one\n+é\n", files{"wide": utf16LE("one\r\né\r\n")}},
 	"after the last":     {"--- a/open\n+++ b/open\n@@\n two\n+three\n", files{"open": "one\ntwo\nthree\n"}},
 	"a gap in a header":  {"diff --git a/n b/n\n\nnew file mode 100755\n\n--- /dev/null\n+++ b/n\n\n@@\n+n\n", files{"n": "x:n\n"}},

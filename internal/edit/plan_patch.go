@@ -62,7 +62,7 @@ func (p *Plan) planPatchedFile(patch *gitdiff.File, name string, file *plannedFi
 		file.mode = Mode(patch.NewMode)
 	}
 	// Models make up index lines too, but not right ones.
-	label, fromGit := labelled("patch", name), patch.OldOIDPrefix != "" && p.fitsIndex(patch, file)
+	label, fromGit := labelled("patch", name), patch.OldOIDPrefix != "" && p.fitsIndex(patch, file) && len(file.steps) == 0
 	switch {
 	case !patch.IsDelete:
 		p.files[name] = file
