@@ -81,6 +81,9 @@ func TestResolutions(t *testing.T) {
 		"two renames": {
 			files{"f": filler}, files{"g": filler}, files{"h": filler + "10\n"}, files{"g": filler + "10\n"}, Resolution{Take: Ours}, "rename/rename",
 		},
+		"two renames, and no last line ending": {
+			files{"f": filler + "a"}, files{"g": filler + "b"}, files{"h": filler + "c"}, files{"g": filler + "b"}, Resolution{Take: Ours}, "rename/rename",
+		},
 		"two modes": {
 			files{}, files{"f": "a\n"}, files{"f": "100755 a\n"}, files{"f": "100755 a\n"}, Resolution{Take: Theirs}, "mode",
 		},

@@ -90,7 +90,7 @@ func (r *resolver) finish(outcome *Outcome) (*Outcome, error) {
 func (s *Scratch) resolve(ctx context.Context, c *Conflict, r Resolution) (entry, error) {
 	side, resolved := c.side(r.Take), c.merged
 	// The mode is as it merged, unless that too is in conflict.
-	if r.Take != "" && (c.modesClash() || len(c.Hunks) == 0 && !(side.isFile() && resolved.isFile())) {
+	if r.Take != "" && (c.modesClash() || len(c.Hunks) == 0 && (!side.isFile() || !resolved.isFile())) {
 		resolved.mode = side.mode
 	}
 	var content string
@@ -104,7 +104,7 @@ func (s *Scratch) resolve(ctx context.Context, c *Conflict, r Resolution) (entry
 		resolved.sha, err = s.takeFile(ctx, c, r.Take)
 		return resolved, err
 	case r.Take != "":
-		content, err = s.takeHunks(ctx, c.text, r.Take, side)
+		content, err = s.takeHunks(ctx, c, c.text, r.Take)
 	case !c.merged.isFile():
 		err = errors.New("it is not a regular file; use take or delete")
 	default:
@@ -130,19 +130,31 @@ func (s *Scratch) takeFile(ctx context.Context, c *Conflict, side string) (strin
 	if err != nil {
 		return "", err
 	}
-	return s.write(ctx, "blob", parseMarked(content[0], longMarker, &Stop{}).take(side))
+	taken, err := s.takeHunks(ctx, c, parseMarked(content[0], longMarker, &Stop{}), side)
+	if err != nil {
+		return "", err
+	}
+	return s.write(ctx, "blob", taken)
 }
 
 // takeHunks returns a file with one side's lines in every conflict. To put a marker
 // after it, git ends a last line that has no ending, and that is undone.
-func (s *Scratch) takeHunks(ctx context.Context, text markedText, side string, version entry) (string, error) {
-	taken, last := text.take(side), text[len(text)-1]
-	if !last.isMarker || !version.isFile() {
+func (s *Scratch) takeHunks(ctx context.Context, c *Conflict, text markedText, side string) (string, error) {
+	taken := text.take(side)
+	if len(text) == 0 || !text[len(text)-1].isMarker {
 		return taken, nil
+	}
+	// The side's own file, since after two renames the conflict's version has markers too.
+	version, err := s.lookUp(ctx, side, c.Path)
+	if !version.isFile() {
+		version = c.side(side)
+	}
+	if err != nil || !version.isFile() {
+		return taken, err
 	}
 	original, err := s.readBlobs(ctx, version.sha)
 	if err == nil && !strings.HasSuffix(original[0], "\n") {
-		taken = strings.TrimSuffix(taken, endingOf(last.text))
+		taken = strings.TrimSuffix(taken, endingOf(text[len(text)-1].text))
 	}
 	return taken, err
 }
