@@ -84,6 +84,9 @@ func TestResolutions(t *testing.T) {
 		"two renames, and no last line ending": {
 			files{"f": filler + "a"}, files{"g": filler + "b"}, files{"h": filler + "c"}, files{"g": filler + "b"}, Resolution{Take: Ours}, "rename/rename",
 		},
+		"and a folder in the way": {
+			files{"f": filler + "a"}, files{"g/f": filler + "b"}, files{"g": filler + "c"}, files{"g": filler + "c"}, Resolution{Take: Theirs}, "file/directory",
+		},
 		"two modes": {
 			files{}, files{"f": "a\n"}, files{"f": "100755 a\n"}, files{"f": "100755 a\n"}, Resolution{Take: Theirs}, "mode",
 		},

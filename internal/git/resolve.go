@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -130,7 +131,11 @@ func (s *Scratch) takeFile(ctx context.Context, c *Conflict, side string) (strin
 	if err != nil {
 		return "", err
 	}
-	taken, err := s.takeHunks(ctx, c, parseMarked(content[0], longMarker, &Stop{}), side)
+	text := parseMarked(content[0], longMarker, &Stop{})
+	if !text.isMarked() { // The two merges differ, as they can if there are several merge bases.
+		return version.sha, nil
+	}
+	taken, err := s.takeHunks(ctx, c, text, side)
 	if err != nil {
 		return "", err
 	}
@@ -141,11 +146,11 @@ func (s *Scratch) takeFile(ctx context.Context, c *Conflict, side string) (strin
 // after it, git ends a last line that has no ending, and that is undone.
 func (s *Scratch) takeHunks(ctx context.Context, c *Conflict, text markedText, side string) (string, error) {
 	taken := text.take(side)
-	if len(text) == 0 || !text[len(text)-1].isMarker {
+	if !text[len(text)-1].isMarker {
 		return taken, nil
 	}
 	// The side's own file, since after two renames the conflict's version has markers too.
-	version, err := s.lookUp(ctx, side, c.Path)
+	version, err := s.lookUp(ctx, side, cmp.Or(c.home, c.Path))
 	if !version.isFile() {
 		version = c.side(side)
 	}
