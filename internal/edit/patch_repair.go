@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // miscounted is the comment on a hunk whose header cannot be trusted.
@@ -142,9 +143,20 @@ func (r *repairer) writeGitHeader(names string) {
 
 const noFile = "/dev/null"
 
+// timestamp is what diff puts after a name. Its tab may have become spaces.
+var timestamp = regexp.MustCompile(`\s+(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?( [+-]\d{4})?)$`)
+
 // nameIn returns the name in a "---" or "+++" line.
 func nameIn(line string) string {
-	name, _, _ := strings.Cut(lineBody(line)[len("--- "):], "\t")
+	name := lineBody(line)[len("--- "):]
+	if m := timestamp.FindStringSubmatch(name); m != nil {
+		// diff -N gives the time zero to a file that is not there.
+		if at, err := time.Parse("2006-01-02 15:04:05 -0700", m[1]); err == nil && at.Unix() == 0 {
+			return noFile
+		}
+		name = strings.TrimSuffix(name, m[0])
+	}
+	name, _, _ = strings.Cut(name, "\t")
 	return name
 }
 
