@@ -22,6 +22,8 @@ const (
 type Stop struct {
 	// Ours and Theirs say what the sides are.
 	Ours, Theirs string
+	// Branch is the place, in a rebase's stack, of the one that stopped.
+	Branch int
 	// Commit was being picked, reverted or rebased. It is nil in a plain merge.
 	Commit    *Commit
 	Conflicts []*Conflict

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -46,9 +45,16 @@ func (s *Scratch) Rebase(ctx context.Context, onto Side, stack []Branch, committ
 	}
 	heads := map[string]*Commit{"": target[0]}
 	for i, branch := range stack {
-		head, name := heads[branch.Parent], cmp.Or(branch.Parent, onto.Name)
-		if heads[branch.Name], err = r.rebase(ctx, name, head, branch, plans[i]); heads[branch.Name] == nil {
-			return &Outcome{Stop: r.outcome.Stop}, err
+		name := onto.Name
+		if branch.Parent != "" { // It now has the target's changes too.
+			name = branch.Parent + ", already rebased on " + onto.Name
+		}
+		if heads[branch.Name], err = r.rebase(ctx, name, heads[branch.Parent], branch, plans[i]); err != nil {
+			return nil, err
+		}
+		if stop := r.outcome.Stop; stop != nil {
+			stop.Branch = i
+			return &Outcome{Stop: stop}, nil
 		}
 		r.outcome.Heads = append(r.outcome.Heads, heads[branch.Name].SHA)
 	}

@@ -117,11 +117,10 @@ func (p *push) target(name string) (git.Side, error) {
 // finish pushes an outcome's heads to the branches that they were made from,
 // unless it stopped at conflicts. A branch with no SHA is created.
 func (p *push) finish(ctx context.Context, outcome *git.Outcome, branches ...git.Side) (*tools.BranchUpdate, error) {
-	result := &tools.BranchUpdate{Status: statusUnchanged, Branch: branches[0].Name, SHA: branches[0].SHA}
-	if outcome.Stop != nil {
-		describeStop(result, outcome.Stop)
-		return result, nil
+	if stop := outcome.Stop; stop != nil {
+		return describeStop(branches[stop.Branch], stop), nil
 	}
+	result := &tools.BranchUpdate{Status: statusUnchanged, Branch: branches[0].Name, SHA: branches[0].SHA}
 	var moves []git.Move
 	for i, head := range outcome.Heads {
 		branch := branches[i]
@@ -141,8 +140,8 @@ func (p *push) finish(ctx context.Context, outcome *git.Outcome, branches ...git
 	return result, p.Push(ctx, moves...)
 }
 
-func describeStop(result *tools.BranchUpdate, stop *git.Stop) {
-	result.Status, result.Ours, result.Theirs = statusConflict, stop.Ours, stop.Theirs
+func describeStop(branch git.Side, stop *git.Stop) *tools.BranchUpdate {
+	result := &tools.BranchUpdate{Status: statusConflict, Branch: branch.Name, SHA: branch.SHA, Ours: stop.Ours, Theirs: stop.Theirs}
 	result.Note = "Nothing was pushed. Call again with resolutions, keeping any earlier ones: each conflict's path and id, with replacements " +
 		"in the marked text, the whole content, take (a side, for just the hunks if it has any) or delete."
 	if stop.Commit != nil {
@@ -155,6 +154,7 @@ func describeStop(result *tools.BranchUpdate, stop *git.Stop) {
 		}
 		result.Conflicts = append(result.Conflicts, conflict)
 	}
+	return result
 }
 
 func commitLine(commit *git.Commit) tools.CommitLine {

@@ -72,10 +72,10 @@ func TestAStackFromRestackToRelease(t *testing.T) {
 			var stopped update
 			w.unpushed(func() {
 				stopped = harness.As[update](w.call("rebase_pull_request", args{"number": 1}).
-					Has(`{"status":"conflict","stoppedAt":{"subject":"Edit two"},"ours":"one","conflicts":[{"path":"app"}]}`))
+					Has(`{"status":"conflict","branch":"two","stoppedAt":{"subject":"Edit two"},"ours":"one, already rebased on main","conflicts":[{"path":"app"}]}`))
 			})
 			hunk := stopped.Conflicts[0].Hunks[0].Content
-			contains(t, hunk, "<<<<<<< ours: one\nother\n||||||| base\nline 20\n=======\ntwo\n>>>>>>> theirs: commit ")
+			contains(t, hunk, "<<<<<<< ours: one, already rebased on main\nother\n||||||| base\nline 20\n=======\ntwo\n>>>>>>> theirs: commit ")
 			resolved := stopped.resolve(args{"replacements": []args{{"oldText": hunk, "newText": "line 17\nline 18\nline 19\nother\ntwo\nline 21\nline 22\nline 23\n"}}})
 			w.call("rebase_pull_request", args{"number": 1, "resolutions": []args{resolved}}).
 				Has(`{"status":"pushed","branch":"one","restacked":[{"branch":"two"},{"branch":"three"}]}`)
