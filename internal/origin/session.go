@@ -39,8 +39,8 @@ type Session struct {
 	budget budget
 	permit permit
 	writes writes
-	// lastReply is the size of the reply that was decoded last.
-	lastReply atomic.Int64
+	// largestReply is the size of the largest that was decoded.
+	largestReply atomic.Int64
 }
 
 const bearer = "Bearer "
@@ -70,8 +70,13 @@ func (s *Session) token() string { return s.authorization[0][len(bearer):] }
 // RequestID returns the ID that the session sends with its requests.
 func (s *Session) RequestID() string { return s.requestID[0] }
 
-// LastReplySize is a guess at the size of the call's result.
-func (s *Session) LastReplySize() int { return int(s.lastReply.Load()) }
+// LargestReplySize is a guess at the size of the call's result.
+func (s *Session) LargestReplySize() int { return int(s.largestReply.Load()) }
+
+// noteReply may miss one of two that end together, which a guess can afford.
+func (s *Session) noteReply(body []byte) {
+	s.largestReply.Store(max(s.largestReply.Load(), int64(len(body))))
+}
 
 // Repos returns the repositories that the session may touch.
 func (s *Session) Repos() allowlist.List { return s.client.repos }
@@ -90,7 +95,7 @@ func (s *Session) Do(ctx context.Context, request *Request, reply wire.Decoder) 
 	name := s.cacheName(request)
 	if name != "" {
 		if body, ok := s.Recall(name); ok {
-			s.lastReply.Store(int64(len(body)))
+			s.noteReply(body)
 			return request.Operation.decode(body, reply)
 		}
 	}
@@ -112,7 +117,7 @@ func (s *Session) send(ctx context.Context, request *Request, reply wire.Decoder
 		return s.forCaller(request, err)
 	}
 	defer got.release()
-	s.lastReply.Store(int64(len(got.body.Buf)))
+	s.noteReply(got.body.Buf)
 	if err = got.decode(request.Operation, reply); err == nil && cacheName != "" {
 		s.Keep(cacheName, got.body.Buf)
 	}

@@ -28,7 +28,7 @@ func fit(next handler) handler {
 		}
 		encoded := wire.GetWriter()
 		defer encoded.Release()
-		encoded.Expect(c.Origin.LastReplySize())
+		encoded.Expect(c.Origin.LargestReplySize() * 5 / 4) // Quoting wants some to spare.
 		c.result.Value.Encode(encoded)
 		c.result.Value = nil // It may be huge, and the client slow.
 		encoded.Buf = result.Safe(encoded.Buf, c.JSON)
