@@ -118,8 +118,9 @@ func (l List) Err() error {
 	return l.Sorted()
 }
 
-// Sorted returns the list in order of position, with no repeats. One without a position is left out: it is about a
-// value that could not be read, which is a problem of its own.
+// Sorted returns the list in order of position, with no repeats. One without a
+// position is left out: it is about a value that could not be read, which is a
+// problem of its own.
 func (l List) Sorted() List {
 	l = slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return !p.Pos.IsSet() })
 	slices.SortFunc(l, func(a, b Problem) int {
