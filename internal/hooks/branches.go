@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,9 +56,13 @@ func (*Hooks) DeleteBranch(ctx context.Context, origin tools.DeleteBranchCalls, 
 	return origin.Send(ctx, args)
 }
 
+// notBranch matches another kind of ref, and a name that could be no part of a
+// request's path. Origin judges the rest.
+var notBranch = regexp.MustCompile(`^refs/|\.\.|[:\\\p{Cc}]|(^|/)\.?(/|$)`)
+
 func namedBranch(name string) (string, error) {
 	branch := repo.BranchName(name)
-	if branch == "" || strings.HasPrefix(branch, "refs/") || strings.Contains(branch, "..") {
+	if notBranch.MatchString(branch) {
 		return "", fault.Argument("branch: must be a branch's name, such as fix/typo, and no tag or other ref")
 	}
 	return branch, nil
