@@ -2,12 +2,12 @@ package hooks
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"origin-mcp/generated/tools"
 	"origin-mcp/internal/fault"
+	"origin-mcp/internal/origin"
 	"origin-mcp/internal/repo"
 )
 
@@ -56,14 +56,14 @@ func (*Hooks) DeleteBranch(ctx context.Context, origin tools.DeleteBranchCalls, 
 	return origin.Send(ctx, args)
 }
 
-// notBranch matches another kind of ref, and a name that could be no part of a
-// request's path. Origin judges the rest.
-var notBranch = regexp.MustCompile(`^refs/|\.\.|[:\\\p{Cc}]|(^|/)\.?(/|$)`)
-
 func namedBranch(name string) (string, error) {
 	branch := repo.BranchName(name)
-	if notBranch.MatchString(branch) {
+	if branch == "" || strings.HasPrefix(branch, "refs/") || strings.Contains(branch, "..") {
 		return "", fault.Argument("branch: must be a branch's name, such as fix/typo, and no tag or other ref")
+	}
+	// The guard would say so only once other requests had gone out.
+	if problem := (origin.PathValue{Value: branch, Kind: origin.Segments}).Problem(); problem != "" {
+		return "", fault.Argument("branch: %s", problem)
 	}
 	return branch, nil
 }

@@ -14,7 +14,7 @@ import (
 func (c *Client) guard(request *Request) error {
 	var problems fault.Arguments
 	for _, p := range request.Path {
-		if problem := p.problem(); problem != "" {
+		if problem := p.Problem(); problem != "" {
 			problems = append(problems, fmt.Sprintf("%s: %s", p.Param, problem))
 		}
 	}
@@ -34,10 +34,10 @@ func (c *Client) guard(request *Request) error {
 	return nil
 }
 
-// problem says why the value cannot go in a path, or returns "". Escaping alone
+// Problem says why the value cannot go in a path, or returns "". Escaping alone
 // is not enough: the request builder resolves dot segments, and a gateway may
 // unescape the path before it routes.
-func (p PathValue) problem() string {
+func (p PathValue) Problem() string {
 	switch {
 	case p.Value == "":
 		return "must not be empty"
