@@ -24,7 +24,7 @@ func (v texts) Decode(r *wire.Reader) {
 	}
 }
 
-// The reader must end on any input, and agree with encoding/json on valid input.
+// The reader must end on any input, and agree with encoding/json on what is valid, and what that says.
 func FuzzReader(f *testing.F) {
 	for _, seed := range []string{
 		`{"a":"\\","b":"\\\"\u00e9\ud83d\ude00","c\n":"","d":[1e3,-0.5,{"e":"]"},null,true],"f":{}}`,
@@ -36,6 +36,9 @@ func FuzzReader(f *testing.F) {
 		var typed sample
 		if wire.Unmarshal(data, &typed) == nil && typed.Raw != "" && !json.Valid([]byte(typed.Raw)) {
 			t.Errorf("%s would be passed on as JSON", typed.Raw)
+		}
+		if !json.Valid(data) && wire.Unmarshal(data, new(sample)) == nil {
+			t.Error("invalid JSON was accepted")
 		}
 		var members map[string]json.RawMessage
 		if json.Unmarshal(data, &members) != nil || members == nil || !utf8.Valid(data) || len(data) > 1000 {

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/go-faster/jx"
 )
 
 // A Decoder fills itself from the JSON value that a [Reader] is at.
@@ -106,7 +104,7 @@ func (r *Reader) Int() int64 {
 	case r.Null():
 		return 0
 	case r.peek() != '"':
-		digits = r.word()
+		digits = r.number()
 	default:
 		if digits, _ = r.quoted(); len(digits) == 0 {
 			return 0
@@ -124,9 +122,8 @@ func (r *Reader) Float() float64 {
 	if r.Null() {
 		return 0
 	}
-	word := r.word()
-	n, err := strconv.ParseFloat(string(word), 64)
-	if err != nil || !jx.Valid(word) {
+	n, err := strconv.ParseFloat(string(r.number()), 64)
+	if err != nil {
 		r.fail("a number")
 	}
 	return n

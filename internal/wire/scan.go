@@ -2,23 +2,22 @@ package wire
 
 import (
 	"bytes"
+	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"github.com/go-faster/jx"
+	"github.com/segmentio/asm/ascii"
 )
 
 // maxDepth bounds the nesting of a value that is skipped.
 const maxDepth = 1000
 
-// A scanner finds the tokens of a JSON text. Most of a reply is strings that are
-// not wanted or need no change, so it finds a string's end with bytes.IndexByte,
-// which takes 32 bytes at a step, and does not look at what lies between.
+// A scanner finds the tokens of a JSON text, and checks even those that it skips.
 type scanner struct {
 	data []byte
 	at   int
 	err  error
-	// backslash is where the next one is, at or after the last place that was asked about.
-	backslash int
 	// escapes reads the few strings that have any, into scratch.
 	escapes jx.Decoder
 	scratch []byte
@@ -57,22 +56,50 @@ func (s *scanner) quoted() (spelling []byte, escaped bool) {
 		s.fail("a string")
 		return nil, false
 	}
-	start, rest := s.at, s.data[s.at:]
-	if s.backslash < start {
-		if s.backslash = start + bytes.IndexByte(rest, '\\'); s.backslash < start {
-			s.backslash = len(s.data)
+	rest := s.data[s.at:]
+	for end := plainStart(rest); end < len(rest); end += plainPrefix(rest[end:]) {
+		if rest[end] == '"' {
+			s.at += end + 1
+			return rest[:end], escaped
+		}
+		size := escapeSize(rest[end:])
+		if size == 0 {
+			break
+		}
+		end, escaped = end+size, true
+	}
+	s.fail("a valid string")
+	return nil, false
+}
+
+// plainStart is [plainPrefix] for the start of a string, which may be a whole file
+// in base64. The libraries pass over that several times as fast.
+func plainStart(text []byte) int {
+	const long = 512
+	if n := plainPrefix(text[:min(len(text), long)]); n < long {
+		return n
+	}
+	if whole, _, _ := bytes.Cut(text, []byte(`"`)); bytes.IndexByte(whole, '\\') < 0 && ascii.ValidPrint(whole) {
+		return len(whole)
+	}
+	return plainPrefix(text)
+}
+
+// escapeSize returns the length of the escape that starts text, or 0 if none does.
+func escapeSize(text []byte) int {
+	if len(text) < 2 || text[0] != '\\' {
+		return 0
+	}
+	switch text[1] {
+	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		return 2
+	case 'u':
+		var code [2]byte
+		if n, _ := hex.Decode(code[:], text[2:min(len(text), 6)]); n == len(code) {
+			return 6
 		}
 	}
-	end := bytes.IndexByte(rest, '"')
-	if escaped = s.backslash < start+end; escaped {
-		end = ClosingQuote(rest)
-	}
-	if end < 0 {
-		s.fail("the end of the string")
-		return nil, false
-	}
-	s.at += end + 1
-	return rest[:end], escaped
+	return 0
 }
 
 // text consumes a string, and returns what it says, which is valid until the next call.
@@ -121,6 +148,16 @@ func (s *scanner) word() []byte {
 	return s.data[start:s.at]
 }
 
+// number consumes one, and returns it.
+func (s *scanner) number() []byte {
+	word := s.word()
+	isWhole := len(word) > 0 && word[0] != '0' && !slices.ContainsFunc(word, func(c byte) bool { return c < '0' || c > '9' })
+	if !isWhole && !jx.Valid(word) {
+		s.fail("a number")
+	}
+	return word
+}
+
 // more moves to the next item of an array or object that ends with closer, and
 // reports whether there is one.
 func (s *scanner) more(closer byte, first bool) bool {
@@ -149,7 +186,7 @@ func (s *scanner) member(first bool) (name []byte) {
 	// Names are so short that a loop finds their end sooner than a call does.
 	if rest := s.data[s.at:]; len(rest) > 0 && rest[0] == '"' {
 		end := 1
-		for end < len(rest) && rest[end] != '"' && rest[end] != '\\' {
+		for end < len(rest) && rest[end] > '"' && rest[end] != '\\' {
 			end++
 		}
 		if end+1 < len(rest) && rest[end] == '"' && rest[end+1] == ':' {
@@ -182,7 +219,7 @@ func (s *scanner) skip(depth int) {
 			s.skip(depth + 1)
 		}
 	case c == '-' || c >= '0' && c <= '9':
-		s.word()
+		s.number()
 	default:
 		if word := string(s.word()); word != "true" && word != "false" && word != "null" {
 			s.fail("a value")

@@ -50,6 +50,7 @@ func TestUnmarshal(t *testing.T) {
 		`{"text":null,"count":null,"ratio":null,"flag":null,"words":null,"raw":null}`: {},
 		`{"text":"a\n\u00e9\ud83d\ude00","count":7,"ratio":0.5,"flag":true}`:          {Text: "a\né😀", Count: 7, Ratio: 0.5, Flag: true},
 		`{"":1,"t\u0065xt":"a","\"":{"\\":1, "b" :2},"flag" :true}`:                   {Text: "a", Flag: true},
+		`{"text":"` + strings.Repeat("x", 600) + `\"é"}`:                              {Text: strings.Repeat("x", 600) + `"é`},
 		`{"count":"9007199254740993"}`:                                                {Count: 9007199254740993},
 		` { "new" : [ {"a":[1]} ] , "words" : [ "a" , "" ] } `:                        {Words: []string{"a", ""}},
 		"{\"raw\": {\n \"a\": [1, \"b c\"]\n}}":                                       {Raw: `{"a":[1,"b c"]}`},
@@ -68,6 +69,8 @@ func TestUnmarshalRefuses(t *testing.T) {
 	for _, data := range []string{
 		``, `null`, `[]`, `<html>`, `{"text":"cut`, `{"text":"a"`, `{"words":["a",]}`, `{"a":1,}`, `{,"a":1}`, `{"a":1"b":2}`, `{"a"1}`, `{"a`, `{"a"`, `{"\x":1}`, `{}{}`, `{} x`, `{} "`,
 		`{"text":1}`, `{"count":"1x"}`, `{"count":1.5}`, `{"flag":"true"}`, `{"words":{}}`, `{"skipped":tru}`,
+		`{"a":"\0"}`, `{"a":"\u12"}`, `{"a":"\u12x4"}`, "{\"a\":\"\n\"}", "{\"\t\":1}", `{"a":-}`, `{"a":01}`, `{"a":1x}`, `{"count":+1}`, `{"count":01}`,
+		`{"a":"` + strings.Repeat("x", 600), `{"a":"` + strings.Repeat("x", 600) + `\0"}`, `{"a":"` + strings.Repeat("x", 600) + "\n\"}",
 		`{"deep":` + strings.Repeat("[", 20000) + strings.Repeat("]", 20000) + `}`,
 	} {
 		if err := wire.Unmarshal([]byte(data), new(sample)); err == nil {
