@@ -16,8 +16,9 @@ const (
 	filesForManySearches = 10 * filesForOneSearch
 	// Each file that may be read adds so much to the bytes that may be.
 	usualBytes = 10 << 10
-	// A larger file takes a request of its own, or cannot be read at all.
-	batchedBytes = 1 << 20
+	// MaxBatchedBytes is the size of the largest file in one of Origin's batch reads.
+	// A larger one takes a request of its own, or cannot be read at all.
+	MaxBatchedBytes = 1 << 20
 )
 
 // A Search finds every file that may hold a text, when searching all files at
@@ -128,7 +129,7 @@ func (s *Search) readInstead(regions []region, maxFiles int) bool {
 	for _, path := range files {
 		total, largest = total+s.sizes[path], max(largest, s.sizes[path])
 	}
-	if len(files) > maxFiles || total > int64(maxFiles)*usualBytes || largest > batchedBytes {
+	if len(files) > maxFiles || total > int64(maxFiles)*usualBytes || largest > MaxBatchedBytes {
 		return false
 	}
 	s.note(files)

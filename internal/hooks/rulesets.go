@@ -143,7 +143,6 @@ func sameRule(a, b tools.RulesetRule) bool {
 	if a == b {
 		return true
 	}
-	// Origin may have written the same parameters in another order.
 	var left, right map[string]any
 	_, _ = json.Unmarshal([]byte(a.Parameters), &left), json.Unmarshal([]byte(b.Parameters), &right) // Each is an object, or absent.
 	return a.RuleType == b.RuleType && reflect.DeepEqual(left, right)

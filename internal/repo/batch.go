@@ -8,8 +8,8 @@ import (
 	"origin-mcp/internal/origin/fanout"
 )
 
-// batchPaths and batchFileBytes are the limits of one batch read, which costs a point.
-const batchPaths, batchFileBytes = 20, 1 << 20
+// batchPaths is the limit of one batch read, which costs a point.
+const batchPaths = 20
 
 // BatchCalls are those of [Repo.ReadBatch].
 type BatchCalls interface {

@@ -29,7 +29,7 @@ func (v *treeView) read(ctx context.Context, needed, useful []string) (map[strin
 		entry := v.tree[name]
 		switch total += entry.Size; {
 		case v.has(entry):
-		case entry.Size > batchFileBytes:
+		case entry.Size > edit.MaxBatchedBytes:
 			large = append(large, entry.SHA)
 		default:
 			small = append(small, name)
